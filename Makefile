@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test test-long lint
+
+demo: $(INSTALLED)
+	$(BIN)/kg demo
+
+test: $(INSTALLED)-dev
+	$(BIN)/pytest
+
+test-long: $(INSTALLED)-dev
+	$(BIN)/pip install --quiet -e '.[sentence-transformers]'
+	$(BIN)/pytest -m long
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+$(INSTALLED)-dev: $(INSTALLED)
+	$(BIN)/pip install --quiet -e '.[dev]'
+	touch $@

@@ -1,0 +1,4 @@
+// Deletes a domain's record.
+// Parameters: key
+MATCH (record:KgDomain {key: $key})
+DELETE record

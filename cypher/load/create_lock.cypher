@@ -1,0 +1,3 @@
+// The node that writers lock.
+// Parameters: none
+MERGE (:KgLock {name: 'writer'})

@@ -1,0 +1,7 @@
+// Deletes the loaded edges of one type from a source to some targets.
+// Parameters: rows
+UNWIND $rows AS row
+MATCH (source)-[r]->(target)
+WHERE elementId(source) = row.source AND type(r) = row.type AND r.kg_source = 'load'
+  AND elementId(target) IN row.targets
+DELETE r

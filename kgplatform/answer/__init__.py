@@ -1,0 +1,1 @@
+"""Turns a retriever's evidence into an answer."""

@@ -1,0 +1,109 @@
+"""Says what the evidence shows, in plain sentences and with no model."""
+
+from collections.abc import Sequence
+
+from kgplatform.evidence import Evidence
+from kgplatform.graph import CATEGORY, CATEGORY_NAME
+from kgplatform.plan import Edges, Path, Relation, Top
+
+_MOST_LISTED = 100
+
+
+def describe(evidence: Evidence) -> str:
+    if evidence.status != "answered":
+        suggestion = f"Did you mean {_listed(evidence.candidates, 'or')}?"
+        return _sentences(evidence.note, suggestion if evidence.candidates else "")
+    cut = ""
+    if evidence.truncated and evidence.value is None and evidence.total:
+        cut = f"There are {evidence.total:,} in all; the result was cut short."
+    return _sentences(_result(evidence), cut, evidence.note)
+
+
+def _result(evidence: Evidence) -> str:
+    plan = evidence.plan
+    if plan is None:
+        found = evidence.items or _edges(evidence)
+        return f"{evidence.value}." if evidence.value is not None and not found else _all(found)
+    reading = str(plan)[0].upper() + str(plan)[1:]
+    match plan.returns, plan.select:
+        case "exists", _:
+            proof = _all(_edges(evidence)) if evidence.value and evidence.edges else ""
+            return _sentences(f"{reading}: {'yes' if evidence.value else 'no'}.", proof)
+        case "count", _ if evidence.value is not None:
+            return f"{reading} is {evidence.value:,}."
+        case "details", _:
+            return _sentences(*(_details(evidence, index) for index in range(len(evidence.nodes))))
+        case _, Path() if evidence.nodes:
+            return f"{reading}: {' → '.join(node.name for node in evidence.nodes)}."
+        case _, Path(start, goal, _):
+            return f"There is no path from {start} to {goal} in that direction."
+        case _, Relation() as relation:
+            return _relation(evidence, relation)
+        case _, Edges():
+            return f"{reading}: {_listed(_edges(evidence))}."
+        case _, Top(by=by):
+            key = by if isinstance(by, str) else "count"
+            scored = [f"{n.name} ({evidence.details[n.id][key]})" for n in evidence.nodes]
+            return f"{reading}: {_listed(scored)}."
+    return f"{reading}: {_listed(evidence.items)}."
+
+
+def _details(evidence: Evidence, index: int) -> str:
+    node = evidence.nodes[index]
+    details = dict(evidence.details.get(node.id, {}))
+    category = ""
+    if CATEGORY in details:
+        full_name = details.pop(CATEGORY_NAME, None)
+        category = f" in category {details.pop(CATEGORY)}" + (
+            f" ({full_name})" if full_name else ""
+        )
+    facts = (f"{key}: {str(value).rstrip('.')}." for key, value in details.items())
+    article = "an" if node.type[0].lower() in "aeiou" else "a"
+    return _sentences(f"{node.name} is {article} {node.type}{category}.", *facts)
+
+
+def _relation(evidence: Evidence, relation: Relation) -> str:
+    pair = {relation.first.id, relation.second.id}
+    direct = [
+        sentence
+        for edge, sentence in zip(evidence.edges, _edges(evidence), strict=True)
+        if {edge.source, edge.target} == pair
+    ]
+    shared = [node.name for node in evidence.nodes if node.id not in pair]
+    noun = f"direct {relation.step.noun or 'neighbours'}"
+    return _sentences(
+        _all(direct) if direct else f"No edge joins {relation.first} and {relation.second}.",
+        f"Their shared {noun}: {_listed(shared)}." if shared else f"They share no {noun}.",
+    )
+
+
+def _edges(evidence: Evidence) -> list[str]:
+    names = evidence.names_by_id()
+    return [
+        f"{names.get(edge.source, edge.source)} {edge.type.lower().replace('_', ' ')} "
+        f"{names.get(edge.target, edge.target)}"
+        for edge in evidence.edges
+    ]
+
+
+def _all(items: Sequence[str]) -> str:
+    return f"{_listed(items)}." if items else "There are none."
+
+
+def _listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """
+    >>> _listed(["A", "B", "C"]), _listed(["A, the first", "B"]), _listed([])
+    ('A, B and C', 'A, the first; B', 'none')
+    """
+    shown = list(items[:_MOST_LISTED])
+    if len(items) > len(shown):
+        shown.append(f"{len(items) - len(shown):,} more")
+    if len(shown) < 2:
+        return shown[0] if shown else "none"
+    if any("," in item or f" {conjunction} " in item for item in items[:_MOST_LISTED]):
+        return "; ".join(shown)
+    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}"
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))

@@ -1,0 +1,333 @@
+"""`KnowledgeBase`: everything that the command line can do.
+
+Readers, exporters and the benchmark are imported where they are used, so that asking stays quick.
+"""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from kgplatform.answer.answer import Answer
+from kgplatform.answer.asking import ask, failure
+from kgplatform.bundled import DEFAULT_SAMPLE
+from kgplatform.config import (
+    DEFAULT_EMBEDDER,
+    DEFAULT_RESULT_LIMIT,
+    DEFAULT_ROW_LIMIT,
+    Address,
+    Settings,
+)
+from kgplatform.errors import DomainError, InputError, UsageError
+from kgplatform.evidence import Cypher, Node
+from kgplatform.plan import Plan
+from kgplatform.retrieve.linker import Linker
+from kgplatform.retrieve.registry import AUTO, RETRIEVERS, resolve
+from kgplatform.retrieve.search import search
+from kgplatform.rows import Rows
+from kgplatform.schema import Schema
+from kgplatform.server.managed import ManagedServer, running_address
+from kgplatform.store import console, registration, writer
+from kgplatform.store.catalog import Catalog
+from kgplatform.store.database import Database
+from kgplatform.store.domain import Domain
+from kgplatform.store.record import checked_name
+from kgplatform.store.scope import Scope
+from kgplatform.store.survey import survey
+from kgplatform.store.writer import Embeds, LoadResult
+
+if TYPE_CHECKING:
+    from kgplatform.bench.comparison import Comparison
+    from kgplatform.bench.contenders import OwnRetriever
+    from kgplatform.bench.report import Report
+    from kgplatform.ingest.quality import Validation
+
+log = logging.getLogger(__name__)
+
+PathLike: TypeAlias = str | Path
+
+
+class KnowledgeBase:
+    """The domains in one Neo4j database. It connects on first use, and threads may share it.
+
+    With no arguments it follows KG_HOME and NEO4J_URI. `home` asks for the managed server in that
+    folder, and `uri` for a server of your own. Where `domain` is left out, the only one is meant.
+    """
+
+    def __init__(
+        self,
+        home: PathLike | None = None,
+        *,
+        uri: str | None = None,
+        username: str = "neo4j",
+        password: str | None = None,
+        database: str | None = None,
+    ) -> None:
+        settings = Settings.from_environment()
+        if home is not None:
+            settings = replace(settings, home=Path(home).expanduser().resolve(), own_server=None)
+        if uri is not None:
+            settings = replace(settings, own_server=Address(uri, username, password, database))
+        self.server = server = ManagedServer(settings)
+        self._settings = settings
+        self._runs = settings.home / "runs"
+        self._database = Database(
+            lambda: settings.own_server or running_address(server), settings.query_seconds
+        )
+        self._catalog = Catalog(self._database)
+
+    def close(self) -> None:
+        """Close the connection. The managed server keeps running."""
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def validate(self, path: PathLike) -> "Validation":
+        """Check files without a server. For a folder of domains, the counts are totals."""
+        from kgplatform.ingest import quality, sources
+
+        try:
+            found = sources.find_sources([Path(path)])
+        except InputError as error:
+            return quality.Validation(0, 0, errors=list(map(str, error.problems)))
+        return quality.merged([quality.validate(source.read()) for source in found])
+
+    def load_domain(
+        self,
+        *paths: PathLike,
+        name: str | None = None,
+        embeddings: bool = True,
+        embedder: str | None = None,
+    ) -> list[LoadResult]:
+        """Load or reload graphs. If any file has an error, nothing is stored."""
+        from kgplatform.ingest import quality, sources
+
+        found = sources.find_sources(map(Path, paths), name)
+        readings = [(checked_name(source.name), source, source.read()) for source in found]
+        if errors := [error for _, _, reading in readings for error in reading.errors]:
+            raise InputError(errors)
+        results = []
+        for domain, source, reading in readings:
+            model = self._embedder(domain, embedder) if embeddings else None
+            files = [str(file.absolute()) for file in source.files]
+            result = writer.store(self._catalog, Scope(domain), reading.graph, model, files)
+            results.append(
+                replace(result, warnings=quality.load_warnings(reading) + result.warnings)
+            )
+        return results
+
+    def register(
+        self,
+        name: str,
+        labels: str | Sequence[str],
+        *,
+        id_key: str | None = None,
+        name_key: str | None = None,
+        embeddings: bool = True,
+        embedder: str | None = None,
+    ) -> LoadResult:
+        """Make a domain of nodes already in the database, without copying or changing them."""
+        name = checked_name(name)
+        model = self._embedder(name, embedder) if embeddings else None
+        scope = registration.scope_of(self._database, name, _several(labels), id_key, name_key)
+        side_nodes = registration.side_nodes(self._database, scope)
+        return writer.store(self._catalog, scope, side_nodes, model, [])
+
+    def drop(self, domain: str) -> str:
+        """Delete a domain, and return its name. Of a registered one, only our side nodes go."""
+        return writer.drop(self._catalog, domain)
+
+    def export(
+        self, domain: str, out: PathLike, *, format: str | None = None, overwrite: bool = False
+    ) -> list[Path]:
+        """Write a domain as "csv", "json", "tables" or "graphml", to a folder that loads again."""
+        from kgplatform.export.folder import export
+
+        graph = self._catalog.read(domain, Domain.graph)
+        return export(graph, Path(out), format, overwrite=overwrite)
+
+    def domains(self) -> Rows:
+        rows = (record.summary() for record in self._catalog.records())
+        return Rows(rows, ["name", "nodes", "edges", "kind", "embedder"])
+
+    def show(self, domain: str | None = None) -> dict[str, Any]:
+        """A domain's size, sources and categories."""
+
+        def overview(stored: Domain) -> dict[str, Any]:
+            record = stored.record
+            return record.summary() | {"sources": record.sources, "categories": stored.categories}
+
+        return self._catalog.read(self._chosen(domain), overview)
+
+    def schema(self, domain: str | None = None) -> Schema:
+        """Labels, relationship patterns, properties and counts, as they are now."""
+        name = self._chosen(domain)
+        return self._catalog.read(name, lambda stored: survey(self._database.scan, stored.scope))
+
+    def find(self, name: str, domain: str | None = None) -> list[Node]:
+        """The nodes with this name, whatever its letter case, accents and punctuation."""
+        return self._catalog.read(self._chosen(domain), lambda d: d.derived(Linker).find(name))
+
+    def search(
+        self, text: str, domain: str | None = None, *, k: int = 10, embedder: str | None = None
+    ) -> Rows:
+        """The k nearest nodes, an exact name first."""
+        return self._catalog.read(self._chosen(domain), lambda d: search(d, text, k, embedder))
+
+    def ask(
+        self,
+        question: str,
+        domain: str | None = None,
+        *,
+        retriever: str = AUTO,
+        limit: int = DEFAULT_RESULT_LIMIT,
+    ) -> Answer:
+        name = resolve(retriever)
+        return ask(
+            self._catalog, question, self._chosen(domain), name, RETRIEVERS[name], limit=limit
+        )
+
+    def ask_file(
+        self,
+        path: PathLike,
+        domain: str | None = None,
+        *,
+        retriever: str = AUTO,
+        limit: int = DEFAULT_RESULT_LIMIT,
+    ) -> Iterator[Answer]:
+        """One answer for each question, in order. `domain` serves where a line names none."""
+        from kgplatform.ingest.questions import read_entries
+
+        asked = [(e.question, e.text("domain") or domain) for e in read_entries(Path(path))]
+        for question, name in asked:
+            try:
+                yield self.ask(question, name, retriever=retriever, limit=limit)
+            except DomainError as error:
+                yield failure(resolve(retriever), error)
+
+    def run(
+        self, plan: Plan, domain: str | None = None, *, limit: int = DEFAULT_RESULT_LIMIT
+    ) -> Answer:
+        """Answer from a plan that you built."""
+        name = self._chosen(domain)
+        return ask(
+            self._catalog, "", name, "plan", lambda _, context: context.run(plan), limit=limit
+        )
+
+    def cypher(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        write: bool = False,
+        limit: int = DEFAULT_ROW_LIMIT,
+    ) -> Rows:
+        """Run one statement on the whole database. It must be read-only unless `write` is set."""
+        cypher = Cypher(query, parameters or {})
+        if write:
+            return console.write(self._catalog, cypher, limit)
+        return console.read(self._database, cypher, limit)
+
+    def bench(
+        self,
+        domains: str | Sequence[str] = (),
+        *,
+        retrievers: "str | OwnRetriever | Sequence[PathLike | OwnRetriever]" = (),
+        suite: str | None = None,
+        questions: PathLike | None = None,
+        limit: int | None = None,
+        per_category: int | None = None,
+        repeats: int = 1,
+        seed: int = 42,
+        costs: bool = False,
+        resume: PathLike | None = None,
+    ) -> "Report":
+        """Score retrievers on generated questions or on a file of them, and save the run.
+
+        A retriever is a name, a function, "FILE.py:FUNCTION", or a file of predictions.
+        """
+        from kgplatform.bench import cases, contenders, report, runner, runs, selection
+
+        chosen = contenders.contenders(_several(retrievers) or ([] if resume else [AUTO]))
+        if resume:
+            run = runs.find_run(self._runs, resume)
+            chosen = runner.contenders_of(self._catalog, run, chosen)
+        else:
+            selection.check(suite, limit=limit, per_category=per_category, repeats=repeats)
+            if questions:
+                asked = selection.from_files(self._catalog, Path(questions), _several(domains))
+            else:
+                names = _several(domains) or [self._default_bench_domain()]
+                asked = selection.generated(self._catalog, names, suite, seed, per_category)
+            if limit:
+                asked.cases = cases.spread(asked.cases, limit, seed)
+            settings: dict[str, object] = {
+                "seed": seed,
+                "repeats": repeats,
+                "costs": costs,
+                "limit": limit,
+            }
+            settings |= {"per_category": per_category, "questions": questions and str(questions)}
+            run = runner.start(self._catalog, self._runs, asked, chosen, settings)
+        runner.finish(self._catalog, run, chosen)
+        return report.Report(run)
+
+    def score(self, recorded: PathLike) -> "Report":
+        """Score answers that another system recorded as prose. It needs no server."""
+        from kgplatform.bench.recorded import import_recorded
+        from kgplatform.bench.report import Report
+
+        return Report(import_recorded(self._runs, Path(recorded)))
+
+    def report(self, run: PathLike | None = None) -> "Report":
+        """Score a saved run again: the latest, or one named by its id or folder."""
+        from kgplatform.bench.report import Report
+        from kgplatform.bench.runs import find_run
+
+        return Report(find_run(self._runs, run))
+
+    def runs(self) -> Rows:
+        from kgplatform.bench.runs import saved_runs
+
+        columns = ["suite", "retrievers", "questions", "finished"]
+        rows = ({"run": r.id} | {c: r.manifest[c] for c in columns} for r in saved_runs(self._runs))
+        return Rows(rows, ["run", *columns])
+
+    def compare(self, first: str, second: str) -> "Comparison":
+        """A paired comparison. Each side is "RUN", or "RUN:RETRIEVER" if the run has several."""
+        from kgplatform.bench.comparison import compare
+
+        return compare(self._runs, first, second)
+
+    def _chosen(self, domain: str | None) -> str:
+        if domain is not None:
+            return domain
+        names = [record.name for record in self._catalog.records()]
+        if not names:
+            raise DomainError("No domain is loaded. Try `kg load-domain PATH`, or `kg demo`.")
+        if len(names) > 1:
+            raise UsageError(f"Several domains are loaded. Choose one with -d: {', '.join(names)}.")
+        return names[0]
+
+    def _default_bench_domain(self) -> str:
+        if not self._catalog.records():
+            log.warning("No domain is loaded, so the sample %s is used.", DEFAULT_SAMPLE.name)
+            self.load_domain(DEFAULT_SAMPLE)
+        return self._chosen(None)
+
+    def _embedder(self, domain: str, requested: str | None) -> Embeds:
+        """The one asked for, or else the one that the domain already has."""
+        from kgplatform.models.embedder import embedder_named
+
+        record = self._catalog.find(domain)
+        current = record.embedding_model if record else None
+        return embedder_named(requested or self._settings.embedder or current or DEFAULT_EMBEDDER)
+
+
+def _several(value: object) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -1,0 +1,1 @@
+"""The benchmark. Gold answers exist only in this package, and no retriever can import it."""

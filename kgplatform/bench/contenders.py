@@ -1,0 +1,170 @@
+"""What can be benchmarked: our retrievers, a user's function, or a file of predictions."""
+
+import importlib
+import runpy
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, get_args
+
+from kgplatform.bench.cases import Case
+from kgplatform.errors import KgError, ServerError, UsageError
+from kgplatform.evidence import Edge, Evidence, Node, Status
+from kgplatform.ingest.questions import SUFFIXES, Entry, read_entries
+from kgplatform.ingest.text import stem_of, suffix_of
+from kgplatform.retrieve.context import Context
+from kgplatform.retrieve.registry import RETRIEVERS, Retriever, resolve
+
+OwnRetriever: TypeAlias = Callable[[str, Context], Any]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`spec` is how to find it again when a run is resumed; a bare function has none."""
+
+    name: str
+    spec: str | None
+    retriever_for: Callable[[Case], Retriever]
+    built_in: bool = False
+
+
+def contenders(specs: Iterable[str | Path | OwnRetriever]) -> list[Contender]:
+    chosen = [contender(spec) for spec in dict.fromkeys(specs)]
+    names = [each.name for each in chosen]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise UsageError(f"Two retrievers are called '{repeated[0]}'. Rename one of them.")
+    return chosen
+
+
+def contender(spec: str | Path | OwnRetriever) -> Contender:
+    if callable(spec):
+        retriever = _adapted(spec)
+        return Contender(getattr(spec, "__name__", type(spec).__name__), None, lambda _: retriever)
+    text = str(spec)
+    if suffix_of(Path(text)) in SUFFIXES:
+        return _predictions(Path(text))
+    if ":" in text:
+        place, _, name = text.rpartition(":")
+        place = str(Path(place).resolve()) if place.endswith(".py") else place
+        retriever = _adapted(_imported(place, name))
+        return Contender(name, f"{place}:{name}", lambda _: retriever)
+    retriever = RETRIEVERS[resolve(text)]
+    return Contender(text, text, lambda _: retriever, built_in=True)
+
+
+def _imported(place: str, name: str) -> OwnRetriever:
+    folder = str(Path(place).parent if place.endswith(".py") else Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)
+    try:
+        is_file = place.endswith(".py")
+        function = (runpy.run_path(place) if is_file else vars(importlib.import_module(place))).get(
+            name
+        )
+    except Exception as error:
+        raise KgError(f"Could not load {place}: {type(error).__name__}: {error}") from error
+    if not callable(function):
+        raise UsageError(f"{place} has no function '{name}'. Write it as FILE.py:FUNCTION.")
+    return function  # type: ignore[no-any-return]
+
+
+def _adapted(function: OwnRetriever) -> Retriever:
+    def retrieve(question: str, context: Context) -> Evidence:
+        try:
+            return _evidence(function(question, context), context)
+        except ServerError:
+            raise
+        except Exception as error:  # Their code may raise anything; it costs them that one case.
+            return Evidence(status="failed", note=f"{type(error).__name__}: {error}")
+
+    return retrieve
+
+
+def _predictions(path: Path) -> Contender:
+    by_id: dict[str, Entry] = {}
+    by_question: dict[tuple[str, str], Entry] = {}
+    for entry in read_entries(path):
+        if case_id := entry.text("id"):
+            by_id[case_id] = entry
+        else:
+            by_question[(entry.text("domain") or "").casefold(), entry.question] = entry
+
+    def retriever_for(case: Case) -> Retriever:
+        entry = (
+            by_id.get(case.id)
+            or by_question.get((case.domain.casefold(), case.question))
+            or by_question.get(("", case.question))
+        )
+        missing = Evidence(
+            status="failed", note=f"{path.name} has no prediction for this question."
+        )
+        return _adapted(lambda *_: missing if entry is None else entry.fields)
+
+    return Contender(stem_of(path), str(path.resolve()), retriever_for)
+
+
+def _evidence(result: Any, context: Context) -> Evidence:
+    """From evidence, an answer's fields, a number or boolean, or a list of nodes and edges."""
+    if isinstance(result, Evidence):
+        return result
+    if isinstance(result, int | float):
+        return Evidence(value=result)
+    if not isinstance(result, Mapping):
+        elements = [result] if isinstance(result, str) else list([] if result is None else result)
+        result = {
+            "nodes": [each for each in elements if not _is_edge(each)],
+            "edges": [each for each in elements if _is_edge(each)],
+        }
+    listed = _listed(result.get("nodes") or result.get("items"))
+    nodes = {node.id: node for node in (_node(each, context) for each in listed)}
+    if result.get("nodes") and isinstance(items := result.get("items"), list):
+        # In an answer of ours, `nodes` also holds the far ends of the proof.
+        nodes = {node.id: node for node in nodes.values() if node.name in items}
+    triples = [_triple(each, context) for each in result.get("edges") or []]
+    ends = {end.id: end for source, _, target in triples for end in (source, target)}
+    value = result.get("value")
+    value = (
+        None if value in (None, "") else value if isinstance(value, int | float) else float(value)
+    )
+    status: Any = result.get("status") or (
+        "answered" if nodes or triples or value is not None else "not_found"
+    )
+    if status not in get_args(Status):
+        raise ValueError(f"the status '{status}' is not one of {', '.join(get_args(Status))}")
+    return Evidence(
+        status=status,
+        nodes=tuple(nodes.values()),
+        edges=tuple(dict.fromkeys(Edge(a.id, kind, b.id) for a, kind, b in triples)),
+        supporting=tuple(end for end in ends.values() if end.id not in nodes),
+        value=value,
+    )
+
+
+def _listed(cell: Any) -> Iterable[Any]:
+    return filter(None, cell.split("|")) if isinstance(cell, str) else cell or []
+
+
+def _is_edge(element: object) -> bool:
+    return isinstance(element, Edge | tuple | list) or (
+        isinstance(element, Mapping) and "source" in element
+    )
+
+
+def _triple(edge: Any, context: Context) -> tuple[Node, str, Node]:
+    fields = vars(edge) if isinstance(edge, Edge) else edge
+    if isinstance(fields, Mapping):
+        fields = fields["source"], fields["type"], fields["target"]
+    source, edge_type, target = fields
+    return _node(source, context), str(edge_type), _node(target, context)
+
+
+def _node(reference: Any, context: Context) -> Node:
+    """By id, or else by name. What is neither stays as given, and counts as a hallucination."""
+    if isinstance(reference, Node):
+        return reference
+    text = str(
+        reference.get("id", reference.get("name")) if isinstance(reference, Mapping) else reference
+    )
+    node = context.stored.nodes.get(text)
+    return node or next(iter(context.find(text)), Node(text, text, "Unknown"))

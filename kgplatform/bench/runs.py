@@ -1,0 +1,94 @@
+"""A run on disk: its manifest, its cases, and one line for each outcome as it arrives."""
+
+import json
+import platform
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from kgplatform.bench.cases import Case
+from kgplatform.bench.outcomes import Outcome
+from kgplatform.bench.question_files import read_cases, write_cases
+from kgplatform.errors import InputError, KgError
+
+FORMAT_VERSION = 1
+
+_MANIFEST, _CASES, _OUTCOMES = "manifest.json", "cases.jsonl", "outcomes.jsonl"
+
+
+class Run:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.id = folder.name
+        try:
+            self.manifest: dict[str, Any] = json.loads((folder / _MANIFEST).read_bytes())
+        except ValueError as error:
+            raise InputError.at(folder / _MANIFEST, None, f"is damaged: {error}") from error
+        if self.manifest["format_version"] > FORMAT_VERSION:
+            raise KgError(f"The run {self.id} is from a newer kgplatform. Upgrade to read it.")
+
+    @classmethod
+    def create(cls, root: Path, manifest: Mapping[str, Any], cases: Sequence[Case]) -> "Run":
+        now = datetime.now(UTC)
+        folder = root / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        folder.mkdir(parents=True)
+        write_cases(folder / _CASES, cases)
+        (folder / _OUTCOMES).touch()
+        versions = {name: version(name) for name in ("kgplatform", "neo4j")}
+        versions = {"python": platform.python_version(), **versions, **manifest.get("versions", {})}
+        fields = {"format_version": FORMAT_VERSION, "started": now.isoformat(), **manifest}
+        _write_manifest(folder, fields | {"questions": len(cases), "versions": versions})
+        return cls(folder)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return read_cases(self.folder / _CASES)
+
+    def update_manifest(self, **fields: Any) -> None:
+        self.manifest |= fields
+        _write_manifest(self.folder, self.manifest)
+
+    def outcomes(self) -> list[Outcome]:
+        path, outcomes = self.folder / _OUTCOMES, []
+        # A kill can leave half a line at the end; that outcome is simply not there yet.
+        for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], start=1):
+            try:
+                outcomes.append(Outcome.from_dict(json.loads(line)))
+            except (ValueError, TypeError) as error:
+                raise InputError.at(path, number, "is damaged. Delete it, and resume.") from error
+        return outcomes
+
+    def append(self, outcomes: Iterable[Outcome]) -> None:
+        with (self.folder / _OUTCOMES).open("r+b") as file:
+            file.truncate(file.seek(file.read().rfind(b"\n") + 1))
+            for outcome in outcomes:
+                file.write(json.dumps(outcome.to_dict()).encode() + b"\n")
+                file.flush()
+
+
+def saved_runs(root: Path) -> list[Run]:
+    """Oldest first."""
+    runs = [Run(manifest.parent) for manifest in root.glob(f"*/{_MANIFEST}")]
+    return sorted(runs, key=lambda run: str(run.manifest["started"]))
+
+
+def find_run(root: Path, reference: str | Path | None) -> Run:
+    """A run by its id or its folder, or else the latest."""
+    if reference in (None, "latest"):
+        if runs := saved_runs(root):
+            return runs[-1]
+        raise KgError("There are no saved runs. Make one with `kg bench`.")
+    for folder in (root / str(reference), Path(str(reference))):
+        if (folder / _MANIFEST).is_file():
+            return Run(folder.resolve())
+    raise KgError(f"There is no run '{reference}'. `kg runs` lists them.")
+
+
+def _write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
+    draft = folder / f"{_MANIFEST}.draft"
+    draft.write_text(json.dumps(manifest, indent=2) + "\n")
+    draft.replace(folder / _MANIFEST)

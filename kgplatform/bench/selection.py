@@ -1,0 +1,84 @@
+"""Decides which questions a benchmark asks."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kgplatform.bench.cases import T1, T2, T3, T4, T5, Case, QuestionSet
+from kgplatform.bench.oracle import Oracle
+from kgplatform.bench.question_files import read_cases
+from kgplatform.bench.suites import ckg, structural
+from kgplatform.errors import DomainError, UsageError
+from kgplatform.progress import progress
+from kgplatform.store.catalog import Catalog
+from kgplatform.store.domain import Domain
+from kgplatform.store.record import key_of
+
+log = logging.getLogger(__name__)
+
+SUITES = {"ckg": ckg.generate, "structural": structural.generate}
+
+
+def check(suite: str | None, **counts: int | None) -> None:
+    if suite not in (None, *SUITES):
+        raise UsageError(f"There is no suite '{suite}'. Choose from: {', '.join(SUITES)}.")
+    for name, count in counts.items():
+        if count is not None and count < 1:
+            raise UsageError(f"{name} must be 1 or more.")
+
+
+def generated(
+    catalog: Catalog, domains: Sequence[str], suite: str | None, seed: int, per_category: int | None
+) -> QuestionSet:
+    records = {record.key: record for record in map(catalog.record, domains)}.values()
+    others = [record.name for record in records if not record.learning_graph]
+    if suite == "ckg" and others:
+        raise UsageError(f"{others[0]} is not a learning graph. Use --suite structural for it.")
+    questions = QuestionSet(suite or ("structural" if others else "ckg"))
+
+    def generate(domain: Domain) -> QuestionSet:
+        return SUITES[questions.suite](domain.derived(Oracle), seed, per_category)
+
+    with progress("Writing questions", len(records)) as advance:
+        for record in records:
+            part = catalog.read(record.name, generate)
+            questions.cases += part.cases
+            questions.skipped |= part.skipped
+            advance(1)
+    if not questions.cases:
+        raise DomainError("No question can be made from so small a graph.")
+    return questions
+
+
+def from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> QuestionSet:
+    """`domains` picks among the file's domains, or says which one a single-domain file is about."""
+    cases = read_cases(path, domains[0] if len(domains) == 1 else None)
+    if domains:
+        cases = _restricted(cases, [catalog.record(domain).name for domain in domains], path)
+    loaded = {record.key: record.name for record in catalog.records()}
+    missing = sorted({case.domain for case in cases if key_of(case.domain) not in loaded})
+    if all(case.domain in missing for case in cases):
+        raise DomainError(
+            f"The questions are about {', '.join(missing[:5])}{' and more' * (len(missing) > 5)}, "
+            "which is not loaded. Load it with `kg load-domain`, or name its domain with -d."
+        )
+    if missing:
+        log.warning(
+            "Not loaded, so their questions count as failed: %s. Use -d to leave them out.",
+            ", ".join(missing),
+        )
+    cases = [replace(case, domain=loaded.get(key_of(case.domain), case.domain)) for case in cases]
+    is_ckg = all(case.category in (T1, T2, T3, T4, T5) for case in cases)
+    is_structural = all(case.category in structural.CATEGORIES for case in cases)
+    return QuestionSet("ckg" if is_ckg else "structural" if is_structural else "questions", cases)
+
+
+def _restricted(cases: list[Case], domains: list[str], path: Path) -> list[Case]:
+    keys = set(map(key_of, domains))
+    if chosen := [case for case in cases if key_of(case.domain) in keys]:
+        return chosen
+    if len(domains) == 1 and len({key_of(case.domain) for case in cases}) == 1:
+        log.warning("The questions name %s, and are asked of %s.", cases[0].domain, domains[0])
+        return [replace(case, domain=domains[0]) for case in cases]
+    raise UsageError(f"{path} has no question about {', '.join(domains)}.")

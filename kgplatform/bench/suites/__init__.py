@@ -1,0 +1,1 @@
+"""Generates questions, with their gold, for a loaded domain."""

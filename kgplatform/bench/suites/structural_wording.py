@@ -1,0 +1,147 @@
+"""Writes a structural recipe as a question, in three styles.
+
+Only the general words vary. Nothing is known of a schema's own words, so they are kept.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kgplatform.bench.suites.recipes import Link, Recipe
+
+
+@dataclass(frozen=True)
+class _Style:
+    """Each pair of clauses is for the near node as the edge's source, then as its target."""
+
+    node: str
+    nodes: str
+    edges: str
+    which: str
+    how_many: str
+    linked: tuple[str, str]
+    not_linked: tuple[str, str]
+    compared: tuple[str, str]
+    list_edges: str
+    count_edges: str
+    other_than: str
+    most: str
+    property: str
+
+
+STYLES = {
+    "plain": _Style(
+        node='the {label} "{name}"',
+        nodes="{label} nodes",
+        edges="edges",
+        which="Which {nodes} {condition}?",
+        how_many="How many {nodes} {condition}?",
+        linked=("have an edge of type {type} from {x}", "have an edge of type {type} to {x}"),
+        not_linked=("have no edge of type {type} from {x}", "have no edge of type {type} to {x}"),
+        compared=("have {key} below {value}", "have {key} above {value}"),
+        list_edges="Which {edges} are there {ends}?",
+        count_edges="How many {edges} are there {ends}?",
+        other_than="other than",
+        most="Which {label} has {edges} {way} the most {nodes}?",
+        property="What is the {key} of {x}?",
+    ),
+    "paraphrased": _Style(
+        node='"{name}"',
+        nodes="{label} nodes",
+        edges="relationships",
+        which="List the {nodes} that {condition}.",
+        how_many="Count the {nodes} that {condition}.",
+        linked=("are reached from {x} through {type}", "point to {x} through {type}"),
+        not_linked=(
+            "are not reached from {x} through {type}",
+            "do not point to {x} through {type}",
+        ),
+        compared=("have a {key} less than {value}", "have a {key} greater than {value}"),
+        list_edges="List the {edges} {ends}.",
+        count_edges="Count the {edges} {ends}.",
+        other_than="except",
+        most="Find the {label} with {edges} {way} the largest number of {nodes}.",
+        property="Tell me the {key} of {x}.",
+    ),
+    "synonym": _Style(
+        node="{name} ({label})",
+        nodes="{label} entries",
+        edges="links",
+        which="Name the {nodes} that {condition}.",
+        how_many="What is the tally of {nodes} that {condition}?",
+        linked=("receive a {type} link from {x}", "send a {type} link to {x}"),
+        not_linked=("receive no {type} link from {x}", "send no {type} link to {x}"),
+        compared=("show {key} under {value}", "show {key} over {value}"),
+        list_edges="Give the {edges} running {ends}.",
+        count_edges="What is the tally of {edges} running {ends}?",
+        other_than="apart from",
+        most="Name the {label} whose {edges} run {way} the greatest count of {nodes}.",
+        property="Give the {key} recorded for {x}.",
+    ),
+}
+
+
+def question(recipe: Recipe, names: Mapping[str, str], style_name: str) -> str:
+    style, link = STYLES[style_name], recipe.links[0]
+    labels = [link.near, link.far if recipe.shape == "edges_between" else recipe.links[-1].near]
+    spelt = [names[anchor] for anchor in recipe.anchors] or [recipe.word]
+    first, *second = (
+        style.node.format(label=label, name=name)
+        for label, name in zip(labels, spelt, strict=False)
+    )
+    nodes = _nodes(style, recipe.links[-1].far)
+    edges = f"{link.type} {style.edges}" if link.type else style.edges
+    match recipe.shape:
+        case "absent_property":
+            return style.property.format(key=recipe.word, x=first)
+        case "edges_between":
+            return style.list_edges.format(edges=edges, ends=_ends(link, first, second[0]))
+        case "edges_except":
+            ends = f"{_ends(link, first, nodes)}, {style.other_than} {recipe.word}"
+            return style.list_edges.format(edges=edges, ends=ends)
+        case "count_edges":
+            return style.count_edges.format(edges=edges, ends=_ends(link, first, nodes))
+        case "count_all_edges":
+            ends = _ends(link, _nodes(style, link.near), nodes)
+            return style.count_edges.format(edges=edges, ends=ends)
+        case "busiest":
+            way = "to" if link.direction == "out" else "from"
+            return style.most.format(label=link.near, edges=edges, way=way, nodes=nodes)
+        case "count_neighbours":
+            return style.how_many.format(nodes=nodes, condition=_linked(style.linked, link, first))
+    if recipe.shape == "hops":  # Said whenever the start could be among the results.
+        is_among = link.near == recipe.links[-1].far
+        nodes += f", {style.other_than} {first}," if is_among else ""
+    return style.which.format(nodes=nodes, condition=_condition(style, recipe, first, second))
+
+
+def _condition(style: _Style, recipe: Recipe, first: str, second: list[str]) -> str:
+    links = recipe.links
+    condition = _linked(style.linked, links[0], first)
+    if recipe.shape == "both":
+        return f"{condition} and also {_linked(style.linked, links[1], second[0])}"
+    if recipe.shape == "but_not":
+        return f"{condition} but {_linked(style.not_linked, links[1], second[0])}"
+    if test := recipe.threshold:
+        compared = style.compared[test.operator == ">"].format(key=test.key, value=test.value)
+        return f"{condition} and {compared}"
+    for link in links[1:]:
+        earlier = f"any of the {_nodes(style, link.near)} (those that {condition})"
+        condition = _linked(style.linked, link, earlier)
+    return condition
+
+
+def _linked(clauses: tuple[str, str], link: Link, near: str) -> str:
+    return clauses[link.direction == "in"].format(type=link.type or "any", x=near)
+
+
+def _nodes(style: _Style, label: str | None) -> str:
+    return style.nodes.format(label=label or "").strip()
+
+
+def _ends(link: Link, near: str, far: str) -> str:
+    far = far if link.far else f"any {far}"
+    return {
+        "out": f"from {near} to {far}",
+        "in": f"from {far} to {near}",
+        "any": f"between {near} and {far}",
+    }[link.direction]

@@ -1,0 +1,75 @@
+"""kg ask and kg search."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kgplatform.cli.options import COUNT, PATH, domain_option, json_option, knowledge_base
+from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.config import DEFAULT_RESULT_LIMIT
+
+if TYPE_CHECKING:
+    from kgplatform.answer.answer import Answer
+
+
+@click.command()
+@click.argument("question", required=False)
+@domain_option
+@click.option("--questions", type=PATH, help='A file with {"domain", "question"} on each line.')
+@click.option("--retriever", default="auto", show_default=True)
+@click.option("--limit", type=COUNT, default=DEFAULT_RESULT_LIMIT, help="Where a result is cut.")
+@click.option("--explain", is_flag=True, help="Show the Cypher, ready to paste.")
+@json_option
+def ask(
+    question: str | None,
+    domain: str | None,
+    questions: Path | None,
+    retriever: str,
+    limit: int,
+    explain: bool,
+    as_json: bool,
+) -> None:
+    """Answer a question from a domain."""
+    if (question is None) == (questions is None):
+        raise click.UsageError("Give either a question or --questions FILE.")
+    kb = knowledge_base()
+    if questions:
+        for answer in kb.ask_file(questions, domain, retriever=retriever, limit=limit):
+            print_answer(answer, explain, as_json)
+        return
+    answer = kb.ask(question or "", domain, retriever=retriever, limit=limit)
+    if as_json or not answer.error:
+        print_answer(answer, explain, as_json)
+    if answer.error:
+        raise click.ClickException(answer.error)
+
+
+@click.command()
+@click.argument("text")
+@domain_option
+@click.option("-k", type=COUNT, default=10, show_default=True, help="How many to return.")
+@click.option("--embedder", metavar="MODEL", help="Fail unless the domain was embedded with it.")
+@json_option
+def search(text: str, domain: str | None, k: int, embedder: str | None, as_json: bool) -> None:
+    """Find the nodes nearest in meaning, an exact name first."""
+    rows = knowledge_base().search(text, domain, k=k, embedder=embedder)
+    if as_json:
+        print_json({"nodes": rows})
+    elif rows:
+        cells = ([row["id"], row["name"], row["type"], f"{row['score']:.3f}"] for row in rows)
+        print_table(["Id", "Name", "Type", "Score"], cells)
+    else:
+        say("Nothing matches.")
+
+
+def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False) -> None:
+    if as_json:
+        print_json(answer.to_dict())
+        return
+    say(answer.text)
+    if explain and answer.cypher:
+        say(f"\n// {' '.join(answer.reading.split())}\n{answer.explain()}", fg="cyan")
+
+
+COMMANDS = [ask, search]

@@ -1,0 +1,107 @@
+"""The interactive Cypher console."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+
+from kgplatform.cli.output import say
+from kgplatform.config import Settings
+from kgplatform.errors import KgError
+from kgplatform.graph import is_reserved_key
+from kgplatform.store.syntax import quoted
+
+if TYPE_CHECKING:
+    from kgplatform.api import KnowledgeBase
+
+_LEXEME = re.compile(
+    r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|`[^`]*`?|//[^\n]*|/\*.*?\*/|.""", re.DOTALL
+)
+_EXITS = {":exit", ":quit", "exit", "quit"}
+_KEYWORDS = (
+    *("MATCH", "OPTIONAL MATCH", "WHERE", "WITH", "UNWIND", "RETURN", "DISTINCT", "ORDER BY"),
+    *("LIMIT", "CALL", "EXISTS", "CONTAINS", "STARTS WITH", "CREATE", "MERGE", "DELETE"),
+)
+
+
+def statements(text: str) -> list[str]:
+    """Split at the semicolons that are outside strings and comments.
+
+    >>> statements("RETURN ';'; RETURN 2; // done;")
+    ["RETURN ';'", 'RETURN 2']
+    """
+    parts: list[list[str]] = [[]]
+    for lexeme in _LEXEME.findall(text):
+        if lexeme == ";":
+            parts.append([])
+        else:
+            parts[-1].append(lexeme)
+    return ["".join(part).strip() for part in parts if any(map(_is_code, part))]
+
+
+def interact(kb: "KnowledgeBase", run: Callable[[str], None], *, write: bool) -> None:
+    completer = CypherCompleter(kb)
+    home = Settings.from_environment().home
+    home.mkdir(parents=True, exist_ok=True)
+    (history := home / "cypher_history").touch(mode=0o600)
+    session: PromptSession[str] = PromptSession(history=FileHistory(history), completer=completer)
+    say(
+        f"Cypher, {'read and write' if write else 'read-only'}. End a query with ; or a blank line."
+    )
+    say("Tab completes labels and properties. Ctrl-D leaves.")
+    while True:
+        try:
+            text = session.prompt("kg> ")
+            if text.strip().rstrip(";").lower() in _EXITS:
+                return
+            while text.strip() and not _is_complete(text) and (more := session.prompt("..> ")):
+                text += f"\n{more}"
+            for statement in statements(text):
+                run(statement)
+        except KgError as error:
+            say(str(error), fg="red")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+class CypherCompleter(Completer):
+    """Labels after `(n:`, relationship types after `[r:`, keys after `n.`, and else keywords."""
+
+    def __init__(self, kb: "KnowledgeBase") -> None:
+        def names(procedure: str) -> list[str]:
+            values = (
+                value for row in kb.cypher(f"CALL db.{procedure}()") for value in row.values()
+            )
+            return sorted(value for value in values if not is_reserved_key(value.lower()))
+
+        self._labels = names("labels")
+        self._types = names("relationshipTypes")
+        self._keys = names("propertyKeys")
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        before = document.text_before_cursor
+        word = re.split(r"\W", before)[-1]
+        lead = before.removesuffix(word)
+        if re.search(r"\[[^\]{]*[:|]\Z", lead):
+            choices = {name: quoted(name) for name in self._types}
+        elif lead.endswith((":", ".")):
+            choices = {n: quoted(n) for n in (self._labels if lead.endswith(":") else self._keys)}
+        else:
+            choices = {keyword: keyword for keyword in _KEYWORDS if word}
+        for name, spelling in choices.items():
+            if name.lower().startswith(word.lower()):
+                yield Completion(spelling, -len(word))
+
+
+def _is_code(lexeme: str) -> bool:
+    return bool(lexeme.strip()) and not lexeme.startswith(("//", "/*"))
+
+
+def _is_complete(text: str) -> bool:
+    return list(filter(_is_code, _LEXEME.findall(text)))[-1:] == [";"]

@@ -1,0 +1,75 @@
+"""Settings, read from the environment once."""
+
+import math
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from kgplatform.errors import KgError
+
+DEFAULT_EMBEDDER = "all-MiniLM-L6-v2"
+DEFAULT_RESULT_LIMIT = 1_000
+DEFAULT_ROW_LIMIT = 100_000
+DEFAULT_QUERY_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a Neo4j server is, and how to sign in."""
+
+    uri: str
+    username: str
+    password: str | None = field(repr=False)
+    database: str | None = None
+    managed: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    cache: Path
+    own_server: Address | None = None
+    embedder: str | None = None
+    query_seconds: float = DEFAULT_QUERY_SECONDS
+    server_heap: str | None = None
+    maven_mirror: str | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Settings":
+        uri = _variable("NEO4J_URI")
+        own_server = uri and Address(
+            uri,
+            _variable("NEO4J_USERNAME") or "neo4j",
+            os.environ.get("NEO4J_PASSWORD") or None,
+            _variable("NEO4J_DATABASE"),
+        )
+        return cls(
+            home=_folder("KG_HOME", platformdirs.user_data_dir("kgplatform")),
+            cache=_folder("KG_CACHE", platformdirs.user_cache_dir("kgplatform")),
+            own_server=own_server or None,
+            embedder=_variable("KG_EMBEDDER"),
+            query_seconds=_seconds("KG_QUERY_TIMEOUT", DEFAULT_QUERY_SECONDS),
+            server_heap=_variable("KG_SERVER_HEAP"),
+            maven_mirror=_variable("KG_MAVEN_MIRROR"),
+        )
+
+
+def _variable(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def _folder(name: str, default: str) -> Path:
+    return Path(_variable(name) or default).expanduser().resolve()
+
+
+def _seconds(name: str, default: float) -> float:
+    text = _variable(name)
+    try:
+        seconds = float(text or default)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise KgError(f"{name} is '{text}'. Set it to a number of seconds above zero.")
+    return seconds

@@ -1,0 +1,88 @@
+"""What a retriever returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from kgplatform.graph import CATEGORY
+from kgplatform.plan import Edges, Plan
+
+Status: TypeAlias = Literal["answered", "ambiguous", "not_found", "unsupported", "failed"]
+
+
+@dataclass(frozen=True)
+class Node:
+    id: str
+    name: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Edge:
+    """`source` and `target` are node ids, in the stored direction."""
+
+    source: str
+    type: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Cypher:
+    query: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """`nodes` answer the question, best first. `supporting` holds the other ends of `edges`.
+
+    `details` has properties by node id. `total` is the size of the result before any cut.
+    """
+
+    status: Status = "answered"
+    plan: Plan | None = None
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    supporting: tuple[Node, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    value: int | float | bool | None = None
+    details: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    cypher: tuple[Cypher, ...] = ()
+    truncated: bool = False
+    total: int | None = None
+    candidates: tuple[str, ...] = ()
+    note: str = ""
+
+    @property
+    def items(self) -> list[str]:
+        """The names that answer the question, and no others."""
+        plan = self.plan
+        if plan and (plan.returns in ("count", "exists") or isinstance(plan.select, Edges)):
+            return []
+        names = [node.name for node in self.nodes]
+        if plan and plan.returns == "details":
+            names += [str(self.details[n.id].get(CATEGORY, n.type)) for n in self.nodes]
+        return names
+
+    def names_by_id(self) -> dict[str, str]:
+        return {node.id: node.name for node in (*self.nodes, *self.supporting)}
+
+    def facts(self) -> list[tuple[Node | Edge | Passage | None, str]]:
+        """The evidence as a model would be shown it: each element, and its line of text."""
+        names = self.names_by_id()
+        facts: list[tuple[Node | Edge | Passage | None, str]] = []
+        if self.value is not None:
+            facts.append((None, str(self.value)))
+        for node in self.nodes:
+            details = (f"{key}: {value}" for key, value in self.details.get(node.id, {}).items())
+            facts.append((node, "; ".join([node.name, *details])))
+        for edge in self.edges:
+            source, target = (names.get(end, end) for end in (edge.source, edge.target))
+            facts.append((edge, f"{source} {edge.type} {target}"))
+        return facts + [(passage, passage.text) for passage in self.passages]

@@ -1,0 +1,1 @@
+"""Writes a graph to files that load as the same graph."""

@@ -1,0 +1,44 @@
+"""Chooses a format that can hold the graph, and writes it without destroying other work."""
+
+import filecmp
+import re
+import tempfile
+from pathlib import Path
+
+from kgplatform.errors import KgError, UsageError
+from kgplatform.export import formats
+from kgplatform.graph import Graph
+
+FORMATS = {
+    "csv": formats.learning_csv,
+    "json": formats.learning_json,
+    "tables": formats.tables,
+    "graphml": formats.graphml,
+}
+
+
+def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bool) -> list[Path]:
+    format_name = format_name or ("csv" if _fits_csv(graph) else "tables")
+    if format_name not in FORMATS:
+        raise UsageError(f"There is no format '{format_name}'. Choose from {', '.join(FORMATS)}.")
+    if not {"csv": _fits_csv(graph), "json": graph.is_learning_graph}.get(format_name, True):
+        raise KgError(
+            f"Learning-graph {format_name.upper()} cannot hold all of this domain. "
+            "Use --format tables or --format graphml."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+        FORMATS[format_name](graph, Path(scratch))
+        drafts = sorted(Path(scratch).iterdir())
+        for draft in drafts:
+            target = folder / draft.name
+            if not overwrite and target.exists() and not filecmp.cmp(draft, target, shallow=False):
+                raise KgError(
+                    f"{target} exists, and differs. Choose another --out, or use --force."
+                )
+        return [draft.replace(folder / draft.name) for draft in drafts]
+
+
+def _fits_csv(graph: Graph) -> bool:
+    plain_ids = not any(re.search(r"[|\n]", node_id) for node_id in graph.nodes.ids)
+    return graph.is_learning_graph and plain_ids and not graph.edges.properties.columns

@@ -1,0 +1,108 @@
+"""A property graph held as columns: what every source returns, and what the store writes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TypeAlias
+
+Scalar: TypeAlias = str | int | float | bool | date
+Value: TypeAlias = Scalar | list[Scalar]
+
+CONCEPT = "Concept"
+DEPENDS_ON = "DEPENDS_ON"
+CATEGORY = "category"
+CATEGORY_NAME = "category_name"
+
+
+def is_reserved_label(label: str) -> bool:
+    """Whether the store uses this label for its own bookkeeping."""
+    return label in {"Kg", "KgDomain", "KgLeftover", "KgLock", "KgName"} or label.startswith("Kg_")
+
+
+def is_reserved_key(key: str) -> bool:
+    """Whether the store uses this property, on nodes and edges alike, for its own bookkeeping."""
+    return key.startswith("kg_")
+
+
+@dataclass
+class Properties:
+    """One list per key. A list may end early: the rows past its end have no value."""
+
+    columns: dict[str, list[Value | None]] = field(default_factory=dict)
+
+    def put(self, row: int, values: Mapping[str, Value]) -> None:
+        for key, value in values.items():
+            column = self.columns.setdefault(key, [])
+            column.extend([None] * (row + 1 - len(column)))
+            column[row] = value
+
+    def of(self, row: int) -> dict[str, Value]:
+        return {
+            key: value
+            for key, column in self.columns.items()
+            if row < len(column) and (value := column[row]) is not None
+        }
+
+
+@dataclass
+class Nodes:
+    ids: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    labels: list[tuple[str, ...]] = field(default_factory=list)
+    properties: Properties = field(default_factory=Properties)
+
+    def append(
+        self, node_id: str, name: str, labels: tuple[str, ...], properties: Mapping[str, Value]
+    ) -> None:
+        self.properties.put(len(self), properties)
+        self.ids.append(node_id)
+        self.names.append(name)
+        self.labels.append(labels)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[tuple[str, str, tuple[str, ...], dict[str, Value]]]:
+        for row, node_id in enumerate(self.ids):
+            yield node_id, self.names[row], self.labels[row], self.properties.of(row)
+
+
+@dataclass
+class Edges:
+    """Ends are node ids. Equal strings are shared, so an edge costs three pointers."""
+
+    sources: list[str] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    properties: Properties = field(default_factory=Properties)
+
+    def append(
+        self, source: str, edge_type: str, target: str, properties: Mapping[str, Value]
+    ) -> None:
+        if properties:
+            self.properties.put(len(self), properties)
+        self.sources.append(source)
+        self.types.append(edge_type)
+        self.targets.append(target)
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def __iter__(self) -> Iterator[tuple[str, str, str, dict[str, Value]]]:
+        for row, source in enumerate(self.sources):
+            yield source, self.types[row], self.targets[row], self.properties.of(row)
+
+
+@dataclass
+class Graph:
+    nodes: Nodes = field(default_factory=Nodes)
+    edges: Edges = field(default_factory=Edges)
+
+    @property
+    def is_learning_graph(self) -> bool:
+        return set(self.nodes.labels) == {(CONCEPT,)} and set(self.edges.types) <= {DEPENDS_ON}
+
+
+def fingerprint(properties: Mapping[str, object]) -> str:
+    """Equal for equal properties. Unlike `==`, it tells 1, 1.0 and True apart."""
+    return repr(sorted(properties.items())) if properties else ""

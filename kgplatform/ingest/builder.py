@@ -1,0 +1,164 @@
+"""Assembles a graph from any format, and applies the rules that hold for all of them."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import Problem
+from kgplatform.graph import Graph, Value, fingerprint, is_reserved_key, is_reserved_label
+from kgplatform.ingest.values import storable, without_decimals
+
+DEFAULT_LABEL = "Node"
+DEFAULT_TYPE = "RELATED_TO"
+LONGEST_NAME = 1_000
+
+_IDENTITY_KEYS = ("domain", "id", "name")
+
+
+@dataclass
+class Reading:
+    """A graph as far as it could be read. `node_places` and `edge_lines` follow its columns."""
+
+    graph: Graph = field(default_factory=Graph)
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    node_places: list[tuple[Path, int | None]] = field(default_factory=list)
+    edge_lines: list[int | None] = field(default_factory=list)
+
+
+class GraphBuilder:
+    """Add every node before the edges."""
+
+    def __init__(self) -> None:
+        self._reading = Reading()
+        self._rows: dict[str, int] = {}
+        self._by_number: dict[str, str] = {}
+        self._damaged: set[str] = set()
+        self._edges: set[tuple[str, ...]] = set()
+        self._repeats: list[tuple[Path, int | None]] = []
+        self._renamed: set[str] = set()
+
+    def error(self, path: Path, line: int | None, message: str) -> None:
+        self._reading.errors.append(Problem(path, line, message))
+
+    def warn(self, path: Path, line: int | None, message: str) -> None:
+        self._reading.warnings.append(Problem(path, line, message))
+
+    def report(self, problems: Iterable[Problem], damaged_ids: Iterable[str] = ()) -> None:
+        """Add errors. References to the ids on those damaged rows will not be errors as well."""
+        self._reading.errors.extend(problems)
+        self._damaged.update(damaged_ids)
+
+    def resolve(self, reference: str) -> str | None:
+        """The id that a reference means, allowing for `7.0` or `7` where the id is `007`."""
+        row = self._rows.get(reference)
+        if row is not None:
+            return self._reading.graph.nodes.ids[row]
+        return self._by_number.get(_number(reference)) or None
+
+    def add_node(
+        self,
+        path: Path,
+        line: int | None,
+        node_id: str,
+        name: str,
+        labels: Iterable[str],
+        properties: Mapping[str, Any],
+    ) -> None:
+        labels = tuple(sorted(set(filter(None, labels)))) or (DEFAULT_LABEL,)
+        name = unicodedata.normalize("NFC", name or node_id)
+        if problem := self._node_problem(node_id, name, labels):
+            self.error(path, line, problem)
+            self._damaged.add(node_id)
+            return
+        self._rows[node_id] = len(self._rows)
+        if (number := _number(node_id)).isdigit():
+            # If two ids are the same number, neither may be guessed.
+            self._by_number[number] = "" if number in self._by_number else node_id
+        own = self._own(path, line, properties, _IDENTITY_KEYS)
+        self._reading.graph.nodes.append(node_id, name, labels, own)
+        self._reading.node_places.append((path, line))
+
+    def add_edge(
+        self,
+        path: Path,
+        line: int | None,
+        source: str,
+        edge_type: str,
+        target: str,
+        properties: Mapping[str, Any],
+    ) -> None:
+        start, end = self.resolve(source), self.resolve(target)
+        if start is None or end is None:
+            self.unknown(path, line, source if start is None else target)
+            return
+        if len(edge_type) > LONGEST_NAME or "\0" in edge_type:
+            self.error(path, line, "the edge's type is not a short piece of text. Correct it.")
+            return
+        own = self._own(path, line, properties, ()) if properties else {}
+        edge = (start, edge_type or DEFAULT_TYPE, end)
+        identity = (*edge, fingerprint(own)) if own else edge
+        if identity in self._edges:
+            self._repeats.append((path, line))
+            return
+        self._edges.add(identity)
+        self._reading.graph.edges.append(*edge, own)
+        self._reading.edge_lines.append(line)
+
+    def unknown(self, path: Path, line: int | None, reference: str) -> None:
+        if not reference:
+            self.error(path, line, "the edge lacks its source or its target. Fill it in.")
+        elif reference not in self._damaged:
+            message = f"unknown id '{reference}'. Correct the reference, or add what it refers to."
+            self.error(path, line, message)
+
+    def finish(self, path: Path) -> Reading:
+        reading = self._reading
+        if self._repeats:
+            more = f", as are {len(self._repeats) - 1} more" if len(self._repeats) > 1 else ""
+            self.warn(*self._repeats[0], f"this edge is a repeat{more}. Each is stored once.")
+        if not self._rows and not reading.errors:
+            self.error(path, None, "has no nodes. Add at least one.")
+        reading.errors.sort(key=lambda problem: (problem.path, problem.line or 0))
+        return reading
+
+    def _node_problem(self, node_id: str, name: str, labels: tuple[str, ...]) -> str | None:
+        if not node_id:
+            return "the id is missing. Give this entry an id of its own."
+        if node_id in self._rows:
+            path, line = self._reading.node_places[self._rows[node_id]]
+            return (
+                f"repeated id '{node_id}', first used on line {line} of {path.name}. "
+                "Give each entry an id of its own."
+            )
+        if max(map(len, (node_id, name, *labels))) > LONGEST_NAME:
+            return (
+                f"an id, name or label is over {LONGEST_NAME:,} characters. Is a quote left open?"
+            )
+        for label in labels:
+            if is_reserved_label(label) or "\0" in label:
+                return f"the label '{label}' is reserved for kgplatform's own use. Rename it."
+        return None
+
+    def _own(
+        self, path: Path, line: int | None, properties: Mapping[str, Any], taken: tuple[str, ...]
+    ) -> dict[str, Value]:
+        values = storable(properties)
+        for key in [key for key in values if key in taken or is_reserved_key(key) or not key]:
+            renamed = f"source_{key}"
+            while renamed in values:
+                renamed = f"source_{renamed}"
+            values[renamed] = values.pop(key)
+            if key not in self._renamed:
+                self._renamed.add(key)
+                message = (
+                    f"kgplatform uses the property '{key}', so yours is stored as '{renamed}'."
+                )
+                self.warn(path, line, message)
+        return values
+
+
+def _number(text: str) -> str:
+    return without_decimals(text).lstrip("0") or text[:1]

@@ -1,0 +1,168 @@
+"""Reads a graph from JSON: a learning graph, or typed nodes and edges."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import InputError
+from kgplatform.graph import CONCEPT, DEPENDS_ON
+from kgplatform.ingest import curriculum, roles
+from kgplatform.ingest.builder import GraphBuilder, Reading
+from kgplatform.ingest.categories import category_names_beside, names_of_groups
+from kgplatform.ingest.json_text import JsonObject, read_json
+from kgplatform.ingest.table import position, spelling
+from kgplatform.ingest.values import as_ids, as_text
+
+DIRECTION_KEY = "edge_direction"
+FROM_DEPENDENT = "dependent_to_prerequisite"
+FROM_PREREQUISITE = "prerequisite_to_dependent"
+
+_EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
+_FEWEST_EDGES_TO_TURN = 5
+_SHARE_TO_TURN = 0.9
+
+
+def read(path: Path) -> Reading:
+    document = read_json(path)
+    if isinstance(document, list):
+        document = {"nodes": document}
+    nodes = _entries(path, document, ("nodes", "concepts"))
+    edges = _entries(path, document, ("edges", "links", "relationships", "dependencies"))
+    if nodes is None:
+        raise InputError.at(path, None, f"has no list of nodes. {_EXPECTED}")
+    if edges is None and not any(_has(node, curriculum.DEPENDENCY_KEYS) for node in nodes):
+        raise InputError.at(path, None, f"is a list of concepts, with no dependencies. {_EXPECTED}")
+
+    builder = GraphBuilder()
+    if _is_learning_graph(nodes, edges or []):
+        _add_learning_graph(builder, path, document, nodes, edges or [])
+    else:
+        _add_typed_graph(builder, path, nodes, edges or [])
+    return builder.finish(path)
+
+
+def _entries(path: Path, document: Any, keys: Iterable[str]) -> list[JsonObject] | None:
+    entries = _take(dict(document), keys) if isinstance(document, Mapping) else None
+    if entries is None:
+        return None
+    if not isinstance(entries, list) or not all(isinstance(e, JsonObject) for e in entries):
+        raise InputError.at(path, None, f"nodes and edges must be lists of objects. {_EXPECTED}")
+    return entries
+
+
+def _has(entry: Mapping[str, Any], keys: Iterable[str]) -> bool:
+    return position(list(entry), keys) is not None
+
+
+def _take(entry: dict[str, Any], keys: Iterable[str]) -> Any:
+    index = position(list(entry), keys)
+    return None if index is None else entry.pop(list(entry)[index])
+
+
+def _is_learning_graph(nodes: Sequence[JsonObject], edges: Sequence[JsonObject]) -> bool:
+    types = {spelling(as_text(_take(dict(edge), roles.EDGE_TYPE_KEYS))) for edge in edges}
+    labels = {as_text(_take(dict(node), roles.LABEL_KEYS)) for node in nodes}
+    untyped_arrows = types <= {""} and all(_has(edge, ["from"]) for edge in edges)
+    return untyped_arrows or (types <= {"", spelling(DEPENDS_ON)} and labels <= {"", CONCEPT})
+
+
+def _add_learning_graph(
+    builder: GraphBuilder,
+    path: Path,
+    document: Mapping[str, Any],
+    nodes: Sequence[JsonObject],
+    edges: Sequence[JsonObject],
+) -> None:
+    rests = [dict(node) for node in nodes]
+    ids = as_ids([_take(rest, curriculum.ID_KEYS) for rest in rests])
+    concepts = []
+    for node, node_id, rest in zip(nodes, ids, rests, strict=True):
+        name = as_text(_take(rest, curriculum.NAME_KEYS)) or node_id
+        category = as_text(_take(rest, curriculum.CATEGORY_KEYS))
+        category_name = as_text(_take(rest, curriculum.CATEGORY_NAME_KEYS))
+        dependencies = _take(rest, curriculum.DEPENDENCY_KEYS)
+        node_id = node_id if any(ids) else name
+        concepts.append(
+            curriculum.Concept(
+                node.line, node_id, name, category, category_name, dependencies, rest
+            )
+        )
+    names = names_of_groups(document) | category_names_beside(path)
+    curriculum.add_concepts(builder, path, concepts, names)
+
+    links = [_link(edge) for edge in edges]
+    # An edge that calls itself DEPENDS_ON has already said which way it runs.
+    untyped = [(source, target) for source, edge_type, target, _ in links if not edge_type]
+    turned = _runs_from_prerequisites(builder, path, document, ids, untyped)
+    for edge, (source, _, target, rest) in zip(edges, links, strict=True):
+        source, target = (target, source) if turned else (source, target)
+        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, rest)
+
+
+def _runs_from_prerequisites(
+    builder: GraphBuilder,
+    path: Path,
+    document: Mapping[str, Any],
+    ids: list[str],
+    links: Sequence[tuple[str, str]],
+) -> bool:
+    """Authors number prerequisites before what needs them, which shows how their arrows point."""
+    metadata = document.get("metadata")
+    declared = metadata.get(DIRECTION_KEY) if isinstance(metadata, Mapping) else None
+    if declared is not None:
+        if declared not in (FROM_DEPENDENT, FROM_PREREQUISITE):
+            message = f"{DIRECTION_KEY} must be {FROM_DEPENDENT} or {FROM_PREREQUISITE}."
+            builder.error(path, getattr(metadata, "line", None), message)
+        return bool(declared == FROM_PREREQUISITE)
+
+    ordered = sorted(ids, key=int) if all(node_id.isdecimal() for node_id in ids) else ids
+    rank = {node_id: index for index, node_id in enumerate(ordered)}
+    forward = sum(rank.get(source, 0) < rank.get(target, 0) for source, target in links)
+    if 2 * forward <= len(links):
+        return False
+    turned = len(links) >= _FEWEST_EDGES_TO_TURN and forward >= _SHARE_TO_TURN * len(links)
+    taken, other = "from the dependent to its prerequisite", FROM_PREREQUISITE
+    if turned:
+        taken, other = "reversed, from the prerequisite to its dependent", FROM_DEPENDENT
+    builder.warn(
+        path,
+        None,
+        f"{forward} of {len(links)} edges point to a later concept. They were read as {taken}. "
+        f'If that is wrong, add "metadata": {{"{DIRECTION_KEY}": "{other}"}}.',
+    )
+    return turned
+
+
+def _add_typed_graph(
+    builder: GraphBuilder, path: Path, nodes: Sequence[JsonObject], edges: Sequence[JsonObject]
+) -> None:
+    for node in nodes:
+        keys, values = list(node), list(node.values())
+        found = roles.node_roles(keys)
+        rest = _with_nested_properties({keys[i]: values[i] for i in found.others(len(keys))})
+        node_id = "" if found.id is None else as_text(values[found.id])
+        name = next(filter(None, (as_text(values[i]) for i in found.names)), "")
+        name = name or as_text(rest.pop("name", None) or rest.get("title"))
+        labels = [label for i in found.labels for label in roles.labels_in(values[i])]
+        builder.add_node(path, node.line, node_id, name, labels, rest)
+    for edge in edges:
+        source, edge_type, target, rest = _link(edge)
+        edge_type = edge_type or as_text(rest.pop("label", None))
+        builder.add_edge(path, edge.line, source, edge_type, target, _with_nested_properties(rest))
+
+
+def _link(edge: JsonObject) -> tuple[str, str, str, dict[str, Any]]:
+    rest = dict(edge)
+    source, edge_type, target = (
+        as_text(_take(rest, keys))
+        for keys in (roles.SOURCE_KEYS, roles.EDGE_TYPE_KEYS, roles.TARGET_KEYS)
+    )
+    return source, edge_type, target, rest
+
+
+def _with_nested_properties(rest: dict[str, Any]) -> dict[str, Any]:
+    """Exports often put the properties under a key of that name."""
+    nested = rest.get("properties")
+    if isinstance(nested, Mapping) and not nested.keys() & rest.keys():
+        return {key: value for key, value in rest.items() if key != "properties"} | dict(nested)
+    return rest

@@ -1,0 +1,87 @@
+"""Reads a learning graph from a table: ConceptID, ConceptLabel, Dependencies, TaxonomyID."""
+
+from collections import Counter
+from typing import Any
+
+from kgplatform.errors import InputError
+from kgplatform.ingest import curriculum
+from kgplatform.ingest.builder import GraphBuilder, Reading
+from kgplatform.ingest.categories import category_names_beside
+from kgplatform.ingest.columns import Heading, property_rows
+from kgplatform.ingest.table import Table, TableFile, position
+from kgplatform.ingest.values import as_ids, as_text, without_decimals
+
+_USUAL_HEADER = ["ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID"]
+_EXPECTED = f"A learning graph starts with {','.join(_USUAL_HEADER)}."
+
+
+def read(file: TableFile) -> Reading:
+    table = _table(file)
+    builder = GraphBuilder()
+    # A column with a declared type is a property, whatever it is called.
+    header = ["" if Heading.parse(name).role else name for name in table.header]
+    id_column = position(header, curriculum.ID_KEYS)
+    if id_column is None and header[0] in ("", "#") and not Heading.parse(table.header[0]).role:
+        id_column = 0
+    roles = [
+        id_column,
+        position(header, curriculum.NAME_KEYS),
+        position(header, curriculum.CATEGORY_KEYS),
+        position(header, curriculum.CATEGORY_NAME_KEYS),
+        position(header, curriculum.DEPENDENCY_KEYS),
+    ]
+    _refuse_repeated_roles(table, roles, builder)
+    ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
+    names = [as_text(name) for name in names]
+    concepts = map(
+        curriculum.Concept,
+        table.lines,
+        names if id_column is None else as_ids(ids),
+        names,
+        as_ids(categories),
+        map(as_text, category_names),
+        dependencies,
+        property_rows(table, table.other_columns(roles), builder),
+    )
+    builder.report(table.problems, (as_text(cells[id_column or 0]) for _, cells in table.damaged))
+    curriculum.add_concepts(builder, file.path, list(concepts), category_names_beside(file.path))
+    return builder.finish(file.path)
+
+
+def is_header(cells: list[str]) -> bool:
+    wanted = (curriculum.NAME_KEYS, curriculum.DEPENDENCY_KEYS)
+    return all(position(cells, keys) is not None for keys in wanted)
+
+
+def _table(file: TableFile) -> Table:
+    tables = file.tables(is_header)
+    if len(tables) > 1:
+        message = "has a learning graph on more than one sheet. Save each in a file of its own."
+        raise InputError.at(file.path, None, message)
+    if table := (tables[0] if tables else file.headerless(_usual_header_for)):
+        return table
+    if file.has(lambda cells: len(cells) == 2 and position(cells, curriculum.ID_KEYS) == 0):
+        message = f"is a list of concepts, with no column of dependencies. {_EXPECTED}"
+        raise InputError.at(file.path, None, message)
+    raise file.unrecognised(_EXPECTED)
+
+
+def _usual_header_for(rows: list[list[str]]) -> list[str] | None:
+    """Rows that all start with a number and a name are the usual columns, without their header."""
+    if not rows or not all(
+        len(row) > 1 and without_decimals(row[0]).isdigit() and not row[1].isdigit() for row in rows
+    ):
+        return None
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    return _USUAL_HEADER[:width] if width in (3, 4) else None
+
+
+def _column(table: Table, index: int | None) -> list[Any]:
+    return [""] * len(table.lines) if index is None else table.columns[index]
+
+
+def _refuse_repeated_roles(table: Table, roles: list[int | None], builder: GraphBuilder) -> None:
+    for name in (table.header[role] for role in roles if role is not None):
+        if name and table.header.count(name) > 1:
+            message = f"two columns are called '{name}'. Merge them, or rename one."
+            builder.error(table.path, table.header_line, message)

@@ -1,0 +1,172 @@
+"""Gives cells and JSON values the types that Neo4j can store."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from kgplatform.graph import Scalar, Value
+
+_WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
+_WHOLE_AS_FLOAT = re.compile(r"([+-]?[0-9]{1,18})[.,]0+")
+_DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
+_COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
+_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-"}
+_BOOLEANS = {"true": True, "false": False}
+_INTEGER_LIMIT = 2**63
+
+
+def _boolean(text: str) -> bool:
+    if text.lower() not in _BOOLEANS:
+        raise ValueError(text)
+    return _BOOLEANS[text.lower()]
+
+
+def _integer(text: str) -> int:
+    number = int(without_decimals(text))
+    if not -_INTEGER_LIMIT <= number < _INTEGER_LIMIT:
+        raise ValueError(text)
+    return number
+
+
+# The type names of neo4j-admin import and GraphML. Those that map to `str` stay text.
+PARSERS: dict[str, Callable[[str], Scalar]] = {
+    **dict.fromkeys(["int", "long", "short", "byte", "integer"], _integer),
+    **dict.fromkeys(["float", "double"], float),
+    **dict.fromkeys(["datetime", "localdatetime"], datetime.fromisoformat),
+    **dict.fromkeys(["string", "char", "time", "localtime", "duration", "point"], str),
+    "boolean": _boolean,
+    "date": date.fromisoformat,
+}
+
+
+def without_decimals(text: str) -> str:
+    """
+    >>> without_decimals("3.0"), without_decimals("3.10")
+    ('3', '3.10')
+    """
+    whole = _WHOLE_AS_FLOAT.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def as_text(value: object) -> str:
+    """An id, name or type, whichever way a typed format stored it."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).strip()
+
+
+def as_ids(cells: Sequence[object]) -> list[str]:
+    """A column of ids. If all are whole numbers, any `.0` that a spreadsheet added goes."""
+    texts = [as_text(cell) for cell in cells]
+    bare = [without_decimals(text) for text in texts]
+    return bare if all(text.lstrip("-").isdigit() for text in bare if text) else texts
+
+
+def parsed(text: str, type_name: str) -> Value:
+    """Text as a declared type, such as `int` or `string[]`. Raises ValueError if it is not one."""
+    parse = PARSERS[type_name.removesuffix("[]")]
+    if not type_name.endswith("[]"):
+        return parse(text)
+    return [parse(str(item).strip()) for item in list_items(text)]
+
+
+def list_items(text: str) -> list[Any]:
+    """A list in one cell: JSON, or split at semicolons as neo4j-admin does."""
+    try:
+        return list(json.loads(text)) if text.startswith("[") else text.split(";")
+    except (ValueError, RecursionError):
+        return text.split(";")
+
+
+def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
+    """A column of text as numbers or booleans, if every cell is one and nothing would be lost.
+
+    >>> inferred(["1", "", "3.0"], decimal_comma=False)
+    [1, None, 3]
+    >>> inferred(["007", "8"], decimal_comma=False)
+    ['007', '8']
+    """
+    present = {cell for cell in set(cells) if cell and cell.lower() not in _NO_VALUE}
+    has_gaps = len(present) < len(set(cells))
+    convert: Callable[[str], Scalar]
+    if not present or (decimal_comma and has_unclear_separator(cells)):
+        return cells
+    if all(cell.lower() in _BOOLEANS for cell in present):
+        convert = _boolean
+    # pandas writes whole numbers as 3.0 once their column has a gap.
+    elif all(_WHOLE.fullmatch(without_decimals(c) if has_gaps else c) for c in present):
+        convert = _integer
+    elif all(map(_DECIMAL.fullmatch, present)) or (
+        decimal_comma and all(map(_COMMA_DECIMAL.fullmatch, present))
+    ):
+        convert = _float
+    else:
+        return cells
+    converted = {cell: convert(cell) for cell in present}
+    return [converted.get(cell) for cell in cells]
+
+
+def has_unclear_separator(cells: Sequence[str]) -> bool:
+    """Whether the column reads as well with 1,234 as a thousand as with it as a little over one."""
+    present = set(cells) - {""}
+    return all(map(_MAYBE_THOUSANDS.fullmatch, present)) and not all(map(_WHOLE.fullmatch, present))
+
+
+def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
+    """Properties as Neo4j can hold them. Empty ones go, and nested ones are flattened.
+
+    >>> storable({"evidence": {"url": "u"}, "note": "", "mixed": [1, "a"]})
+    {'evidence_url': 'u', 'mixed': '[1, "a"]'}
+    """
+    result: dict[str, Value] = {}
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            flat = storable(value, f"{prefix}{key}_")
+            clash = any(name.removeprefix(prefix) in values for name in flat)
+            result |= {f"{prefix}{key}": _json(value)} if clash else flat
+        elif isinstance(value, list | tuple):
+            result[f"{prefix}{key}"] = _list(value)
+        elif (scalar := _scalar(value)) is not None:
+            result[f"{prefix}{key}"] = scalar
+    return result
+
+
+def _float(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _scalar(value: object) -> Scalar | None:
+    match value:
+        case None:
+            return None
+        case str():
+            return value.strip() or None
+        case float() | Decimal():
+            return None if math.isnan(value) else float(value)
+        case int():
+            return value if -_INTEGER_LIMIT <= value < _INTEGER_LIMIT else str(value)
+        case datetime():
+            return datetime.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
+        case date():
+            return value
+    return str(value)
+
+
+def _list(values: Sequence[object]) -> Value:
+    """Neo4j's lists hold one type and no gaps; any other is kept as JSON text."""
+    items = [None if isinstance(v, Mapping | list) else _scalar(v) for v in values]
+    types = set(map(type, items))
+    if types == {int, float}:
+        return [float(item) for item in items if isinstance(item, int | float)]
+    if len(types) > 1 or None in items:
+        return _json(values)
+    return [item for item in items if item is not None]
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,1 @@
+"""Pretrained models: the embedder and the tokenizer."""

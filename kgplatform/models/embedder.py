@@ -1,0 +1,86 @@
+"""Turns text into unit vectors. A model is loaded the first time that it is used."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgplatform.config import DEFAULT_EMBEDDER
+from kgplatform.errors import MissingExtraError, ModelError
+from kgplatform.models.hub import model_file
+from kgplatform.progress import progress
+
+Vectors = NDArray[np.float32]
+Encoder = Callable[[list[str]], Vectors]
+
+_BATCH = 32
+_MAX_TOKENS = 256
+
+
+class Embedder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        if len(texts) <= _BATCH:
+            return self._encode(list(texts))
+        # Texts of like length share a batch, so little time goes on padding.
+        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        encode, batches = self._encode, []
+        with progress("Embedding", len(texts)) as advance:
+            for start in range(0, len(order), _BATCH):
+                batches.append(encode([texts[index] for index in order[start : start + _BATCH]]))
+                advance(len(batches[-1]))
+        return np.concatenate(batches)[np.argsort(order)]
+
+    @cached_property
+    def _encode(self) -> Encoder:
+        return load_encoder(self.name)
+
+
+@cache
+def embedder_named(name: str) -> Embedder:
+    is_default = name.rpartition("/")[2] == DEFAULT_EMBEDDER and not name.startswith((".", "/"))
+    return Embedder(DEFAULT_EMBEDDER if is_default else name)
+
+
+def load_encoder(name: str) -> Encoder:
+    return _onnx_encoder() if name == DEFAULT_EMBEDDER else _sentence_transformer(name)
+
+
+def _onnx_encoder() -> Encoder:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    onnxruntime.disable_telemetry_events()
+    tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))
+    tokenizer.enable_truncation(_MAX_TOKENS)
+    tokenizer.enable_padding()
+    session = onnxruntime.InferenceSession(
+        model_file("onnx/model.onnx"), providers=["CPUExecutionProvider"]
+    )
+
+    def encode(texts: list[str]) -> Vectors:
+        encodings = tokenizer.encode_batch(texts)
+        ids = np.array([encoding.ids for encoding in encodings], dtype=np.int64)
+        mask = np.array([encoding.attention_mask for encoding in encodings], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        pooled = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
+    return encode
+
+
+def _sentence_transformer(name: str) -> Encoder:
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError as error:
+        raise MissingExtraError(f"The embedder {name}", "sentence-transformers") from error
+    try:
+        model = SentenceTransformer(name)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"Could not load the embedder {name}: {error}") from error
+    return lambda texts: np.asarray(
+        model.encode(texts, normalize_embeddings=True, show_progress_bar=False), np.float32
+    )

@@ -1,0 +1,1 @@
+"""Retrievers: each takes a question and a context, and returns evidence."""

@@ -1,0 +1,47 @@
+"""All that a retriever is given beside the question."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
+from kgplatform.evidence import Cypher, Evidence, Node
+from kgplatform.plan import Plan
+from kgplatform.retrieve.linker import Linker
+from kgplatform.retrieve.search import search
+from kgplatform.rows import Rows
+from kgplatform.schema import Schema
+from kgplatform.store import console
+from kgplatform.store.domain import Domain
+
+
+class Context:
+    """One version of one domain. It knows nothing of the question's category or answer."""
+
+    def __init__(self, stored: Domain, limit: int = DEFAULT_RESULT_LIMIT, seed: int = 0) -> None:
+        self.stored = stored
+        self.limit = limit
+        self.seed = seed
+
+    @property
+    def domain(self) -> str:
+        return self.stored.name
+
+    @property
+    def schema(self) -> Schema:
+        return self.stored.record.schema
+
+    def find(self, name: str) -> list[Node]:
+        """The nodes with this name, whatever its letter case, accents and punctuation."""
+        return self.stored.derived(Linker).find(name)
+
+    def search(self, text: str, k: int = 10) -> Rows:
+        """The k nearest nodes, as rows of id, name, type and score."""
+        return search(self.stored, text, k)
+
+    def run(self, plan: Plan) -> Evidence:
+        return self.stored.run(plan, self.limit)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> Rows:
+        """Run a read-only query. It sees every domain; $domain is the name of this one."""
+        cypher = Cypher(query, {"domain": self.domain, **(parameters or {})})
+        return console.read(self.stored.database, cypher, DEFAULT_ROW_LIMIT)

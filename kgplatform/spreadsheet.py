@@ -1,0 +1,28 @@
+"""CSV that a spreadsheet shows as text, and the way back."""
+
+import csv
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+# Leading apostrophes are matched too, so that guarding can always be undone exactly.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """Write rows, with an apostrophe before any text that would run as a formula."""
+    # The byte order mark is what makes Excel read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([_guarded(cell) for cell in row] for row in rows)
+
+
+def unguarded(cell: str) -> str:
+    """
+    >>> unguarded("'=SUM(A1)"), unguarded("'tis")
+    ('=SUM(A1)', "'tis")
+    """
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -1,0 +1,103 @@
+"""Finds domains by name, and gives readers one whole version of a domain.
+
+Neo4j is read-committed, so a reader could see half of a reload. A writer therefore moves the
+version and sets `changing` before its transaction, and holds the record's lock during it. A reader
+that starts while `changing` is set takes that lock too; any other retries if the version moved.
+"""
+
+import difflib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from kgplatform.errors import DomainError, QueryError
+from kgplatform.evidence import Cypher
+from kgplatform.store.database import Database, Runner
+from kgplatform.store.domain import Domain
+from kgplatform.store.record import DomainRecord, key_of, new_version
+from kgplatform.store.templates import statement
+
+T = TypeVar("T")
+
+_READ_ATTEMPTS = 20
+
+
+class Catalog:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._open: dict[str, Domain] = {}
+
+    def records(self) -> list[DomainRecord]:
+        rows = self.database.read(statement("catalog/domains"))
+        return [DomainRecord.from_properties(row["record"]) for row in rows]
+
+    def find(self, name: str) -> DomainRecord | None:
+        rows = self.database.read(statement("catalog/domain", key=key_of(name)))
+        return DomainRecord.from_properties(rows[0]["record"]) if rows else None
+
+    def record(self, name: str) -> DomainRecord:
+        if record := self.find(name):
+            return record
+        names = [row["record"]["name"] for row in self.database.read(statement("catalog/domains"))]
+        if near := difflib.get_close_matches(name, names):
+            advice = f"Did you mean {' or '.join(near)}?"
+        elif names:
+            advice = f"Loaded: {', '.join(sorted(names))}."
+        else:
+            advice = "Load one with `kg load-domain PATH`, or try `kg demo`."
+        raise DomainError(f"There is no domain '{name}'. {advice}")
+
+    def open(self, name: str) -> Domain:
+        """The domain as it was last seen. Only `read` checks that this is still so."""
+        key = key_of(name)
+        if (domain := self._open.get(key)) is None:
+            domain = self._open[key] = Domain(self.database, self.record(name))
+        return domain
+
+    def read(self, name: str, work: Callable[[Domain], T]) -> T:
+        """Run `work` on a domain, and again if the domain changed meanwhile."""
+        for _ in range(_READ_ATTEMPTS):
+            domain = self.open(name)
+            try:
+                with self._writers_excluded(domain.record):
+                    result = work(domain)
+                    current = self._is_current(domain.record)
+            except QueryError:
+                # A reload can delete a node, or an index, from under a running query.
+                if current := self._is_current(domain.record):
+                    raise
+            if current:
+                return result
+            self._open.pop(key_of(name), None)
+        raise DomainError(f"The domain '{name}' keeps changing. Try again when its loads are done.")
+
+    @contextmanager
+    def change(self, name: str) -> Iterator[Runner]:
+        """A transaction that the domain's readers see whole or not at all.
+
+        The caller holds the writers' lock. A record that it saves must still be `changing`.
+        """
+        key = key_of(name)
+        self.database.write(_mark(key, changing=True))
+        with self.database.transaction() as run:
+            run(_mark(key, changing=True))
+            yield run
+        self.database.write(_mark(key, changing=False))
+
+    @contextmanager
+    def _writers_excluded(self, record: DomainRecord) -> Iterator[None]:
+        if not record.changing:
+            yield
+            return
+        with self.database.transaction(commit=False) as run:
+            run(statement("catalog/update", key=record.key, fields={"changing": True}))
+            yield
+
+    def _is_current(self, record: DomainRecord) -> bool:
+        rows = self.database.read(statement("catalog/version", key=record.key))
+        return rows == [{"version": record.version}]
+
+
+def _mark(key: str, *, changing: bool) -> Cypher:
+    fields = {"version": new_version(), "changing": changing}
+    return statement("catalog/update", key=key, fields=fields)

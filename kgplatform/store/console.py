@@ -1,0 +1,52 @@
+"""Runs the Cypher that a user wrote."""
+
+import json
+from itertools import islice
+
+import neo4j
+
+from kgplatform.evidence import Cypher
+from kgplatform.rows import Rows
+from kgplatform.store.catalog import Catalog
+from kgplatform.store.database import Database
+from kgplatform.store.guard import require_read_only
+from kgplatform.store.record import new_version
+from kgplatform.store.survey import survey
+from kgplatform.store.templates import statement
+from kgplatform.store.values import plain
+
+
+def read(database: Database, cypher: Cypher, limit: int) -> Rows:
+    database.read(Cypher("RETURN 1"))  # Reconnects if the server has gone since the last query.
+    require_read_only(database, cypher)
+    with database.session(write=False) as session:
+        return _rows(_start(session, cypher, database.query_seconds), limit)
+
+
+def write(catalog: Catalog, cypher: Cypher, limit: int) -> Rows:
+    records = catalog.records()
+    database = catalog.database
+    with database.session(write=True) as session:
+        result = _start(session, cypher, database.query_seconds)
+        rows = _rows(result, limit)
+        changed = result.consume().counters.contains_updates
+    # Any domain may have changed: tell readers to drop what they remember, and recount.
+    for record in records if changed else []:
+        fields = {"version": new_version()}
+        size = database.scan(
+            statement("catalog/size", record.scope.every_node(), domain=record.name)
+        )
+        if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
+            fields["schema"] = json.dumps(survey(database.scan, record.scope).to_dict())
+        database.write(statement("catalog/update", key=record.key, fields=fields))
+    return rows
+
+
+def _start(session: neo4j.Session, cypher: Cypher, seconds: float) -> neo4j.Result:
+    return session.run(neo4j.Query(cypher.query, timeout=seconds), dict(cypher.parameters))
+
+
+def _rows(result: neo4j.Result, limit: int) -> Rows:
+    columns = result.keys()
+    rows = [dict(zip(columns, map(plain, r), strict=True)) for r in islice(result, limit)]
+    return Rows(rows, columns, truncated=result.peek() is not None)

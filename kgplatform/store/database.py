@@ -1,0 +1,189 @@
+"""The connection to Neo4j. Driver errors become ours here."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+import neo4j
+from neo4j import exceptions
+
+from kgplatform.config import Address
+from kgplatform.errors import KgError, QueryError, ServerError
+from kgplatform.evidence import Cypher
+
+_OLDEST_SERVER = (5, 26)
+_CONNECT_SECONDS = 5
+_NO_LIMIT = 0
+
+Row = dict[str, Any]
+
+
+class ConnectionLostError(ServerError):
+    """The server went away, or was never there."""
+
+
+class Runner(Protocol):
+    """Runs a statement: on its own, or inside a transaction."""
+
+    def __call__(self, cypher: Cypher, /) -> list[Row]: ...
+
+
+class Database:
+    """Connects on first use. `locate` says where to, and starts the managed server if need be."""
+
+    def __init__(self, locate: Callable[[], Address], query_seconds: float) -> None:
+        self.query_seconds = query_seconds
+        self._locate = locate
+        self._connection: tuple[neo4j.Driver, Address] | None = None
+        self._connecting = threading.Lock()
+
+    def close(self) -> None:
+        with self._connecting:
+            if self._connection:
+                self._connection[0].close()
+            self._connection = None
+
+    def server_version(self) -> str:
+        with self.session(write=False) as session:
+            return session.run("RETURN 1").consume().server.agent
+
+    def read(self, cypher: Cypher, seconds: float | None = None) -> list[Row]:
+        """Run a read-only statement within the time limit."""
+        try:
+            return list(self.stream(cypher, seconds or self.query_seconds))
+        except ConnectionLostError:
+            # Reading twice is harmless, and reconnecting brings a killed managed server back.
+            self.close()
+            return list(self.stream(cypher, seconds or self.query_seconds))
+
+    def scan(self, cypher: Cypher) -> list[Row]:
+        """Run a read-only statement of ours that takes as long as the domain is large."""
+        return list(self.stream(cypher))
+
+    def stream(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> Iterator[Row]:
+        with self.session(write=False) as session:
+            query = neo4j.Query(cypher.query, timeout=seconds)
+            yield from _rows(session.run(query, dict(cypher.parameters)))
+
+    def write(self, cypher: Cypher) -> list[Row]:
+        """Run one statement in a transaction of its own."""
+        with self.session(write=True) as session:
+            query = neo4j.Query(cypher.query, timeout=_NO_LIMIT)
+            return list(_rows(session.run(query, dict(cypher.parameters))))
+
+    @contextmanager
+    def transaction(self, *, commit: bool = True) -> Iterator[Runner]:
+        """Commits at the end of the block. One that only holds locks passes `commit=False`."""
+        with self.session(write=True) as session:
+            transaction = session.begin_transaction(timeout=_NO_LIMIT)
+            try:
+                yield lambda c: list(_rows(transaction.run(c.query, dict(c.parameters))))
+                if commit:
+                    transaction.commit()
+            finally:
+                transaction.close()
+
+    @contextmanager
+    def session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        driver, address = self._connect()
+        with (
+            _translated(address),
+            driver.session(
+                database=address.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                # On a cluster, this makes a load visible to the next question.
+                bookmark_manager=driver.execute_query_bookmark_manager,
+            ) as session,
+        ):
+            yield session
+
+    def _connect(self) -> tuple[neo4j.Driver, Address]:
+        with self._connecting:
+            if self._connection is None:
+                address = self._locate()
+                with _translated(address):
+                    self._connection = _open(address), address
+            return self._connection
+
+
+def _open(address: Address) -> neo4j.Driver:
+    # The managed server is known to be there, so a slow reply only means that it is busy.
+    patience = 60 if address.managed else _CONNECT_SECONDS
+    try:
+        driver = neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password) if address.password else None,
+            connection_timeout=patience,
+            connection_acquisition_timeout=patience,
+            telemetry_disabled=True,
+        )
+    except (ValueError, exceptions.ConfigurationError) as error:
+        raise ServerError(
+            "NEO4J_URI is not a Neo4j address. Give one like neo4j://localhost:7687, and put "
+            "the user and password in NEO4J_USERNAME and NEO4J_PASSWORD."
+        ) from error
+    try:
+        _require_supported(driver, address)
+    except BaseException:
+        driver.close()
+        raise
+    return driver
+
+
+def _require_supported(driver: neo4j.Driver, address: Address) -> None:
+    try:
+        with driver.session(database=address.database, default_access_mode="READ") as session:
+            agent = session.run("RETURN 1").consume().server.agent
+    except ValueError as error:  # The driver's way to say that a host name does not resolve.
+        raise exceptions.ServiceUnavailable(str(error)) from error
+    version = tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2]))
+    if version < _OLDEST_SERVER:
+        raise ServerError(f"{address.uri} runs {agent}; kgplatform needs Neo4j 5.26 or later.")
+
+
+def _rows(result: neo4j.Result) -> Iterator[Row]:
+    keys = result.keys()
+    return (dict(zip(keys, record, strict=True)) for record in result)
+
+
+@contextmanager
+def _translated(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except exceptions.Neo4jError as error:
+        raise _server_said(error, address) from error
+    except exceptions.DriverError as error:
+        advice = (
+            "Run the command again to restart it; `kg server logs` may say why it stopped."
+            if address.managed
+            else "Check that it runs and that NEO4J_URI is its Bolt address, "
+            "or unset NEO4J_URI to use the managed server."
+        )
+        raise ConnectionLostError(f"Cannot reach Neo4j at {address.uri}. {advice}") from error
+
+
+def _server_said(error: exceptions.Neo4jError, address: Address) -> KgError:
+    code = error.code or ""
+    if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
+        advice = (
+            "Its password no longer matches server/password in KG_HOME."
+            if address.managed
+            else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+        return ServerError(
+            f"Neo4j at {address.uri} refused the password for '{address.username}'. {advice}"
+        )
+    if "DatabaseNotFound" in code and not address.managed:
+        return ServerError(f"{error.message} Check NEO4J_DATABASE.")
+    if "TransactionTimedOut" in code:
+        return QueryError(
+            "The query was stopped at the time limit. Narrow it, or raise KG_QUERY_TIMEOUT."
+        )
+    if "OutOfMemory" in code and address.managed:
+        return QueryError(
+            "Neo4j ran out of memory. Narrow the query, or run `kg server stop` and set "
+            "KG_SERVER_HEAP to a larger size, such as 4g."
+        )
+    return QueryError(error.message or code)

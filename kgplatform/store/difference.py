@@ -1,0 +1,116 @@
+"""What must change for a stored domain to match a graph."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kgplatform.graph import Graph, Value, fingerprint
+from kgplatform.store.database import Database, Row
+from kgplatform.store.domain import stored_edges, stored_nodes
+from kgplatform.store.record import DomainRecord
+from kgplatform.store.scope import Scope
+from kgplatform.store.values import plain
+
+# The rows of a graph's edge columns, by source and type.
+EdgeGroups = dict[tuple[str, str], list[int]]
+
+
+@dataclass
+class NodeChanges:
+    """`kept` and `removed` map ids to Neo4j's element ids. `unembedded` maps ids to names."""
+
+    created: list[Row] = field(default_factory=list)
+    updated: list[Row] = field(default_factory=list)
+    kept: dict[str, str] = field(default_factory=dict)
+    removed: dict[str, str] = field(default_factory=dict)
+    unembedded: dict[str, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.created) + len(self.updated) + len(self.removed)
+
+
+@dataclass
+class EdgeChanges:
+    """`removed` has target ids by source and type."""
+
+    created: EdgeGroups
+    removed: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.created.values())) + sum(map(len, self.removed.values()))
+
+
+def node_changes(
+    database: Database, graph: Graph, record: DomainRecord | None, *, keep_vectors: bool
+) -> NodeChanges:
+    changes = NodeChanges()
+    stored = {r["id"]: r for r in stored_nodes(database, Scope(record.name))} if record else {}
+    for node_id, name, labels, properties in graph.nodes:
+        wanted = {"id": node_id, "name": name, **properties}
+        old = stored.pop(node_id, None)
+        if not (old and keep_vectors and old["embedded"] and old["name"] == name):
+            changes.unembedded[node_id] = name
+        if record is None or old is None:
+            changes.created.append({"labels": labels, "properties": wanted})
+            continue
+        changes.kept[node_id] = old["element"]
+        if update := _update(old, labels, wanted, record):
+            changes.updated.append(update)
+    for node_id, old in stored.items():
+        if "kg_source" in old["properties"]:
+            changes.removed[node_id] = old["element"]
+            continue
+        changes.kept[node_id] = old["element"]
+        if not (keep_vectors and old["embedded"]):
+            changes.unembedded[node_id] = str(old["name"] or node_id)
+    return changes
+
+
+def _update(
+    old: Row, labels: tuple[str, ...], wanted: Mapping[str, Value], record: DomainRecord
+) -> Row | None:
+    stored = plain(old["properties"])
+    properties: dict[str, Any] = {key: None for key in record.loaded.node_keys if key in stored}
+    properties |= wanted
+    old_labels = (set(old["labels"]) & set(record.loaded.labels)) - set(labels)
+    if (
+        "kg_source" in stored
+        and not old_labels
+        and set(labels) <= set(old["labels"])
+        and fingerprint(properties) == fingerprint({key: stored.get(key) for key in properties})
+    ):
+        return None
+    if old["name"] != wanted["name"]:
+        properties["kg_embedding"] = None
+    return {"labels": labels, "old_labels": list(old_labels), "properties": properties}
+
+
+def edge_groups(graph: Graph) -> EdgeGroups:
+    groups: EdgeGroups = defaultdict(list)
+    for row, group in enumerate(zip(graph.edges.sources, graph.edges.types, strict=True)):
+        groups[group].append(row)
+    return groups
+
+
+def edge_changes(database: Database, graph: Graph, record: DomainRecord | None) -> EdgeChanges:
+    changes = EdgeChanges(edge_groups(graph))
+    if record is None:
+        return changes
+    keys, targets = set(record.loaded.edge_keys), graph.edges.targets
+    for source, edge_type, stored in stored_edges(
+        database, Scope(record.name), only_loaded=True, with_properties=bool(keys)
+    ):
+        rows = changes.created.pop((source, edge_type), [])
+        wanted = {(targets[row], fingerprint(graph.edges.properties.of(row))) for row in rows}
+        present = {
+            (target, fingerprint({key: properties[key] for key in keys & properties.keys()}))
+            for target, properties in stored
+        }
+        # Parallel edges have no identity of their own, so they are replaced together.
+        differing = {target for target, _ in wanted ^ present}
+        if created := [row for row in rows if targets[row] in differing]:
+            changes.created[source, edge_type] = created
+        if removed := differing & {target for target, _ in present}:
+            changes.removed[source, edge_type] = list(removed)
+    return changes

@@ -1,0 +1,132 @@
+"""The (:KgDomain) node that describes a stored domain."""
+
+import json
+import shlex
+import uuid
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from kgplatform.errors import DomainError, UsageError
+from kgplatform.graph import Graph
+from kgplatform.schema import Schema
+from kgplatform.store.scope import Scope
+
+FORMAT_VERSION = 1
+
+_LONGEST_NAME = 200
+
+
+def key_of(name: str) -> str:
+    return name.strip().casefold()
+
+
+def checked_name(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+        raise UsageError(
+            f"{name[:50]!r} cannot name a domain. "
+            f"Give one of 1 to {_LONGEST_NAME} printable characters with --name."
+        )
+    return name
+
+
+def new_version() -> str:
+    return uuid.uuid4().hex
+
+
+def new_copy() -> str:
+    """The label of one stored copy of a domain, and the name of its vector index."""
+    return f"Kg_{uuid.uuid4().hex[:12]}"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The labels and keys that the last load wrote. Any others are the user's, and are kept."""
+
+    labels: list[str] = field(default_factory=list)
+    node_keys: list[str] = field(default_factory=list)
+    edge_keys: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Loaded":
+        return cls(
+            sorted({label for labels in set(graph.nodes.labels) for label in labels}),
+            sorted(graph.nodes.properties.columns),
+            sorted(graph.edges.properties.columns),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DomainRecord:
+    """`changing` is set while a writer may be committing. `searchable` means fully embedded."""
+
+    scope: Scope
+    copy: str
+    version: str
+    changing: bool = False
+    learning_graph: bool
+    schema: Schema
+    loaded: Loaded
+    sources: list[str]
+    digest: str
+    embedding_model: str | None
+    embedding_size: int | None
+    searchable: bool
+
+    @property
+    def name(self) -> str:
+        return self.scope.domain
+
+    @property
+    def key(self) -> str:
+        return key_of(self.name)
+
+    def summary(self) -> dict[str, Any]:
+        kind = "learning graph" if self.learning_graph else "property graph"
+        return {
+            "name": self.name,
+            "nodes": self.schema.nodes,
+            "edges": self.schema.edges,
+            "kind": f"registered {kind}" if self.scope.registered else kind,
+            "embedder": self.embedding_model if self.searchable else None,
+        }
+
+    def reload_command(self) -> str:
+        scope = self.scope
+        if not scope.registered:
+            return shlex.join(["kg", "load-domain", *self.sources, "--name", self.name])
+        options = [("--label", label) for label in scope.labels]
+        options += [("--id-key", scope.id_key)] if scope.id_key else []
+        return shlex.join(["kg", "register", self.name, *(word for o in options for word in o)])
+
+    def to_properties(self) -> dict[str, Any]:
+        fields = asdict(self)
+        nested = {part: json.dumps(fields[part]) for part in ("scope", "schema", "loaded")}
+        identity = {"name": self.name, "key": self.key, "format_version": FORMAT_VERSION}
+        return fields | nested | identity
+
+    @classmethod
+    def from_properties(cls, stored: Mapping[str, Any]) -> "DomainRecord":
+        if stored["format_version"] > FORMAT_VERSION:
+            raise DomainError(
+                f"The domain '{stored['name']}' is stored in format {stored['format_version']}, "
+                f"and this kgplatform reads up to {FORMAT_VERSION}. Upgrade kgplatform."
+            )
+        scope = json.loads(stored["scope"])
+        return cls(
+            scope=Scope(
+                scope["domain"], tuple(scope["labels"]), scope["id_key"], tuple(scope["name_keys"])
+            ),
+            copy=stored["copy"],
+            version=stored["version"],
+            changing=stored["changing"],
+            learning_graph=stored["learning_graph"],
+            schema=Schema.from_dict(json.loads(stored["schema"])),
+            loaded=Loaded(**json.loads(stored["loaded"])),
+            sources=stored["sources"],
+            digest=stored["digest"],
+            embedding_model=stored.get("embedding_model"),
+            embedding_size=stored.get("embedding_size"),
+            searchable=stored["searchable"],
+        )

@@ -1,0 +1,45 @@
+"""Loads the statements in cypher/ and fills their slots."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from kgplatform.bundled import TEMPLATES
+from kgplatform.evidence import Cypher
+
+_SLOT = re.compile(r"/\*<(\w+)\*/.*?/\*>\*/", re.DOTALL)
+_DECLARED = re.compile(r"^// Parameters: (.*)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Template:
+    body: str
+    slots: frozenset[str]
+
+    def fill(self, **slots: str) -> str:
+        """The statement with every slot replaced. Slot values are Cypher, never raw user text."""
+        if slots.keys() != self.slots:
+            raise ValueError(f"Expected the slots {sorted(self.slots)}, got {sorted(slots)}")
+        lines = []
+        for line in self.body.splitlines():
+            indent = " " * (len(line) - len(line.lstrip()))
+            filled = _SLOT.sub(lambda slot: slots[slot[1]], line)
+            if filled.strip():
+                lines.append(filled.replace("\n", f"\n{indent}"))
+        return "\n".join(lines)
+
+
+@cache
+def template(name: str) -> Template:
+    text = (TEMPLATES / f"{name}.cypher").read_text(encoding="utf-8")
+    body = "\n".join(line for line in text.splitlines() if not line.startswith("//"))
+    declared = _DECLARED.search(text)
+    used = set(re.findall(r"\$(\w+)", body)) or {"none"}
+    if not declared or set(declared[1].split(", ")) != used:
+        raise ValueError(f"The header of {name}.cypher must list its parameters: {sorted(used)}")
+    return Template(body, frozenset(_SLOT.findall(body)))
+
+
+def statement(name: str, slots: dict[str, str] | None = None, /, **parameters: Any) -> Cypher:
+    return Cypher(template(name).fill(**slots or {}), parameters)

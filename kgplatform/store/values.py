@@ -1,0 +1,38 @@
+"""Turns the driver's types into plain Python."""
+
+from typing import Any
+
+import neo4j.graph
+import neo4j.spatial
+import neo4j.time
+import neo4j.vector
+
+from kgplatform.graph import is_reserved_key, is_reserved_label
+
+
+def plain(value: Any) -> Any:
+    """Nodes and edges become dicts, without our bookkeeping."""
+    match value:
+        case neo4j.graph.Node():
+            labels = sorted(label for label in value.labels if not is_reserved_label(label))
+            return {**_properties(value), "_labels": labels or sorted(value.labels)}
+        case neo4j.graph.Relationship():
+            return {**_properties(value), "_type": value.type}
+        case neo4j.graph.Path():
+            hops = zip(value.relationships, value.nodes[1:], strict=True)
+            return plain([value.start_node, *(element for hop in hops for element in hop)])
+        case neo4j.time.Date() | neo4j.time.DateTime() | neo4j.vector.Vector():
+            return value.to_native()
+        case neo4j.time.Time() | neo4j.time.Duration():
+            return value.iso_format()
+        case list() | neo4j.spatial.Point():
+            return [plain(item) for item in value]
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case bytes() | bytearray():
+            return list(value)
+    return value
+
+
+def _properties(entity: neo4j.graph.Entity) -> dict[str, Any]:
+    return {key: plain(value) for key, value in entity.items() if not is_reserved_key(key)}
