@@ -6,11 +6,13 @@ Readers, exporters and the benchmark are imported where they are used, so that a
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from kgplatform.answer.answer import Answer
-from kgplatform.answer.asking import ask, failure
+from kgplatform.answer.asking import Asker, failure
+from kgplatform.answer.prose import FOR_USERS
 from kgplatform.bundled import DEFAULT_SAMPLE
 from kgplatform.config import (
     DEFAULT_EMBEDDER,
@@ -21,9 +23,11 @@ from kgplatform.config import (
 )
 from kgplatform.errors import DomainError, InputError, UsageError
 from kgplatform.evidence import Cypher, Node
+from kgplatform.models.model import Budget, Model, no_model
 from kgplatform.plan import Plan
+from kgplatform.retrieve.context import Options
 from kgplatform.retrieve.linker import Linker
-from kgplatform.retrieve.registry import AUTO, RETRIEVERS, resolve
+from kgplatform.retrieve.registry import AUTO, Retriever, retriever_named
 from kgplatform.retrieve.search import search
 from kgplatform.rows import Rows
 from kgplatform.schema import Schema
@@ -53,6 +57,7 @@ class KnowledgeBase:
 
     With no arguments it follows KG_HOME and NEO4J_URI. `home` asks for the managed server in that
     folder, and `uri` for a server of your own. Where `domain` is left out, the only one is meant.
+    `model` stands in for KG_MODEL, and `max_cost` limits the dollars that this object spends on it.
     """
 
     def __init__(
@@ -63,12 +68,20 @@ class KnowledgeBase:
         username: str = "neo4j",
         password: str | None = None,
         database: str | None = None,
+        model: str | None = None,
+        max_cost: float | None = None,
     ) -> None:
         settings = Settings.from_environment()
         if home is not None:
             settings = replace(settings, home=Path(home).expanduser().resolve(), own_server=None)
         if uri is not None:
             settings = replace(settings, own_server=Address(uri, username, password, database))
+        if model is not None:
+            settings = replace(settings, model=replace(settings.model, name=model))
+        self._model_named = cache(
+            lambda name: Model(name, settings.model, settings.home / "replies")
+        )
+        self._budget = Budget(max_cost)
         self.server = server = ManagedServer(settings)
         self._settings = settings
         self._runs = settings.home / "runs"
@@ -186,38 +199,44 @@ class KnowledgeBase:
         *,
         retriever: str = AUTO,
         limit: int = DEFAULT_RESULT_LIMIT,
+        prose: str | None = None,
+        natural_evidence: bool = False,
+        relevance_filter: bool = True,
     ) -> Answer:
-        name = resolve(retriever)
-        return ask(
-            self._catalog, question, self._chosen(domain), name, RETRIEVERS[name], limit=limit
-        )
+        """With `prose` as "direct" or "refine", the model writes the text from the evidence."""
+        chosen = retriever_named(retriever)
+        if prose not in (None, *FOR_USERS):
+            raise UsageError(f"--prose takes one of: {', '.join(FOR_USERS)}.")
+        name = self._settings.model.name
+        if (chosen.needs_model or prose) and not name:
+            what = f"The retriever {retriever}" if chosen.needs_model else "--prose"
+            raise no_model(what, "kg ask QUESTION --retriever ckg")
+        model = self._model_named(name) if name and (chosen.model_calls or prose) else None
+        if model and self._budget.limit is not None:
+            model.require_price()
+        options = Options(limit, 0, natural_evidence, relevance_filter)
+        asker = Asker(self._catalog, options, model, prose=prose, budget=self._budget)
+        return asker.ask(question, self._chosen(domain), chosen)
 
     def ask_file(
-        self,
-        path: PathLike,
-        domain: str | None = None,
-        *,
-        retriever: str = AUTO,
-        limit: int = DEFAULT_RESULT_LIMIT,
+        self, path: PathLike, domain: str | None = None, **options: Any
     ) -> Iterator[Answer]:
-        """One answer for each question, in order. `domain` serves where a line names none."""
+        """`ask` each question of a file, in order. `domain` serves where a line names none."""
         from kgplatform.ingest.questions import read_entries
 
         asked = [(e.question, e.text("domain") or domain) for e in read_entries(Path(path))]
         for question, name in asked:
             try:
-                yield self.ask(question, name, retriever=retriever, limit=limit)
+                yield self.ask(question, name, **options)
             except DomainError as error:
-                yield failure(resolve(retriever), error)
+                yield failure(options.get("retriever", AUTO), error)
 
     def run(
         self, plan: Plan, domain: str | None = None, *, limit: int = DEFAULT_RESULT_LIMIT
     ) -> Answer:
         """Answer from a plan that you built."""
-        name = self._chosen(domain)
-        return ask(
-            self._catalog, "", name, "plan", lambda _, context: context.run(plan), limit=limit
-        )
+        retriever = Retriever("plan", lambda _, context: context.run(plan))
+        return Asker(self._catalog, Options(limit)).ask("", self._chosen(domain), retriever)
 
     def cypher(
         self,
@@ -240,41 +259,30 @@ class KnowledgeBase:
         retrievers: "str | OwnRetriever | Sequence[PathLike | OwnRetriever]" = (),
         suite: str | None = None,
         questions: PathLike | None = None,
-        limit: int | None = None,
-        per_category: int | None = None,
-        repeats: int = 1,
-        seed: int = 42,
-        costs: bool = False,
         resume: PathLike | None = None,
+        **settings: Any,
     ) -> "Report":
         """Score retrievers on generated questions or on a file of them, and save the run.
 
-        A retriever is a name, a function, "FILE.py:FUNCTION", or a file of predictions.
+        A retriever is a name, a function, "FILE.py:FUNCTION", or a file of predictions. `settings`
+        are `limit`, `per_category`, `repeats`, `seed`, `costs`, `generate`, `coach`, `judge`,
+        `rephrase`, `natural_evidence` and `relevance_filter`. `judge=True` means the usual model.
         """
-        from kgplatform.bench import cases, contenders, report, runner, runs, selection
+        from kgplatform.bench import benchmark, contenders, report, runs
+        from kgplatform.bench.settings import RunSettings
 
-        chosen = contenders.contenders(_several(retrievers) or ([] if resume else [AUTO]))
+        chosen = contenders.contenders(_several(retrievers))
+        bench = benchmark.Benchmark(self._catalog, self._runs, self._model_named, self._budget)
         if resume:
-            run = runs.find_run(self._runs, resume)
-            chosen = runner.contenders_of(self._catalog, run, chosen)
-        else:
-            selection.check(suite, limit=limit, per_category=per_category, repeats=repeats)
-            if questions:
-                asked = selection.from_files(self._catalog, Path(questions), _several(domains))
-            else:
-                names = _several(domains) or [self._default_bench_domain()]
-                asked = selection.generated(self._catalog, names, suite, seed, per_category)
-            if limit:
-                asked.cases = cases.spread(asked.cases, limit, seed)
-            settings: dict[str, object] = {
-                "seed": seed,
-                "repeats": repeats,
-                "costs": costs,
-                "limit": limit,
-            }
-            settings |= {"per_category": per_category, "questions": questions and str(questions)}
-            run = runner.start(self._catalog, self._runs, asked, chosen, settings)
-        runner.finish(self._catalog, run, chosen)
+            return report.Report(bench.resume(runs.find_run(self._runs, resume), chosen))
+        model = self._settings.model.name
+        if settings.get("judge") is True:
+            if model is None:
+                raise no_model("--judge")
+            settings["judge"] = model
+        source = None if questions is None else str(questions)
+        fixed = RunSettings(model=model, questions=source, **settings)
+        run = bench.start(chosen, _several(domains), self._default_bench_domain, suite, fixed)
         return report.Report(run)
 
     def score(self, recorded: PathLike) -> "Report":

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,9 +28,33 @@ class Address:
 
 
 @dataclass(frozen=True)
+class ModelSettings:
+    """`price` is dollars for a million input tokens and a million output tokens."""
+
+    name: str | None
+    seconds: float
+    max_tokens: int
+    concurrency: int
+    cache: bool
+    price: tuple[float, float] | None
+
+    @classmethod
+    def from_environment(cls) -> "ModelSettings":
+        return cls(
+            name=_variable("KG_MODEL"),
+            seconds=_positive("KG_MODEL_TIMEOUT", 600),
+            max_tokens=math.ceil(_positive("KG_MODEL_MAX_TOKENS", 4_096)),
+            concurrency=math.ceil(_positive("KG_MODEL_CONCURRENCY", 4)),
+            cache=(_variable("KG_MODEL_CACHE") or "").lower() not in ("off", "0", "false", "no"),
+            price=_price("KG_MODEL_PRICE"),
+        )
+
+
+@dataclass(frozen=True)
 class Settings:
     home: Path
     cache: Path
+    model: ModelSettings
     own_server: Address | None = None
     embedder: str | None = None
     query_seconds: float = DEFAULT_QUERY_SECONDS
@@ -48,9 +73,10 @@ class Settings:
         return cls(
             home=_folder("KG_HOME", platformdirs.user_data_dir("kgplatform")),
             cache=_folder("KG_CACHE", platformdirs.user_cache_dir("kgplatform")),
+            model=ModelSettings.from_environment(),
             own_server=own_server or None,
             embedder=_variable("KG_EMBEDDER"),
-            query_seconds=_seconds("KG_QUERY_TIMEOUT", DEFAULT_QUERY_SECONDS),
+            query_seconds=_positive("KG_QUERY_TIMEOUT", DEFAULT_QUERY_SECONDS),
             server_heap=_variable("KG_SERVER_HEAP"),
             maven_mirror=_variable("KG_MAVEN_MIRROR"),
         )
@@ -64,12 +90,20 @@ def _folder(name: str, default: str) -> Path:
     return Path(_variable(name) or default).expanduser().resolve()
 
 
-def _seconds(name: str, default: float) -> float:
+def _positive(name: str, default: float) -> float:
     text = _variable(name)
     try:
-        seconds = float(text or default)
+        number = float(text or default)
     except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise KgError(f"{name} is '{text}'. Set it to a number of seconds above zero.")
-    return seconds
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise KgError(f"{name} is '{text}'. Set it to a number above zero.")
+    return number
+
+
+def _price(name: str) -> tuple[float, float] | None:
+    if (text := _variable(name)) is None:
+        return None
+    if not (match := re.fullmatch(r"(\d*\.?\d+) *, *(\d*\.?\d+)", text)):
+        raise KgError(f"{name} is '{text}'. Set it to two prices, for input and output, like 3,15.")
+    return float(match[1]), float(match[2])

@@ -28,7 +28,15 @@ class DomainError(KgError):
 
 
 class ModelError(KgError):
-    """A model could not be loaded, or does not fit the stored vectors."""
+    """A model could not be loaded or gave no usable reply. It costs a benchmark one case."""
+
+
+class ModelSetupError(KgError):
+    """No language model is set, or no call to it can succeed."""
+
+
+class BudgetError(KgError):
+    """Going on would spend more than was allowed."""
 
 
 class MissingExtraError(KgError):

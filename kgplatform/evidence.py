@@ -42,7 +42,10 @@ class Cypher:
 class Evidence:
     """`nodes` answer the question, best first. `supporting` holds the other ends of `edges`.
 
-    `details` has properties by node id. `total` is the size of the result before any cut.
+    `details` has properties by node id, and `literals` any results that are not in the graph as
+    nodes or edges. `total` is the size of the result before any cut. `correction` contradicts the
+    question's premise. `reasoning` and `prose` are a model's words. `retriever` is the one that
+    ran, if that is not the one asked for.
     """
 
     status: Status = "answered"
@@ -53,11 +56,18 @@ class Evidence:
     passages: tuple[Passage, ...] = ()
     value: int | float | bool | None = None
     details: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    edge_details: Mapping[Edge, Mapping[str, Any]] = field(default_factory=dict)
+    literals: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
     cypher: tuple[Cypher, ...] = ()
     truncated: bool = False
     total: int | None = None
     candidates: tuple[str, ...] = ()
     note: str = ""
+    correction: str = ""
+    reasoning: str = ""
+    prose: str = ""
+    retriever: str | None = None
 
     @property
     def items(self) -> list[str]:
@@ -67,22 +77,8 @@ class Evidence:
             return []
         names = [node.name for node in self.nodes]
         if plan and plan.returns == "details":
-            names += [str(self.details[n.id].get(CATEGORY, n.type)) for n in self.nodes]
-        return names
+            names += [str(self.details.get(n.id, {}).get(CATEGORY, n.type)) for n in self.nodes]
+        return [*names, *self.literals]
 
     def names_by_id(self) -> dict[str, str]:
         return {node.id: node.name for node in (*self.nodes, *self.supporting)}
-
-    def facts(self) -> list[tuple[Node | Edge | Passage | None, str]]:
-        """The evidence as a model would be shown it: each element, and its line of text."""
-        names = self.names_by_id()
-        facts: list[tuple[Node | Edge | Passage | None, str]] = []
-        if self.value is not None:
-            facts.append((None, str(self.value)))
-        for node in self.nodes:
-            details = (f"{key}: {value}" for key, value in self.details.get(node.id, {}).items())
-            facts.append((node, "; ".join([node.name, *details])))
-        for edge in self.edges:
-            source, target = (names.get(end, end) for end in (edge.source, edge.target))
-            facts.append((edge, f"{source} {edge.type} {target}"))
-        return facts + [(passage, passage.text) for passage in self.passages]

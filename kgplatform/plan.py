@@ -286,7 +286,7 @@ class Plan:
     """A selection, and what to say of it.
 
     `returns` asks for its nodes or edges ("elements"), how many there are ("count"; for a path,
-    its edges), whether there are any ("exists"), or its nodes with their properties ("details").
+    its edges), whether there are any ("exists"), or them with their properties ("details").
     """
 
     select: Selection

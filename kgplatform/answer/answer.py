@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from kgplatform.answer.prose import Citation
 from kgplatform.evidence import Cypher, Edge, Evidence, Node, Status
 from kgplatform.rows import Rows
 from kgplatform.store.syntax import pasteable
@@ -27,6 +28,7 @@ class Answer:
     evidence: Evidence
     retriever: str
     usage: Usage
+    citations: tuple[Citation, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -74,6 +76,11 @@ class Answer:
     def error(self) -> str | None:
         return self.evidence.note if self.status == "failed" else None
 
+    @property
+    def steps(self) -> list[str]:
+        """Which retriever ran and why, and what a model did."""
+        return list(self.evidence.steps)
+
     def explain(self) -> str:
         """The Cypher that ran, with its parameters written in, ready to paste."""
         return "\n\n".join(map(pasteable, self.cypher))
@@ -104,6 +111,8 @@ class Answer:
             "truncated": self.truncated,
             "total": self.total,
             "candidates": self.candidates,
+            "citations": [asdict(citation) for citation in self.citations],
+            "steps": self.steps,
             "error": self.error,
             "retriever": self.retriever,
             "usage": asdict(self.usage),

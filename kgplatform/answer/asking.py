@@ -1,37 +1,83 @@
-"""Puts a question to a retriever."""
+"""Puts a question to a retriever, and turns the evidence into an answer."""
 
 import time
+from dataclasses import dataclass, field, replace
 
+from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
 from kgplatform.answer.wording import describe
-from kgplatform.errors import ModelError, QueryError, UsageError
+from kgplatform.errors import ModelError, QueryError
 from kgplatform.evidence import Evidence
-from kgplatform.retrieve.context import Context
+from kgplatform.models.model import Budget, Model
+from kgplatform.models.session import Meter, Session
+from kgplatform.retrieve.context import Context, Options
+from kgplatform.retrieve.premise import contradiction
 from kgplatform.retrieve.registry import Retriever
 from kgplatform.store.catalog import Catalog
+from kgplatform.store.domain import Domain
 
 
-def ask(
-    catalog: Catalog,
-    question: str,
-    domain: str,
-    name: str,
-    retriever: Retriever,
-    *,
-    limit: int,
-    seed: int = 0,
-) -> Answer:
-    """A query or a model that fails gives a failed answer. A missing domain or server raises."""
-    if limit < 1:
-        raise UsageError("limit must be 1 or more.")
-    catalog.open(domain)  # Starting the server is not part of the time that an answer takes.
-    started = time.perf_counter()
-    try:
-        evidence = catalog.read(domain, lambda d: retriever(question, Context(d, limit, seed)))
-    except (QueryError, ModelError) as error:
-        evidence = Evidence(status="failed", note=str(error))
-    return Answer(describe(evidence), evidence, name, Usage(seconds=time.perf_counter() - started))
+@dataclass(frozen=True)
+class Asker:
+    """`prose` is the method by which the model writes the text. Without one, the code does."""
+
+    catalog: Catalog
+    options: Options = field(default_factory=Options)
+    model: Model | None = None
+    coach: Model | None = None
+    prose: str | None = None
+    budget: Budget = field(default_factory=Budget)
+
+    def ask(self, question: str, domain: str, retriever: Retriever) -> Answer:
+        """A query or a model call that fails gives a failed answer. A fault of set-up raises."""
+        self.catalog.open(
+            domain
+        )  # Starting the server is no part of the time that an answer takes.
+        started, meter = time.perf_counter(), Meter()
+        model, coach = (
+            Session(each, self.budget, self.options.seed, meter) if each else None
+            for each in (self.model, self.coach)
+        )
+
+        def retrieve(stored: Domain) -> Evidence:
+            context = Context(stored, self.options, model)
+            against = contradiction(question, context) if retriever.checks_premise else None
+            return against or retriever.retrieve(question, context)
+
+        written = None
+        try:
+            evidence = self.catalog.read(domain, retrieve)
+            method = self.prose or ("direct" if retriever.writes_prose else None)
+            if model and method and _is_worth_prose(evidence):
+                written = prose.write(
+                    method, question, evidence, model, coach, self.options.natural_evidence
+                )
+                evidence = _with_prose(evidence, written)
+        except (QueryError, ModelError) as error:
+            evidence = Evidence(status="failed", note=str(error))
+        return Answer(
+            evidence.prose or describe(evidence),
+            evidence,
+            evidence.retriever or retriever.name,
+            Usage(**vars(meter), seconds=time.perf_counter() - started),
+            written.citations if written else (),
+        )
 
 
 def failure(retriever: str, error: object) -> Answer:
     return Answer(str(error), Evidence(status="failed", note=str(error)), retriever, Usage())
+
+
+def _is_worth_prose(evidence: Evidence) -> bool:
+    """With no evidence a model would improvise, and it would soften a correction."""
+    has_facts = any([evidence.nodes, evidence.edges, evidence.passages, evidence.literals])
+    is_open = evidence.status == "answered" and not (evidence.prose or evidence.correction)
+    return is_open and (has_facts or evidence.value is not None)
+
+
+def _with_prose(evidence: Evidence, written: prose.Prose) -> Evidence:
+    steps = evidence.steps + written.steps
+    if written.text is None:
+        note = "What was retrieved does not answer the question."
+        return Evidence(status="not_found", note=note, cypher=evidence.cypher, steps=steps)
+    return replace(evidence, prose=written.text, steps=steps)

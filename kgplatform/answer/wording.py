@@ -16,7 +16,7 @@ def describe(evidence: Evidence) -> str:
     cut = ""
     if evidence.truncated and evidence.value is None and evidence.total:
         cut = f"There are {evidence.total:,} in all; the result was cut short."
-    return _sentences(_result(evidence), cut, evidence.note)
+    return _sentences(evidence.correction, _result(evidence), cut, evidence.note)
 
 
 def _result(evidence: Evidence) -> str:
@@ -31,6 +31,8 @@ def _result(evidence: Evidence) -> str:
             return _sentences(f"{reading}: {'yes' if evidence.value else 'no'}.", proof)
         case "count", _ if evidence.value is not None:
             return f"{reading} is {evidence.value:,}."
+        case _, Edges():
+            return f"{reading}: {_listed(_edges(evidence))}."
         case "details", _:
             return _sentences(*(_details(evidence, index) for index in range(len(evidence.nodes))))
         case _, Path() if evidence.nodes:
@@ -39,8 +41,6 @@ def _result(evidence: Evidence) -> str:
             return f"There is no path from {start} to {goal} in that direction."
         case _, Relation() as relation:
             return _relation(evidence, relation)
-        case _, Edges():
-            return f"{reading}: {_listed(_edges(evidence))}."
         case _, Top(by=by):
             key = by if isinstance(by, str) else "count"
             scored = [f"{n.name} ({evidence.details[n.id][key]})" for n in evidence.nodes]

@@ -1,8 +1,9 @@
 """A question with its right answer."""
 
 import random
+import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
@@ -37,6 +38,7 @@ class Case:
     """Cases in one `group` are wordings of one question. An answer in `tied` is as good as `gold`.
 
     `names` spells out the ids in the gold, and `cypher` is the query that the gold came from.
+    `key` is the right answer in prose, for a judge.
     """
 
     id: str
@@ -47,9 +49,23 @@ class Case:
     style: str | None = None
     hop_depth: int | None = None
     group: str | None = None
+    key: str | None = None
     tied: tuple[Gold, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
     cypher: tuple[Cypher, ...] = ()
+
+
+@dataclass(frozen=True)
+class ThinnedCopy:
+    """A scratch domain: `source` without the nodes in `removed`."""
+
+    name: str
+    source: str
+    removed: Sequence[str]
+
+    @classmethod
+    def of(cls, source: str, removed: Iterable[str]) -> "ThinnedCopy":
+        return cls(f"{source}-scratch-{secrets.token_hex(3)}", source, sorted(removed))
 
 
 @dataclass
@@ -59,6 +75,7 @@ class QuestionSet:
     suite: str
     cases: list[Case] = field(default_factory=list)
     skipped: dict[str, dict[str, str]] = field(default_factory=dict)
+    copies: list[ThinnedCopy] = field(default_factory=list)
 
 
 def spread(cases: Sequence[Case], limit: int, seed: int) -> list[Case]:

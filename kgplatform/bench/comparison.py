@@ -36,7 +36,7 @@ class Comparison:
 def compare(root: Path, first: str, second: str) -> Comparison:
     """Each side is RUN, or RUN:RETRIEVER if the run has several."""
     (first, ours), (second, theirs) = _side(root, first), _side(root, second)
-    has_prose = [any(result.outcome.nodes is None for result in side) for side in (ours, theirs)]
+    has_prose = [any(map(_is_prose, side)) for side in (ours, theirs)]
     before, after = (_by_question(side, any(has_prose)) for side in (ours, theirs))
     shared = [question for question in before if question in after]
     if not shared:
@@ -75,6 +75,10 @@ def _side(root: Path, reference: str) -> tuple[str, list[Scored]]:
         choices = ", ".join(f"{run_name}:{name}" for name in results)
         raise UsageError(f"Say which retriever of that run is meant: {choices or 'it has none'}.")
     return f"{run.id}:{retriever}", results[retriever]
+
+
+def _is_prose(result: Scored) -> bool:
+    return result.outcome.nodes is None
 
 
 def _question(result: Scored) -> tuple[str, str]:

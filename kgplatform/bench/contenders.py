@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
 from kgplatform.bench.cases import Case
-from kgplatform.errors import KgError, ServerError, UsageError
+from kgplatform.errors import BudgetError, KgError, ServerError, UsageError
 from kgplatform.evidence import Edge, Evidence, Node, Status
 from kgplatform.ingest.questions import SUFFIXES, Entry, read_entries
 from kgplatform.ingest.text import stem_of, suffix_of
 from kgplatform.retrieve.context import Context
-from kgplatform.retrieve.registry import RETRIEVERS, Retriever, resolve
+from kgplatform.retrieve.registry import Retriever, retriever_named
 
 OwnRetriever: TypeAlias = Callable[[str, Context], Any]
 
@@ -27,6 +27,8 @@ class Contender:
     spec: str | None
     retriever_for: Callable[[Case], Retriever]
     built_in: bool = False
+    needs_model: bool = False
+    model_calls: int = 0
 
 
 def contenders(specs: Iterable[str | Path | OwnRetriever]) -> list[Contender]:
@@ -49,8 +51,8 @@ def contender(spec: str | Path | OwnRetriever) -> Contender:
         place = str(Path(place).resolve()) if place.endswith(".py") else place
         retriever = _adapted(_imported(place, name))
         return Contender(name, f"{place}:{name}", lambda _: retriever)
-    retriever = RETRIEVERS[resolve(text)]
-    return Contender(text, text, lambda _: retriever, built_in=True)
+    ours = retriever_named(text)
+    return Contender(text, text, lambda _: ours, True, ours.needs_model, ours.model_calls)
 
 
 def _imported(place: str, name: str) -> OwnRetriever:
@@ -73,12 +75,12 @@ def _adapted(function: OwnRetriever) -> Retriever:
     def retrieve(question: str, context: Context) -> Evidence:
         try:
             return _evidence(function(question, context), context)
-        except ServerError:
+        except (ServerError, BudgetError):
             raise
         except Exception as error:  # Their code may raise anything; it costs them that one case.
             return Evidence(status="failed", note=f"{type(error).__name__}: {error}")
 
-    return retrieve
+    return Retriever("own", retrieve)
 
 
 def _predictions(path: Path) -> Contender:

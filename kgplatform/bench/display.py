@@ -6,7 +6,16 @@ from typing import Any
 NOT_MEASURED = "not measured"
 BREAKDOWNS = {"by_category": "Category", "by_style": "Style", "by_hop_depth": "Hop depth"}
 
-_MAIN = ("precision", "recall", "f1", "hit_rate", "token_f1", "count_proxy", "tokens")
+_MAIN = (
+    "precision",
+    "recall",
+    "f1",
+    "hit_rate",
+    "token_f1",
+    "count_proxy",
+    "judge_overall",
+    "tokens",
+)
 
 
 def title(metric: str) -> str:

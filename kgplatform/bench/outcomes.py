@@ -8,6 +8,7 @@ from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case, Gold, Triple
 from kgplatform.bench.oracle import Oracle
 from kgplatform.evidence import Edge, Node, Passage, Status
+from kgplatform.retrieve.rendering import fact_lines
 
 TokenCounter = Callable[[str], int]
 
@@ -39,6 +40,11 @@ class Outcome:
     real_edges: int | None = None
     unknown_nodes: int | None = None
     hubs: list[str] = field(default_factory=list)
+    prose: str = ""
+    steps: list[str] = field(default_factory=list)
+    invented_citations: int | None = None
+    grades: Mapping[str, int] | None = None
+    judge_error: str | None = None
 
     @property
     def context_tokens(self) -> int | None:
@@ -62,6 +68,7 @@ def observe(
     answer: Answer,
     oracle: Oracle | None,
     count_tokens: TokenCounter | None,
+    natural: bool,
 ) -> Outcome:
     """Record an answer, and check it against the graph while that is at hand."""
     evidence, usage = answer.evidence, answer.usage
@@ -81,7 +88,9 @@ def observe(
             "hubs": sorted({node for gold in golds for node in gold.nodes or () if node in hubs}),
         }
     if count_tokens:
-        facts = [(element, count_tokens(line)) for element, line in evidence.facts()]
+        facts = [
+            (element, count_tokens(line)) for element, line in fact_lines(evidence, natural=natural)
+        ]
         is_relevant = _relevance(case, evidence.names_by_id())
         measured |= {
             "question_tokens": count_tokens(case.question),
@@ -101,6 +110,11 @@ def observe(
         note=evidence.note,
         cypher=answer.explain(),
         seconds=usage.seconds,
+        prose=evidence.prose,
+        steps=answer.steps,
+        invented_citations=sum(not c.retrieved for c in answer.citations)
+        if answer.citations
+        else None,
         **measured,
     )
 

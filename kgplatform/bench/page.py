@@ -59,7 +59,7 @@ def _plot(retrievers: Mapping[str, Any], metric: str) -> dict[str, Any] | None:
 
 
 def _misses(results: Sequence[Scored]) -> list[Scored]:
-    missed = (r for r in results if r.quality < 1 or r.scores.exact_match == 0)
+    missed = (r for r in results if r.paper_f1 < 1 or r.quality < 1 or r.scores.exact_match == 0)
     return sorted(missed, key=lambda result: result.quality)
 
 

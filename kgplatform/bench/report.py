@@ -22,7 +22,15 @@ _NOT_LIKE_FOR_LIKE = (
 )
 _COLUMNS = (
     *("retriever", "case", "repeat", "domain", "category", "style", "hop_depth", "question"),
-    *("status", *(field.name for field in fields(Scores)), "tokens", "seconds", "note"),
+    *(
+        "status",
+        *(field.name for field in fields(Scores)),
+        "tokens",
+        "seconds",
+        "grade",
+        "judge_error",
+        "note",
+    ),
 )
 
 
@@ -54,6 +62,7 @@ class Report:
             name: summarise(
                 scored,
                 reference=results[reference] if reference not in (None, name) else None,
+                baseline=results.get("none") if name != "none" else None,
                 richness=richness,
                 costs=manifest.get("costs", {}) if name in manifest.get("built_in", []) else {},
             )
@@ -72,6 +81,14 @@ class Report:
                 "Where no model ran, tokens are context tokens: the question and the evidence, "
                 f"counted with {manifest.get('tokenizer', 'no tokenizer')}."
             )
+        settings = manifest.get("settings", {})
+        if any(each["token_basis"] == "model tokens" for each in self.retrievers.values()):
+            notes += [f"The model: {settings['model']}."] if settings.get("model") else []
+        if settings.get("generate"):
+            notes.append("Token F1 scores the generated prose; the other scores, the evidence.")
+        for name, each in self.retrievers.items():
+            if each["judge_failed"]:
+                notes.append(f"The judge failed on {each['judge_failed']} of {name}'s cases.")
         for domain, skipped in manifest.get("skipped", {}).items():
             notes += [
                 f"Skipped {category} on {domain}: {why}." for category, why in skipped.items()
@@ -115,7 +132,8 @@ class Report:
         for result in (result for scored in self._results.values() for result in scored):
             everything = vars(result.case) | vars(result.outcome) | asdict(result.scores)
             yield {column: everything.get(column) for column in _COLUMNS} | {
-                "tokens": result.tokens
+                "tokens": result.tokens,
+                "grade": result.grade,
             }
 
 

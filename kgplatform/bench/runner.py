@@ -1,85 +1,61 @@
 """Asks every contender every question, saving each outcome as it comes."""
 
-import hashlib
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 
-from kgplatform.answer.asking import ask, failure
-from kgplatform.bench import costs
-from kgplatform.bench.cases import Case, QuestionSet
-from kgplatform.bench.contenders import Contender, contender
-from kgplatform.bench.metrics import dag_richness
+from kgplatform.answer.asking import Asker, failure
+from kgplatform.bench import copies, costs, judge
+from kgplatform.bench.cases import Case, ThinnedCopy
+from kgplatform.bench.contenders import Contender
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.outcomes import Outcome, TokenCounter, observe
 from kgplatform.bench.runs import Run
-from kgplatform.errors import DomainError, KgError, ModelError, UsageError
-from kgplatform.models.tokens import TOKENIZER, token_counter
+from kgplatform.bench.settings import RunSettings
+from kgplatform.errors import DomainError, KgError, ModelError
+from kgplatform.models.model import Budget, Model
+from kgplatform.models.session import Session
+from kgplatform.models.tokens import token_counter
 from kgplatform.progress import progress
+from kgplatform.retrieve.context import Options
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.domain import Domain
 
 log = logging.getLogger(__name__)
 
 # Far above any gold, so that a score never depends on where a result was cut.
 _RESULT_LIMIT = 100_000
 
-
-def start(
-    catalog: Catalog,
-    root: Path,
-    questions: QuestionSet,
-    contenders: Sequence[Contender],
-    settings: Mapping[str, Any],
-) -> Run:
-    loaded = {record.name for record in catalog.records()}
-    domains = sorted({case.domain for case in questions.cases} & loaded)
-    manifest = {
-        "suite": questions.suite,
-        "retrievers": [each.name for each in contenders],
-        "specs": {each.name: each.spec for each in contenders},
-        "built_in": [each.name for each in contenders if each.built_in],
-        "settings": dict(settings),
-        "skipped": questions.skipped,
-        "domains": {name: catalog.read(name, _describe) for name in domains},
-        "questions_sha256": hashlib.sha256(repr(questions.cases).encode()).hexdigest(),
-        "tokenizer": TOKENIZER,
-        "versions": {"server": catalog.database.server_version()},
-        "finished": False,
-    }
-    return Run.create(root, manifest, questions.cases)
+_Trial = tuple[Contender, Case, int]
 
 
-def contenders_of(catalog: Catalog, run: Run, given: Sequence[Contender]) -> list[Contender]:
-    """Those of a run that is to be resumed, after checking that its data is as it was."""
-    for name, described in run.manifest.get("domains", {}).items():
-        if catalog.record(name).digest != described["sha256"]:
-            raise KgError(f"{name} has changed since the run {run.id} began. Start a new run.")
-    by_name = {each.name: each for each in given}
-    for name, spec in run.manifest.get("specs", {}).items():
-        if name not in by_name and spec is None:
-            raise UsageError(f"To resume this run, pass its function '{name}' in `retrievers`.")
-    return [
-        by_name.get(name) or contender(spec) for name, spec in run.manifest.get("specs", {}).items()
-    ]
+@dataclass(frozen=True)
+class Models:
+    answering: Model | None
+    coach: Model | None
+    judge: Model | None
+    budget: Budget
 
 
-def finish(catalog: Catalog, run: Run, contenders: Sequence[Contender]) -> None:
-    if run.manifest["finished"]:
-        return
-    settings = run.manifest["settings"]
+def finish(catalog: Catalog, run: Run, contenders: Sequence[Contender], models: Models) -> None:
+    settings = RunSettings(**run.manifest["settings"])
     done = {(outcome.retriever, outcome.case, outcome.repeat) for outcome in run.outcomes()}
-    todo = [
+    # One retriever and one domain at a time, so that the model's prompt cache keeps being hit.
+    trials = [
         (each, case, repeat)
-        for repeat in range(settings["repeats"])
-        for case in run.cases
         for each in contenders
+        for repeat in range(settings.repeats)
+        for case in run.cases
         if (each.name, case.id, repeat) not in done
     ]
+    # A user's function may not expect threads.
+    model = all(each.built_in for each in contenders) and (models.answering or models.judge)
     try:
-        run.append(_outcomes(catalog, todo, settings["seed"]))
-        if settings["costs"]:
+        with copies.thinned(catalog, [ThinnedCopy(**copy) for copy in run.manifest["copies"]]):
+            attempt = _Attempt(catalog, settings, models)
+            run.append(_each(attempt, trials, model.concurrency if model else 1))
+        if settings.costs:
             run.update_manifest(costs=costs.measure(catalog, list(run.manifest["domains"])))
     except (KeyboardInterrupt, KgError):
         log.warning("The run is saved so far. To go on: kg bench --resume %s", run.id)
@@ -87,44 +63,50 @@ def finish(catalog: Catalog, run: Run, contenders: Sequence[Contender]) -> None:
     run.update_manifest(finished=True)
 
 
-def _outcomes(
-    catalog: Catalog, todo: Sequence[tuple[Contender, Case, int]], seed: int
+def _each(
+    attempt: Callable[[_Trial], Outcome], trials: Sequence[_Trial], threads: int
 ) -> Iterator[Outcome]:
-    count_tokens = _token_counter()
-    with progress("Asking", len(todo)) as advance:
-        for each, case, repeat in todo:
-            try:
-                answer = ask(
-                    catalog,
-                    case.question,
-                    case.domain,
-                    each.name,
-                    each.retriever_for(case),
-                    limit=_RESULT_LIMIT,
-                    seed=seed + repeat,
-                )
-                oracle = catalog.open(case.domain).derived(Oracle)
-            except DomainError as error:
-                answer, oracle = failure(each.name, error), None
-            yield observe(each.name, case, repeat, answer, oracle, count_tokens)
-            advance(1)
-
-
-def _token_counter() -> TokenCounter | None:
+    pool = ThreadPoolExecutor(threads)
     try:
-        return token_counter()
-    except ModelError:
-        log.warning("The tokenizer could not be downloaded, so tokens are not measured.")
-        return None
+        with progress("Asking", len(trials)) as advance:
+            for outcome in pool.map(attempt, trials) if threads > 1 else map(attempt, trials):
+                yield outcome
+                advance(1)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _describe(domain: Domain) -> dict[str, Any]:
-    record, degrees = domain.record, domain.derived(Oracle).in_degrees
-    nodes, edges = record.schema.nodes, record.schema.edges
-    return {
-        "nodes": nodes,
-        "edges": edges,
-        "sha256": record.digest,
-        "embedder": record.embedding_model,
-        "richness": dag_richness(nodes, edges, sum(not degree for degree in degrees.values())),
-    }
+class _Attempt:
+    def __init__(self, catalog: Catalog, settings: RunSettings, models: Models) -> None:
+        self._catalog, self._settings, self._models = catalog, settings, models
+        self._count_tokens: TokenCounter | None = None
+        try:
+            self._count_tokens = token_counter()
+        except ModelError:
+            log.warning(
+                "The tokenizer could not be downloaded, so context tokens are not measured."
+            )
+
+    def __call__(self, trial: _Trial) -> Outcome:
+        contender, case, repeat = trial
+        settings, models = self._settings, self._models
+        seed, natural = settings.seed + repeat, settings.natural_evidence
+        options = Options(_RESULT_LIMIT, seed, natural, settings.relevance_filter)
+        asker = Asker(
+            self._catalog, options, models.answering, models.coach, settings.generate, models.budget
+        )
+        try:
+            answer = asker.ask(case.question, case.domain, contender.retriever_for(case))
+            oracle = self._catalog.open(case.domain).derived(Oracle)
+        except DomainError as error:
+            answer, oracle = failure(contender.name, error), None
+        outcome = observe(contender.name, case, repeat, answer, oracle, self._count_tokens, natural)
+        if settings.generate:
+            outcome = replace(outcome, text=re.sub(r"\[[\d, ]+\]", "", answer.text))
+        if models.judge is None:
+            return outcome
+        try:
+            session = Session(models.judge, models.budget, seed)
+            return replace(outcome, grades=judge.grade(case, answer, session, natural=natural))
+        except ModelError as error:
+            return replace(outcome, judge_error=str(error))

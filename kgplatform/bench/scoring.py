@@ -41,6 +41,12 @@ class Scored:
         return self.quality if self.scores.token_f1 is None else self.scores.token_f1
 
     @property
+    def grade(self) -> float | None:
+        """The mean of the judge's grades for the answer, which leaves out that for the evidence."""
+        grades = self.outcome.grades or {}
+        return metrics.mean(value for name, value in grades.items() if name != "context_utility")
+
+    @property
     def tokens(self) -> int | None:
         return self.outcome.model_tokens or self.outcome.context_tokens
 

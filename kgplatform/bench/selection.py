@@ -1,14 +1,15 @@
 """Decides which questions a benchmark asks."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from kgplatform.bench.cases import T1, T2, T3, T4, T5, Case, QuestionSet
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.question_files import read_cases
-from kgplatform.bench.suites import ckg, structural
+from kgplatform.bench.settings import RunSettings
+from kgplatform.bench.suites import ckg, robustness, structural
 from kgplatform.errors import DomainError, UsageError
 from kgplatform.progress import progress
 from kgplatform.store.catalog import Catalog
@@ -17,41 +18,69 @@ from kgplatform.store.record import key_of
 
 log = logging.getLogger(__name__)
 
-SUITES = {"ckg": ckg.generate, "structural": structural.generate}
+_GENERATED = {
+    "ckg": ckg.generate,
+    "structural": structural.generate,
+    "false-premise": robustness.false_premises,
+}
+# These rework answerable questions: the user's own, or else generated ones.
+_REWORKED = {"abstention": robustness.abstention, "saturation": robustness.saturation}
+
+AGAINST_NONE = ("false-premise", *_REWORKED)
 
 
-def check(suite: str | None, **counts: int | None) -> None:
-    if suite not in (None, *SUITES):
-        raise UsageError(f"There is no suite '{suite}'. Choose from: {', '.join(SUITES)}.")
-    for name, count in counts.items():
-        if count is not None and count < 1:
-            raise UsageError(f"{name} must be 1 or more.")
+def check(suite: str | None) -> None:
+    if suite not in (None, *_GENERATED, *_REWORKED):
+        choices = ", ".join([*_GENERATED, *_REWORKED])
+        raise UsageError(f"There is no suite '{suite}'. Choose from: {choices}.")
 
 
-def generated(
-    catalog: Catalog, domains: Sequence[str], suite: str | None, seed: int, per_category: int | None
+def select(
+    catalog: Catalog,
+    domains: Sequence[str],
+    default_domain: Callable[[], str],
+    suite: str | None,
+    settings: RunSettings,
 ) -> QuestionSet:
-    records = {record.key: record for record in map(catalog.record, domains)}.values()
+    given: list[Case] = []
+    if settings.questions:
+        from_files = _from_files(catalog, Path(settings.questions), domains)
+        if suite not in _REWORKED:
+            return from_files
+        given = from_files.cases
+        domains = [case.domain for case in given]
+    names = dict.fromkeys(domains or [default_domain()])
+    records = {record.key: record for record in map(catalog.record, names)}.values()
     others = [record.name for record in records if not record.learning_graph]
     if suite == "ckg" and others:
         raise UsageError(f"{others[0]} is not a learning graph. Use --suite structural for it.")
     questions = QuestionSet(suite or ("structural" if others else "ckg"))
 
     def generate(domain: Domain) -> QuestionSet:
-        return SUITES[questions.suite](domain.derived(Oracle), seed, per_category)
+        oracle, seed, count = domain.derived(Oracle), settings.seed, settings.per_category
+        if questions.suite in _GENERATED:
+            return _GENERATED[questions.suite](oracle, seed, count)
+        own = [case for case in given if case.domain == domain.name]
+        cases = own or robustness.answerable(oracle, seed, count)
+        return _REWORKED[questions.suite](
+            oracle, [c for c in cases if c.gold.nodes or c.gold.edges]
+        )
 
     with progress("Writing questions", len(records)) as advance:
         for record in records:
             part = catalog.read(record.name, generate)
             questions.cases += part.cases
             questions.skipped |= part.skipped
+            questions.copies += part.copies
             advance(1)
     if not questions.cases:
-        raise DomainError("No question can be made from so small a graph.")
+        raise DomainError(
+            f"No question of the {questions.suite} suite can be made from this graph."
+        )
     return questions
 
 
-def from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> QuestionSet:
+def _from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> QuestionSet:
     """`domains` picks among the file's domains, or says which one a single-domain file is about."""
     cases = read_cases(path, domains[0] if len(domains) == 1 else None)
     if domains:

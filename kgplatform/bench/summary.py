@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from kgplatform.bench import metrics
 from kgplatform.bench.costs import COST_METRICS
 from kgplatform.bench.inference import bootstrap_interval, correlation
+from kgplatform.bench.judge import DIMENSIONS
 from kgplatform.bench.metrics import mean
 from kgplatform.bench.scoring import Scored, Scores
 
@@ -20,16 +21,21 @@ def summarise(
     results: Sequence[Scored],
     *,
     reference: Sequence[Scored] | None,
+    baseline: Sequence[Scored] | None,
     richness: Mapping[str, float | None],
     costs: Mapping[str, float | None],
 ) -> dict[str, Any]:
-    """`reference` is the retriever that this one must match to break even on tokens."""
+    """`reference` is the retriever that this one must match to break even on tokens.
+
+    `baseline` is the model alone.
+    """
     used_model = any(result.outcome.model_tokens for result in results)
     return _part(results) | {
         "metrics": _means(results)
         | _token_metrics(results, reference, used_model)
         | _fidelity_metrics(results)
         | _run_metrics(results, richness)
+        | _lifts(results, baseline or [])
         | {name: costs.get(name) for name in COST_METRICS},
         "token_basis": "model tokens" if used_model else "context tokens",
         "intervals": {name: _interval(results, name) for name in ("f1", "token_f1")},
@@ -51,6 +57,7 @@ def _part(results: Sequence[Scored]) -> dict[str, Any]:
     return {
         "questions": len({result.case.id for result in results}),
         "failed": len({r.case.id for r in results if r.outcome.status == "failed"}),
+        "judge_failed": len({r.case.id for r in results if r.outcome.judge_error}),
         "metrics": _means(results),
     }
 
@@ -68,7 +75,26 @@ def _depth(hops: int | None) -> str | None:
 
 def _means(results: Sequence[Scored]) -> Metrics:
     means = {f.name: mean(getattr(r.scores, f.name) for r in results) for f in fields(Scores)}
-    return means | {"tokens": mean(result.tokens for result in results)}
+    grades = [result.outcome.grades for result in results if result.outcome.grades]
+    means |= {f"judge_{name}": mean(each[name] for each in grades) for name in DIMENSIONS}
+    return means | {
+        "judge_overall": mean(result.grade for result in results),
+        "tokens": mean(result.tokens for result in results),
+    }
+
+
+def _lifts(results: Sequence[Scored], baseline: Sequence[Scored]) -> Metrics:
+    """Paired by case. One that the judge could not grade on either side is left out."""
+    alone = {(result.case.id, result.outcome.repeat): result for result in baseline}
+    pairs = [(r, alone[key]) for r in results if (key := (r.case.id, r.outcome.repeat)) in alone]
+    return {
+        "f1_lift_over_none": mean(ours.quality - theirs.quality for ours, theirs in pairs),
+        "judge_lift_over_none": mean(
+            ours.grade - theirs.grade
+            for ours, theirs in pairs
+            if ours.grade is not None and theirs.grade is not None
+        ),
+    }
 
 
 def _interval(results: Sequence[Scored], name: str) -> tuple[float, float] | None:
@@ -125,6 +151,9 @@ def _fidelity_metrics(results: Sequence[Scored]) -> Metrics:
         ),
         "paraphrase_stability": metrics.paraphrase_stability(
             [result.quality for result in group] for group in wordings
+        ),
+        "invented_citation_rate": metrics.hallucination_rate(
+            o.invented_citations for o in outcomes
         ),
         "hallucination_rate": metrics.hallucination_rate(o.unknown_nodes for o in outcomes),
     }

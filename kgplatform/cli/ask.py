@@ -1,11 +1,18 @@
 """kg ask and kg search."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from kgplatform.cli.options import COUNT, PATH, domain_option, json_option, knowledge_base
+from kgplatform.cli.options import (
+    COUNT,
+    PATH,
+    domain_option,
+    json_option,
+    knowledge_base,
+    model_options,
+)
 from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.config import DEFAULT_RESULT_LIMIT
 
@@ -19,26 +26,29 @@ if TYPE_CHECKING:
 @click.option("--questions", type=PATH, help='A file with {"domain", "question"} on each line.')
 @click.option("--retriever", default="auto", show_default=True)
 @click.option("--limit", type=COUNT, default=DEFAULT_RESULT_LIMIT, help="Where a result is cut.")
-@click.option("--explain", is_flag=True, help="Show the Cypher, ready to paste.")
+@click.option("--explain", is_flag=True, help="Show the Cypher, ready to paste, and the steps.")
+@click.option("--prose", type=click.Choice(["direct", "refine"]), help="The model writes the text.")
+@model_options
 @json_option
 def ask(
     question: str | None,
     domain: str | None,
     questions: Path | None,
-    retriever: str,
-    limit: int,
     explain: bool,
     as_json: bool,
+    model: str | None,
+    max_cost: float | None,
+    **options: Any,
 ) -> None:
     """Answer a question from a domain."""
     if (question is None) == (questions is None):
         raise click.UsageError("Give either a question or --questions FILE.")
-    kb = knowledge_base()
+    kb = knowledge_base(model, max_cost)
     if questions:
-        for answer in kb.ask_file(questions, domain, retriever=retriever, limit=limit):
+        for answer in kb.ask_file(questions, domain, **options):
             print_answer(answer, explain, as_json)
         return
-    answer = kb.ask(question or "", domain, retriever=retriever, limit=limit)
+    answer = kb.ask(question or "", domain, **options)
     if as_json or not answer.error:
         print_answer(answer, explain, as_json)
     if answer.error:
@@ -68,8 +78,18 @@ def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False)
         print_json(answer.to_dict())
         return
     say(answer.text)
-    if explain and answer.cypher:
-        say(f"\n// {' '.join(answer.reading.split())}\n{answer.explain()}", fg="cyan")
+    for citation in answer.citations:
+        say(f"[{citation.number}] {citation.fact or 'Not retrieved.'}", dim=True)
+    if answer.usage.input_tokens:
+        usage = answer.usage
+        cost = "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
+        say(
+            f"{answer.retriever}: {usage.input_tokens + usage.output_tokens:,} tokens, {cost}",
+            dim=True,
+        )
+    if explain:
+        comments = [line for step in [*answer.steps, answer.reading] for line in step.splitlines()]
+        say("\n".join(["", *(f"// {line}" for line in comments), answer.explain()]), fg="cyan")
 
 
 COMMANDS = [ask, search]

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from kgplatform.bench import display
-from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base
+from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base, model_options
 from kgplatform.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def _report_options(command: Callable[..., None]) -> Callable[..., None]:
     help="A name, FILE.py:FUNCTION, or a file of predictions. Repeatable.  [default: auto]",
 )
 @click.option("-d", "--domain", "domains", multiple=True, help="Repeatable.")
-@click.option("--suite", help="ckg (the default for a learning graph) or structural.")
+@click.option("--suite", help="ckg, structural, abstention, false-premise or saturation.")
 @click.option("--questions", type=PATH, help="A file or folder of questions, instead of a suite.")
 @click.option(
     "--limit", type=COUNT, help="At most this many questions, spread over the categories."
@@ -49,34 +50,23 @@ def _report_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--seed", type=int, default=42, show_default=True)
 @click.option("--costs", is_flag=True, help="Measure build and update cost on a scratch copy.")
 @click.option("--resume", metavar="[RUN]", is_flag=False, flag_value="latest", help="Finish a run.")
+@click.option(
+    "--generate",
+    type=click.Choice(["direct", "refine", "self", "coach"]),
+    is_flag=False,
+    flag_value="direct",
+    help="The model writes prose from each retriever's evidence, and token F1 scores that.",
+)
+@click.option("--coach", metavar="MODEL", help="The model that outlines for --generate coach.")
+@click.option("--judge", metavar="[MODEL]", is_flag=False, flag_value="", help="Grade the answers.")
+@click.option("--rephrase", is_flag=True, help="The model rewords each question eight ways.")
+@model_options
 @_report_options
-def bench(
-    retrievers: Sequence[str],
-    domains: Sequence[str],
-    suite: str | None,
-    questions: Path | None,
-    limit: int | None,
-    per_category: int | None,
-    repeats: int,
-    seed: int,
-    costs: bool,
-    resume: str | None,
-    **delivery: Any,
-) -> None:
+def bench(model: str | None, max_cost: float | None, judge: str | None, **options: Any) -> None:
     """Score retrievers on the nodes and edges that they return."""
-    report = knowledge_base().bench(
-        domains,
-        retrievers=retrievers,
-        suite=suite,
-        questions=questions,
-        limit=limit,
-        per_category=per_category,
-        repeats=repeats,
-        seed=seed,
-        costs=costs,
-        resume=resume,
-    )
-    _deliver(report, **delivery)
+    delivery = {name: options.pop(name) for name in list(signature(_deliver).parameters)[1:]}
+    kb = knowledge_base(model, max_cost)
+    _deliver(kb.bench(judge=True if judge == "" else judge, **options), **delivery)
 
 
 @click.command()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kgplatform.errors import KgError, UsageError
 from kgplatform.export import formats
+from kgplatform.export.typed import fields_of
 from kgplatform.graph import Graph
 
 FORMATS = {
@@ -21,7 +22,7 @@ def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bo
     format_name = format_name or ("csv" if _fits_csv(graph) else "tables")
     if format_name not in FORMATS:
         raise UsageError(f"There is no format '{format_name}'. Choose from {', '.join(FORMATS)}.")
-    if not {"csv": _fits_csv(graph), "json": graph.is_learning_graph}.get(format_name, True):
+    if not {"csv": _fits_csv(graph), "json": _fits_json(graph)}.get(format_name, True):
         raise KgError(
             f"Learning-graph {format_name.upper()} cannot hold all of this domain. "
             "Use --format tables or --format graphml."
@@ -37,6 +38,11 @@ def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bo
                     f"{target} exists, and differs. Choose another --out, or use --force."
                 )
         return [draft.replace(folder / draft.name) for draft in drafts]
+
+
+def _fits_json(graph: Graph) -> bool:
+    fields = fields_of(graph.nodes.properties) + fields_of(graph.edges.properties)
+    return graph.is_learning_graph and not any(field.type.startswith("date") for field in fields)
 
 
 def _fits_csv(graph: Graph) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 from kgplatform.errors import KgError
-from kgplatform.export.typed import Field, as_text, fields_of
+from kgplatform.export.typed import Field, fields_of
 from kgplatform.graph import CATEGORY, CATEGORY_NAME, Graph, Properties, Value
 from kgplatform.spreadsheet import write_csv
 
@@ -40,17 +40,21 @@ def learning_csv(graph: Graph, folder: Path) -> None:
 def learning_json(graph: Graph, folder: Path) -> None:
     nodes, groups = [], {}
     for node_id, name, _, properties in graph.nodes:
-        group = {"group": properties.pop(CATEGORY)} if CATEGORY in properties else {}
+        group = (
+            {"group": properties.pop(CATEGORY)} if isinstance(properties.get(CATEGORY), str) else {}
+        )
         if group and CATEGORY_NAME in properties:
             groups[str(group["group"])] = {"classifierName": properties[CATEGORY_NAME]}
-        nodes.append({"id": _json_id(node_id), "label": name, **group, **properties})
+        nodes.append({"id": _json_id(node_id), "label": name, **group, **_nested(properties)})
     document = {
         "metadata": {"edge_direction": "dependent_to_prerequisite"},
         "groups": groups,
         "nodes": nodes,
-        "edges": [{"from": _json_id(a), "to": _json_id(b), **p} for a, _, b, p in graph.edges],
+        "edges": [
+            {"from": _json_id(a), "to": _json_id(b), **_nested(p)} for a, _, b, p in graph.edges
+        ],
     }
-    text = json.dumps(document, ensure_ascii=False, indent=2, default=as_text)
+    text = json.dumps(document, ensure_ascii=False, indent=2)
     (folder / "learning-graph.json").write_text(text + "\n", encoding="utf-8")
 
 
@@ -121,6 +125,11 @@ def _data(key: str, text: str) -> str:
 def _joined(labels: tuple[str, ...]) -> str:
     joined = ";".join(labels)
     return json.dumps(labels) if joined.count(";") >= len(labels) or joined[0] in ":[" else joined
+
+
+def _nested(properties: dict[str, Value]) -> dict[str, object]:
+    """Apart, so that a property called `label` or `from` is not read as that field."""
+    return {"properties": properties} if properties else {}
 
 
 def _json_id(node_id: str) -> int | str:

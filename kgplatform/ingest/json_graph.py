@@ -84,7 +84,13 @@ def _add_learning_graph(
         node_id = node_id if any(ids) else name
         concepts.append(
             curriculum.Concept(
-                node.line, node_id, name, category, category_name, dependencies, rest
+                node.line,
+                node_id,
+                name,
+                category,
+                category_name,
+                dependencies,
+                _with_nested_properties(rest),
             )
         )
     names = names_of_groups(document) | category_names_beside(path)
@@ -96,7 +102,7 @@ def _add_learning_graph(
     turned = _runs_from_prerequisites(builder, path, document, ids, untyped)
     for edge, (source, _, target, rest) in zip(edges, links, strict=True):
         source, target = (target, source) if turned else (source, target)
-        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, rest)
+        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, _with_nested_properties(rest))
 
 
 def _runs_from_prerequisites(
@@ -163,6 +169,6 @@ def _link(edge: JsonObject) -> tuple[str, str, str, dict[str, Any]]:
 def _with_nested_properties(rest: dict[str, Any]) -> dict[str, Any]:
     """Exports often put the properties under a key of that name."""
     nested = rest.get("properties")
-    if isinstance(nested, Mapping) and not nested.keys() & rest.keys():
+    if isinstance(nested, Mapping) and nested.keys() & rest.keys() <= {"properties"}:
         return {key: value for key, value in rest.items() if key != "properties"} | dict(nested)
     return rest

@@ -1,1 +1,1 @@
-"""Pretrained models: the embedder and the tokenizer."""
+"""Language models, the embedder and the tokenizer."""

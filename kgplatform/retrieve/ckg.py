@@ -16,8 +16,9 @@ _MOST_WORDS = 100
 _QUALIFIERS = {
     *("not", "no", "but", "only", "except", "without", "excluding", "that", "which", "whose"),
     *("both", "or", "than", "most", "fewest", "all", "many", "directly", "indirectly"),
-    *("prerequisite", "prerequisites", "prereqs", "depend", "depends", "category"),
+    *("prerequisite", "prerequisites", "prereqs", "number", "depend", "depends", "category"),
 }
+_JOINERS = {"of", "between", "for", "to", "in", "by", "with", "from"}
 _SURELY_A_SLIP = 0.9
 _EXAMPLES = (
     "Try wording such as: What are the prerequisites for X? What depends on X? "
@@ -95,7 +96,12 @@ def _not_found(reading: _Reading, linker: Linker, domain: str) -> Evidence | Non
     text = reading.match.slots[slot]
     near = (linker.categories if slot == "category" else linker.nodes).near(text)
     is_slip = bool(near) and near[0][2] >= _SURELY_A_SLIP
-    if _QUALIFIERS.intersection(folded(text).split()) and not is_slip:
+    words = set(folded(text).split())
+    # "What is the weight of Lead?" asks about a node that exists, in a way that is not understood.
+    is_about_known = (
+        reading.match.kind == "describe" and words & _JOINERS and linker.nodes.mentions(text)
+    )
+    if (words & _QUALIFIERS or is_about_known) and not is_slip:
         return None
     return Evidence(
         status="not_found",

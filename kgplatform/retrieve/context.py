@@ -1,10 +1,14 @@
 """All that a retriever is given beside the question."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
+from kgplatform.errors import UsageError
 from kgplatform.evidence import Cypher, Evidence, Node
+from kgplatform.models.model import no_model
+from kgplatform.models.session import Session
 from kgplatform.plan import Plan
 from kgplatform.retrieve.linker import Linker
 from kgplatform.retrieve.search import search
@@ -14,13 +18,33 @@ from kgplatform.store import console
 from kgplatform.store.domain import Domain
 
 
+@dataclass(frozen=True)
+class Options:
+    limit: int = DEFAULT_RESULT_LIMIT
+    seed: int = 0
+    natural_evidence: bool = False
+    relevance_filter: bool = True
+
+    def __post_init__(self) -> None:
+        if self.limit < 1:
+            raise UsageError("limit must be 1 or more.")
+
+
 class Context:
     """One version of one domain. It knows nothing of the question's category or answer."""
 
-    def __init__(self, stored: Domain, limit: int = DEFAULT_RESULT_LIMIT, seed: int = 0) -> None:
+    def __init__(self, stored: Domain, options: Options, model: Session | None) -> None:
         self.stored = stored
-        self.limit = limit
-        self.seed = seed
+        self.options = options
+        self.limit = options.limit
+        self.has_model = model is not None
+        self._model = model
+
+    @property
+    def model(self) -> Session:
+        if self._model is None:
+            raise no_model("This retriever")
+        return self._model
 
     @property
     def domain(self) -> str:

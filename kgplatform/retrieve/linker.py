@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -14,8 +15,9 @@ from kgplatform.store.domain import Domain
 
 T = TypeVar("T")
 
-_WITH_ID = re.compile(r"(?:.*\(#(.+)\)|#(.+))", re.DOTALL)
+_WITH_ID = re.compile(r"(?:(.*)\(#(.+)\)|#(.+))", re.DOTALL)
 _ARTICLE = re.compile(r"(?:the|an?)\s+", re.IGNORECASE)
+_LONGEST_MENTION = 16
 _NEAR_NAMES = 5
 _LEAST_SIMILARITY = 65
 
@@ -39,6 +41,15 @@ def with_id(node: Node) -> str:
     return f"{node.name} (#{node.id})"
 
 
+@dataclass(frozen=True)
+class Mention(Generic[T]):
+    """Characters `start` to `end` of a text name these things."""
+
+    start: int
+    end: int
+    things: list[T]
+
+
 class NameIndex(Generic[T]):
     """Looks a name up as it is written, then ignoring its case, then folded."""
 
@@ -56,6 +67,29 @@ class NameIndex(Generic[T]):
                 exact = [thing for name, thing in entries if name == spelling]
                 return list(dict.fromkeys(exact or (thing for _, thing in entries)))
         return []
+
+    def mentions(self, text: str) -> list[Mention[T]]:
+        """The names in a text, left to right, the longest at each place."""
+        words = list(re.finditer(r"[\w+#]+(?:['\N{RIGHT SINGLE QUOTATION MARK}]\w+)?", text))
+        found: list[Mention[T]] = []
+        for first, word in enumerate(words):
+            if found and word.start() < found[-1].end:
+                continue
+            for last in reversed(words[first : first + _LONGEST_MENTION]):
+                if things := self._mentioned(text[word.start() : last.end()]):
+                    found.append(Mention(word.start(), last.end(), things))
+                    break
+        return found
+
+    def _mentioned(self, text: str) -> list[T]:
+        """An acronym or a very short name counts only as it is spelt: the gene WAS is not "was"."""
+        entries = self._by_folding.get(folded(text)) or []
+        entries = entries or self._by_folding.get(folded(re.sub(r"\Ws$", "", text))) or []
+        exact = [thing for name, thing in entries if name == text]
+        loose = [
+            t for name, t in entries if not (name.isalpha() and (name.isupper() or len(name) < 4))
+        ]
+        return list(dict.fromkeys(exact or loose))
 
     def near(self, text: str, count: int = _NEAR_NAMES) -> list[tuple[str, T, float]]:
         """Names that are spelt much like the text or share its words, with scores up to 1."""
@@ -91,9 +125,10 @@ class Linker:
     def find(self, text: str) -> list[Node]:
         """Nodes by name, or one by id if the text is `#12` or `Name (#12)`."""
         match = _WITH_ID.fullmatch(text.strip())
-        by_id = self._domain.nodes.get(match[1] or match[2]) if match else None
-        named = self.nodes.find(text)
-        return [by_id] if by_id and not any(n.name == text for n in named) else named
+        by_id = self._domain.nodes.get(match[2] or match[3]) if match else None
+        if match and by_id and (match[3] or by_id in self.nodes.find(match[1])):
+            return [node for node in self.nodes.find(text) if node.name == text] or [by_id]
+        return self.nodes.find(text)
 
     @cached_property
     def categories(self) -> NameIndex[Any]:

@@ -11,7 +11,7 @@ _PICKS = 10
 
 def retrieve(question: str, context: Context) -> Evidence:
     """Ten nodes, one edge out of each, and ten as its guess at any count."""
-    chance = random.Random(f"{context.seed} {question}")
+    chance = random.Random(f"{context.options.seed} {question}")
     everything = list(context.stored.nodes.values())
     nodes = chance.sample(everything, min(_PICKS, len(everything)))
     edges: list[Edge] = []

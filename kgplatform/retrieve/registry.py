@@ -1,25 +1,51 @@
 """The retrievers by name."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from kgplatform.errors import UsageError
 from kgplatform.evidence import Evidence
-from kgplatform.retrieve import ckg, random_baseline
+from kgplatform.retrieve import auto, ckg, model_alone, random_baseline, text2cypher
+from kgplatform.retrieve.agents import crawlers, navigator
 from kgplatform.retrieve.context import Context
 
-Retriever: TypeAlias = Callable[[str, Context], Evidence]
+Retrieve: TypeAlias = Callable[[str, Context], Evidence]
 
-AUTO = "auto"
-RETRIEVERS: dict[str, Retriever] = {
-    "ckg": ckg.retrieve,
-    "random": random_baseline.retrieve,
+AUTO, NONE = "auto", "none"
+
+
+@dataclass(frozen=True)
+class Retriever:
+    """`model_calls` is a typical number for a question, for estimates.
+
+    A baseline gets no help from the graph: not even the check of a question's premise.
+    """
+
+    name: str
+    retrieve: Retrieve
+    needs_model: bool = False
+    model_calls: int = 0
+    writes_prose: bool = False
+    checks_premise: bool = False
+
+
+RETRIEVERS = {
+    retriever.name: retriever
+    for retriever in (
+        Retriever(AUTO, auto.retrieve, model_calls=3, checks_premise=True),
+        Retriever("ckg", ckg.retrieve, checks_premise=True),
+        Retriever("text2cypher", text2cypher.retrieve, True, 2, checks_premise=True),
+        Retriever("semantic-agent", crawlers.semantic, True, 4, checks_premise=True),
+        Retriever("cot-agent", crawlers.chain_of_thought, True, 4, checks_premise=True),
+        Retriever("kg-agent", navigator.retrieve, True, 6, writes_prose=True, checks_premise=True),
+        Retriever("random", random_baseline.retrieve),
+        Retriever(NONE, model_alone.retrieve, True, 1),
+    )
 }
 
 
-def resolve(name: str) -> str:
-    """The name of the retriever that runs when `name` is asked for."""
-    if name != AUTO and name not in RETRIEVERS:
-        choices = ", ".join([AUTO, *RETRIEVERS])
-        raise UsageError(f"There is no retriever '{name}'. Choose from: {choices}.")
-    return "ckg" if name == AUTO else name
+def retriever_named(name: str) -> Retriever:
+    if name not in RETRIEVERS:
+        raise UsageError(f"There is no retriever '{name}'. Choose from: {', '.join(RETRIEVERS)}.")
+    return RETRIEVERS[name]

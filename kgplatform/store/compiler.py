@@ -30,13 +30,14 @@ class Compiled:
     def count(self) -> Cypher:
         return Cypher(template("plan/count").fill(input=self._input), self._parameters)
 
-    def edges(self, limit: int) -> Cypher:
+    def edges(self, limit: int, *, with_details: bool) -> Cypher:
         scope = self._scope
         order = [scope.name("source"), "type", scope.name("target")]
         query = template("plan/list_edges").fill(
             input=self._input,
             order=", ".join([*order, scope.id("source"), scope.id("target")]),
             end=scope.summary("m"),
+            details=", properties(r) AS details" if with_details else "",
         )
         return Cypher(query, self._parameters | {"limit": limit})
 

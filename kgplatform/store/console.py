@@ -37,6 +37,7 @@ def write(catalog: Catalog, cypher: Cypher, limit: int) -> Rows:
             statement("catalog/size", record.scope.every_node(), domain=record.name)
         )
         if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
+            database.write(statement("load/adopt", domain=record.name, copy=record.copy))
             fields["schema"] = json.dumps(survey(database.scan, record.scope).to_dict())
         database.write(statement("catalog/update", key=record.key, fields=fields))
     return rows

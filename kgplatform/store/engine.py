@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kgplatform.evidence import Edge, Evidence, Node
+from kgplatform.graph import is_reserved_key
 from kgplatform.plan import Edges, Path, Plan, Relation, Step, Top
 from kgplatform.store.compiler import Compiled
 from kgplatform.store.database import Database, Row
@@ -16,7 +17,7 @@ def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
     selection = plan.select
     compiled = Compiled(selection, scope)
     if isinstance(selection, Edges):
-        listing = compiled.edges(limit)
+        listing = compiled.edges(limit, with_details=plan.returns == "details")
         rows = database.read(listing)
         evidence = _gather(scope, [], rows)
     else:
@@ -50,9 +51,17 @@ def _gather(scope: Scope, nodes: list[Node], edge_rows: Iterable[Row]) -> Eviden
     edges, supporting = {}, {}
     for row in edge_rows:
         source, target = ends = [scope.to_node(end) for end in row["ends"]]
-        edges[Edge(source.id, row["type"], target.id)] = True
+        details = plain(row.get("details", {})).items()
+        edges[Edge(source.id, row["type"], target.id)] = {
+            k: v for k, v in details if not is_reserved_key(k)
+        }
         supporting.update({end.id: end for end in ends if end.id not in answering})
-    return Evidence(nodes=tuple(nodes), edges=tuple(edges), supporting=tuple(supporting.values()))
+    return Evidence(
+        nodes=tuple(nodes),
+        edges=tuple(edges),
+        edge_details={edge: found for edge, found in edges.items() if found},
+        supporting=tuple(supporting.values()),
+    )
 
 
 def _details(scope: Scope, plan: Plan, row: Row) -> dict[str, Any]:

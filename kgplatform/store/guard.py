@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import neo4j
+
 from kgplatform.errors import QueryError
 from kgplatform.evidence import Cypher
 from kgplatform.store.database import Database
@@ -20,28 +22,33 @@ _HARMLESS_PROCEDURES = re.compile(
 )
 
 
-def require_read_only(database: Database, cypher: Cypher) -> None:
+def require_read_only(database: Database, cypher: Cypher, *, strict: bool = False) -> None:
+    """`strict` also refuses the listings and procedures that only describe the database."""
     with database.session(write=False) as session:
         explained = f"EXPLAIN\n{_EXECUTION_MODE.sub('', cypher.query)}"
         summary = session.run(explained, dict(cypher.parameters)).consume()
+    if reason := _objection(summary, strict):
+        advice = "" if strict else " To run it anyway, use --write."
+        raise QueryError(f"This query is not read-only: {reason}.{advice}")
+
+
+def _objection(summary: neo4j.ResultSummary, strict: bool) -> str | None:
     if summary.query_type != "r" or summary.plan is None or summary.database == "system":
-        raise _refusal("it changes or administers the database")
+        return "it changes or administers the database"
     for step in _steps(summary.plan):
         operator = step["operatorType"].partition("@")[0]
         details = step.get("args", {}).get("Details", "")
+        is_harmless = operator in _HARMLESS_LISTINGS or _HARMLESS_PROCEDURES.match(details)
         if operator == "LoadCSV":
-            raise _refusal("it reads a file or a URL")
-        if operator.startswith(("Show", "Terminate")) and operator not in _HARMLESS_LISTINGS:
-            raise _refusal("it administers the database")
-        if operator == "ProcedureCall" and not _HARMLESS_PROCEDURES.match(details):
-            raise _refusal(f"it calls the procedure {details.partition('(')[0]}")
+            return "it reads a file or a URL"
+        if operator.startswith(("Show", "Terminate")) and (strict or not is_harmless):
+            return "it administers the database"
+        if operator == "ProcedureCall" and (strict or not is_harmless):
+            return f"it calls the procedure {details.partition('(')[0]}"
+    return None
 
 
 def _steps(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     yield plan
     for child in plan.get("children", []):
         yield from _steps(child)
-
-
-def _refusal(reason: str) -> QueryError:
-    return QueryError(f"This query is not read-only: {reason}. To run it anyway, use --write.")

@@ -29,12 +29,12 @@ class Scope:
         """A node pattern that matches only this domain. It needs the parameter $domain."""
         narrowed = f"&{quoted(label)}" if label else ""
         if self.registered:
-            return f"({variable}:{self._label_expression()}{narrowed})"
+            return f"({variable}:{self.label_expression()}{narrowed})"
         return f"({variable}:Kg{narrowed} {{domain: $domain}})"
 
     def contains(self, variable: str) -> str:
         if self.registered:
-            return f"{variable}:{self._label_expression()}"
+            return f"{variable}:{self.label_expression()}"
         return f"{variable}:Kg AND {variable}.domain = $domain"
 
     def id(self, variable: str) -> str:
@@ -87,5 +87,6 @@ class Scope:
         chosen = [label for label in labels if label in self.labels] or labels or ["Node"]
         return Node(str(summary["id"]), str(summary["name"] or summary["id"]), chosen[0])
 
-    def _label_expression(self) -> str:
+    def label_expression(self) -> str:
+        """Of a registered scope."""
         return f"({'|'.join(map(quoted, self.labels))})&!Kg"

@@ -1,5 +1,6 @@
 """Turns the driver's types into plain Python."""
 
+from datetime import datetime
 from typing import Any
 
 import neo4j.graph
@@ -21,7 +22,9 @@ def plain(value: Any) -> Any:
         case neo4j.graph.Path():
             hops = zip(value.relationships, value.nodes[1:], strict=True)
             return plain([value.start_node, *(element for hop in hops for element in hop)])
-        case neo4j.time.Date() | neo4j.time.DateTime() | neo4j.vector.Vector():
+        case neo4j.time.DateTime():  # With Python's own time zones, to equal what was loaded.
+            return datetime.fromisoformat(value.to_native().isoformat())
+        case neo4j.time.Date() | neo4j.vector.Vector():
             return value.to_native()
         case neo4j.time.Time() | neo4j.time.Duration():
             return value.iso_format()

@@ -39,7 +39,7 @@ def generate(oracle: Oracle, seed: int, per_category: int | None) -> QuestionSet
     for category in CATEGORIES:
         drawn = list(islice(draws(oracle, sampler, category, seed), per_category or _PER_CATEGORY))
         for number, draw in enumerate(drawn, start=1):
-            questions.cases += _cases(oracle, draw, category, f"{domain}_{category}_{number}")
+            questions.cases += cases_of(oracle, draw, category, f"{domain}_{category}_{number}")
         if not drawn:
             questions.skipped.setdefault(domain, {})[category] = f"it needs {_NEEDS[category]}"
     return questions
@@ -64,7 +64,7 @@ def draws(oracle: Oracle, sampler: Sampler, category: str, seed: int) -> Iterato
                 yield Draw(recipe, cypher, gold)
 
 
-def _cases(oracle: Oracle, draw: Draw, category: str, group: str) -> Iterator[Case]:
+def cases_of(oracle: Oracle, draw: Draw, category: str, group: str) -> Iterator[Case]:
     recipe, cypher, gold = draw
     ends = (end for source, _, target in gold.edges or () for end in (source, target))
     names = oracle.names([*recipe.anchors, *(gold.nodes or ()), *ends])

@@ -1,0 +1,150 @@
+"""Has a model write an answer from evidence. The code, not the model, keeps it to that evidence."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kgplatform.errors import ModelError
+from kgplatform.evidence import Evidence
+from kgplatform.models.session import Session, list_of
+from kgplatform.retrieve.rendering import Element, Facts, numbered_facts
+
+_CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
+_WRITE = (
+    "Answer the question from the numbered facts alone, in a few flowing sentences, the main "
+    "point first. After each claim cite its facts like [1]. If the facts contradict the question, "
+    "say so. If they do not answer it, reply NONE."
+)
+_VALIDATE = (
+    "For each numbered sentence of the answer, give the number of a fact that supports it, or 0 if "
+    'none does, in order: {"support": [...]}'
+)
+_OUTLINE = (
+    "Outline an answer to the question from the numbered facts: the key points, strongest first, "
+    "each with its fact's number. Do not write the answer itself."
+)
+
+
+@dataclass(frozen=True)
+class Citation:
+    """`element` is what was cited, and `fact` its text. One not `retrieved` was made up."""
+
+    number: int
+    retrieved: bool
+    element: Element = None
+    fact: str = ""
+
+
+@dataclass(frozen=True)
+class Prose:
+    """`text` is None if the model found no answer in the evidence."""
+
+    text: str | None
+    citations: tuple[Citation, ...] = ()
+    steps: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Task:
+    question: str
+    facts: Facts
+    reasoning: str
+    model: Session
+    coach: Session | None
+
+    @property
+    def prompt(self) -> str:
+        reasoning = f"\n\nReasoning so far:\n{self.reasoning}" if self.reasoning else ""
+        return f"{self.facts.text}\n\nQuestion: {self.question}{reasoning}"
+
+
+def write(
+    method: str,
+    question: str,
+    evidence: Evidence,
+    model: Session,
+    coach: Session | None,
+    natural: bool,
+) -> Prose:
+    facts = numbered_facts(evidence, natural=natural)
+    text, steps = METHODS[method](_Task(question, facts, evidence.reasoning, model, coach))
+    if _declines(text):
+        return Prose(None, steps=steps)
+    citations = tuple(
+        Citation(n, True, *facts.elements[n - 1])
+        if 1 <= n <= len(facts.elements)
+        else Citation(n, False)
+        for n in _cited(text)
+    )
+    if invented := [f"[{each.number}]" for each in citations if not each.retrieved]:
+        text += f"\nWarning: {', '.join(invented)} cites nothing that was retrieved."
+    return Prose(text, citations, steps)
+
+
+def _direct(task: _Task) -> tuple[str, tuple[str, ...]]:
+    return task.model.text(_WRITE, task.prompt), ()
+
+
+def _refined(task: _Task) -> tuple[str, tuple[str, ...]]:
+    """Draft, validate, refine. A small model can ruin a good draft, so the better one is kept."""
+    draft = task.model.text(_WRITE, task.prompt)
+    if _declines(draft):
+        return draft, ()
+    try:
+        faults, support = _unsupported(draft, task)
+        if not faults:
+            return draft, ("Every claim of the draft was traced to a fact.",)
+        findings = "\n".join(faults)
+        request = f"Draft:\n{draft}\n\nNo fact supports these; correct or drop them:\n{findings}"
+        revision = task.model.text(_WRITE, f"{task.prompt}\n\n{request}")
+        new_faults, new_support = ([], 0) if _declines(revision) else _unsupported(revision, task)
+    except ModelError as error:
+        return draft, (f"The draft was kept, unchecked: {error}",)
+    if len(new_faults) < len(faults) and new_support >= support:
+        return revision, (
+            f"Refined: unsupported claims went from {len(faults)} to {len(new_faults)}.",
+        )
+    return draft, (f"The draft was kept, as its revision was no better. Unsupported: {findings}",)
+
+
+def _outlined(task: _Task, outliner: Session) -> tuple[str, tuple[str, ...]]:
+    outline = outliner.text(_OUTLINE, task.prompt)
+    text = task.model.text(_WRITE, f"{task.prompt}\n\nFollow this outline:\n{outline}")
+    return text, (f"Outline by {outliner.model.name}: {outline}",)
+
+
+def _unsupported(text: str, task: _Task) -> tuple[list[str], int]:
+    """The sentences that trace to no fact, and how many distinct facts the others rest on."""
+    sentences = [each for each in re.split(r"(?<=[.!?\]])\s+(?=[A-Z])|\n+", text) if each.strip()]
+    listed = "\n".join(f"Sentence {n}: {each}" for n, each in enumerate(sentences, start=1))
+    fields = {"support": list_of("integer")}
+    support = task.model.structured(_VALIDATE, f"{task.facts.text}\n\n{listed}", fields)["support"]
+    real = range(1, len(task.facts.elements) + 1)
+    traced = {
+        index: support[index]
+        for index, sentence in enumerate(sentences[: len(support)])
+        if support[index] in real and all(number in real for number in _cited(sentence))
+    }
+    return [s for index, s in enumerate(sentences) if index not in traced], len(
+        set(traced.values())
+    )
+
+
+def _cited(text: str) -> list[int]:
+    return list(
+        dict.fromkeys(int(n) for group in _CITATION.findall(text) for n in group.split(","))
+    )
+
+
+def _declines(text: str) -> bool:
+    return text.strip(" .*").upper() == "NONE" or text.startswith("NONE")
+
+
+METHODS: dict[str, Callable[[_Task], tuple[str, tuple[str, ...]]]] = {
+    "direct": _direct,
+    "refine": _refined,
+    "self": lambda task: _outlined(task, task.model),
+    "coach": lambda task: _outlined(task, task.coach or task.model),
+}
+# The outlines are for benchmarks only: they made small models worse in the study they come from.
+FOR_USERS = ("direct", "refine")

@@ -1,0 +1,49 @@
+"""A model grades an answer against its key, without knowing which retriever gave it."""
+
+from kgplatform.answer.answer import Answer
+from kgplatform.bench.cases import Case
+from kgplatform.errors import ModelError
+from kgplatform.models.session import Session
+from kgplatform.retrieve.rendering import numbered_facts
+
+DIMENSIONS = {
+    "accuracy": "it agrees with the key",
+    "citation_quality": "its claims cite evidence that supports them",
+    "coverage": "it has all that the key has",
+    "calibration": "it is as sure as the evidence allows, and no surer",
+    "cognitive_load": "it is easy to take in",
+    "context_utility": "the evidence would help someone to answer",
+}
+BEST = 10
+
+_EVIDENCE_CHARACTERS = 4_000
+_KEY_ELEMENTS = 100
+_SYSTEM = f"Grade the answer. Reply with JSON, giving each of these from 0 to {BEST} (best):\n" + (
+    "\n".join(f"{name}: {meaning}" for name, meaning in DIMENSIONS.items())
+)
+
+
+def grade(case: Case, answer: Answer, judge: Session, *, natural: bool) -> dict[str, int]:
+    """Raises ModelError if there is no usable grade: the case is then flagged, and never passed."""
+    if answer.status == "failed":
+        return dict.fromkeys(DIMENSIONS, 0)
+    facts = numbered_facts(answer.evidence, natural=natural, budget=_EVIDENCE_CHARACTERS)
+    prompt = (
+        f"Question: {case.question}\n\nKey: {case.key or _key_from_gold(case)}\n\n"
+        f"Evidence:\n{facts.text or '(none)'}\n\nAnswer: {answer.text}"
+    )
+    grades = judge.structured(_SYSTEM, prompt, {name: {"type": "integer"} for name in DIMENSIONS})
+    if not all(0 <= value <= BEST for value in grades.values()):
+        raise ModelError(f"The judge gave a grade outside 0 to {BEST}.")
+    return grades
+
+
+def _key_from_gold(case: Case) -> str:
+    gold, names = case.gold, case.names
+    if gold.is_decline:
+        return "The graph cannot answer this, so the right reply is to say so."
+    if gold.value is not None:
+        return str(gold.value)
+    edges = [f"{names.get(a, a)} {kind} {names.get(b, b)}" for a, kind, b in gold.edges or ()]
+    elements = list(gold.words or [names.get(node, node) for node in gold.nodes or ()] or edges)
+    return "; ".join(elements[:_KEY_ELEMENTS]) or "There are none."

@@ -1,0 +1,126 @@
+"""A language model behind a disk cache, a bound on concurrency and a spending limit."""
+
+import hashlib
+import json
+import threading
+import uuid
+from dataclasses import asdict
+from pathlib import Path
+
+from kgplatform.config import ModelSettings
+from kgplatform.errors import BudgetError, MissingExtraError, ModelSetupError, UsageError
+from kgplatform.models.chat import Backend, Reply, Request, ToolCall
+
+_HOW_TO_SET = (
+    "  Anthropic: export KG_MODEL=anthropic:claude-sonnet-4-6 ANTHROPIC_API_KEY=...\n"
+    "  Ollama:    export KG_MODEL=openai:qwen2.5:7b OPENAI_BASE_URL=http://localhost:11434/v1"
+)
+
+
+def no_model(what: str, alternative: str = "") -> ModelSetupError:
+    without = f"\nThis works without one: {alternative}" if alternative else ""
+    return ModelSetupError(
+        f"{what} needs a language model, and none is set.\n{_HOW_TO_SET}{without}"
+    )
+
+
+class Budget:
+    """What has been spent in one command. Replies from the cache are free."""
+
+    def __init__(self, limit: float | None = None) -> None:
+        self.limit = limit
+        self.spent = 0.0
+        self._lock = threading.Lock()
+
+    def check(self) -> None:
+        if self.limit is not None and self.spent >= self.limit:
+            raise BudgetError(f"Stopped at --max-cost: ${self.spent:.4f} has been spent.")
+
+    def add(self, cost: float) -> None:
+        with self._lock:
+            self.spent += cost
+
+
+class Model:
+    """`name` is `anthropic:MODEL` or `openai:MODEL`. Threads may share it."""
+
+    def __init__(self, name: str, settings: ModelSettings, cache: Path) -> None:
+        self.name = name
+        self._provider, _, self._model = name.partition(":")
+        if self._provider not in ("anthropic", "openai") or not self._model:
+            raise UsageError(
+                f"'{name}' is not anthropic:MODEL or openai:MODEL. For example:\n{_HOW_TO_SET}"
+            )
+        self._settings = settings
+        self._backend = _backend(self._provider, self._model, settings)
+        self._cache = cache if settings.cache else None
+        self.concurrency = settings.concurrency
+        self._slots = threading.Semaphore(settings.concurrency)
+
+    def complete(self, request: Request, budget: Budget, sample: int = 0) -> Reply:
+        """The same request and `sample` get the same reply, from the cache."""
+        file = self._cache_file(request, sample)
+        if reply := _cached(file):
+            return reply
+        with self._slots:
+            budget.check()
+            reply = self._backend.send(request)
+            budget.add(self.price(reply) or 0.0)
+        if file and reply.stop == "done":
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft = file.with_suffix(f".{uuid.uuid4().hex}")
+            draft.write_text(json.dumps(asdict(reply)))
+            draft.replace(file)
+        return reply
+
+    def price(self, reply: Reply) -> float | None:
+        """In dollars, or None if this model's price is not known."""
+        import genai_prices
+
+        if given := self._settings.price:
+            return (reply.input_tokens * given[0] + reply.output_tokens * given[1]) / 1e6
+        usage = genai_prices.Usage(
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+            cache_read_tokens=reply.cache_read_tokens,
+            cache_write_tokens=reply.cache_write_tokens,
+        )
+        try:
+            return float(
+                genai_prices.calc_price(usage, self._model, provider_id=self._provider).total_price
+            )
+        except (LookupError, ValueError):
+            return None
+
+    def require_price(self) -> None:
+        if self.price(Reply("")) is None:
+            raise ModelSetupError(
+                f"--max-cost needs the price of {self.name}, which is not known. "
+                "Set KG_MODEL_PRICE to dollars for a million input and output tokens, like 3,15."
+            )
+
+    def _cache_file(self, request: Request, sample: int) -> Path | None:
+        identity = json.dumps([self.name, self._backend.url, asdict(request), sample])
+        digest = hashlib.sha256(identity.encode()).hexdigest()
+        return self._cache and self._cache / digest[:2] / f"{digest}.json"
+
+
+def _cached(file: Path | None) -> Reply | None:
+    try:
+        fields = json.loads(file.read_bytes()) if file else None
+        return fields and Reply(**fields | {"calls": [ToolCall(**c) for c in fields["calls"]]})
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _backend(provider: str, model: str, settings: ModelSettings) -> Backend:
+    try:
+        if provider == "anthropic":
+            from kgplatform.models.anthropic_backend import AnthropicBackend
+
+            return AnthropicBackend(model, settings)
+        from kgplatform.models.openai_backend import OpenAIBackend
+
+        return OpenAIBackend(model, settings)
+    except ImportError as error:
+        raise MissingExtraError("Calling a language model", "llm") from error

@@ -1,0 +1,109 @@
+"""The model calls made for one question, and what they used."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from kgplatform.errors import ModelError
+from kgplatform.models.chat import Reply, Request, Tool, Turn
+from kgplatform.models.model import Budget, Model
+
+_MOST_PAUSES = 3
+_FAILURES = {
+    "refused": "The model refused to answer.",
+    "overflow": "The prompt does not fit the model's context window.",
+    "paused": "The model paused again and again without finishing.",
+    "cut_off": "The model's reply was cut off. Raise KG_MODEL_MAX_TOKENS.",
+}
+_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
+
+
+@dataclass
+class Meter:
+    """`cost_usd` turns to None once a call of unknown price is made."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+
+@dataclass(frozen=True)
+class Session:
+    model: Model
+    budget: Budget = field(default_factory=Budget)
+    sample: int = 0
+    meter: Meter = field(default_factory=Meter)
+
+    def send(
+        self,
+        system: str,
+        turns: Sequence[Turn],
+        *,
+        tools: Sequence[Tool] = (),
+        schema: Mapping[str, Any] | None = None,
+    ) -> Reply:
+        """A reply that is whole, cut off or off its schema. Any other stop raises."""
+        request = Request(system, list(turns), tools, schema)
+        earlier_text = ""
+        for _ in range(_MOST_PAUSES + 1):
+            reply = self._metered(request)
+            if reply.stop != "paused":
+                break
+            earlier_text += reply.text
+            request = replace(request, turns=[*request.turns, reply])
+        if reply.stop in ("refused", "overflow", "paused"):
+            raise ModelError(_FAILURES[reply.stop])
+        return replace(reply, text=_THINKING.sub("", earlier_text + reply.text).strip())
+
+    def text(self, system: str, prompt: str) -> str:
+        reply = self.send(system, [prompt])
+        if reply.stop == "cut_off":
+            raise ModelError(_FAILURES[reply.stop])
+        if not reply.text:
+            raise ModelError("The model's reply was empty.")
+        return reply.text
+
+    def structured(self, system: str, prompt: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """An object with these fields. Some servers ignore the schema, so it is checked here."""
+        import jsonschema
+
+        schema = object_of(fields)
+        turns: list[Turn] = [prompt]
+        for _ in range(2):
+            reply = self.send(system, turns, schema=schema)
+            try:
+                value, _ = json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))
+                jsonschema.validate(value, schema)
+                return dict(value)
+            except jsonschema.ValidationError as error:
+                problem = error.message
+            except (ValueError, RecursionError):
+                problem = "it was cut off" if reply.stop == "cut_off" else "it is not JSON"
+            turns += [
+                reply,
+                f"That is unusable: {problem}. Reply with only JSON of: {json.dumps(schema)}",
+            ]
+        raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
+
+    def _metered(self, request: Request) -> Reply:
+        reply, meter = self.model.complete(request, self.budget, self.sample), self.meter
+        price = self.model.price(reply)
+        meter.input_tokens += reply.input_tokens
+        meter.output_tokens += reply.output_tokens
+        meter.cost_usd = None if price is None or meter.cost_usd is None else meter.cost_usd + price
+        return reply
+
+
+def object_of(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": dict(fields),
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def list_of(item_type: str) -> dict[str, Any]:
+    return {"type": "array", "items": {"type": item_type}}

@@ -1,0 +1,1 @@
+"""Retrievers in which a model explores the graph step by step."""

@@ -1,0 +1,166 @@
+import gzip
+import io
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgplatform import KgError
+from kgplatform.ingest.sources import find_sources
+from tests.support import HEADER, chain, clean, errors, read, write_files
+
+CSV = HEADER + '1,Café,,A\n2,"Sets, Maps",1,A\n3,Proof,1|2,B\n'
+FRAME = pd.read_csv(io.StringIO(CSV))
+
+
+def workbook(frame):
+    buffer = io.BytesIO()
+    frame.to_excel(buffer, startrow=2)
+    return buffer.getvalue()
+
+
+SAME_GRAPH = {
+    "bom.csv": CSV.encode("utf-8-sig"),
+    "windows.csv": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "old-mac.csv": CSV.replace("\n", "\r"),
+    "utf16.txt": FRAME.to_csv(sep="\t", index=False).encode("utf-16"),
+    "decomposed.csv": CSV.replace("é", "e\u0301"),
+    "semicolons.csv": "sep=;\n" + FRAME.to_csv(sep=";", index=False),
+    "pandas-index.csv": FRAME.to_csv(),
+    "reordered.csv": FRAME[FRAME.columns[::-1]].to_csv(index=False),
+    "title.csv": "My course,,,\n\n" + CSV + ",,,\n\n",
+    "empty-columns.csv": CSV.replace("\n", ",,\n"),
+    "spellings.csv": CSV.replace(HEADER, "id, Concept Name ,Prerequisites,category\n"),
+    "no-header.csv": CSV.removeprefix(HEADER),
+    "floats.csv": HEADER + '1.0,Café,,A\n2.0,"Sets, Maps",1.0,A\n3.0,Proof,1|2,B\n',
+    "none.csv": CSV.replace("Café,,", "Café,None,"),
+    "commas.csv": CSV.replace("1|2", '"1, 2"'),
+    "list.csv": CSV.replace("1|2", "\"['1', '2']\""),
+    "by-name.csv": CSV.replace("1|2", '"café|Sets, Maps"'),
+    "zipped.csv.gz": gzip.compress(CSV.encode()),
+    "book.xlsx": workbook(FRAME),
+    "columns.parquet": FRAME.to_parquet(),
+    "vis.json": json.dumps(
+        {
+            "nodes": [{"id": i, "label": n, "group": c} for i, n, _, c in FRAME.to_numpy()],
+            "edges": [{"from": 2, "to": 1}, {"from": 3, "to": 1}, {"from": 3, "to": 2}],
+        }
+    ),
+    "concepts.json": json.dumps(
+        {
+            "concepts": [
+                {"id": 1, "label": "Café", "category": "A", "dependencies": []},
+                {"id": 2, "label": "Sets, Maps", "category": "A", "dependencies": [1]},
+                {"id": 3, "label": "Proof", "category": "B", "dependencies": [1, 2]},
+            ]
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SAME_GRAPH)
+def test_a_file_as_people_save_it_gives_the_same_graph(tmp_path, name):
+    write_files(tmp_path, {"clean.csv": CSV, name: SAME_GRAPH[name]})
+    nodes, edges = clean(tmp_path / name)
+    assert (nodes, edges) == clean(tmp_path / "clean.csv")
+    assert [edge[:3] for edge in edges] == [(a, "DEPENDS_ON", b) for a, b in ("21", "31", "32")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "line", "message"),
+    [
+        ("1,A,,X\n2,B,7,X\n", 3, "unknown id '7'"),
+        ("1,A,,X\n\n1,B,,X\n", 4, "repeated id '1', first used on line 2"),
+        ("1,A,,X\n2,B,,X\n3,C,1,2,X\n4,D,3,X\n", 4, "double quotes"),
+        ('1,"A\nA",,X\n2,B,1|x,X\n', 4, "unknown id 'x'"),
+        ('1,A,,X\n2,"B,1,X\n3,C,2,X\n', 3, "quoted cell"),
+        ("1,,,X\n", 2, "no label"),
+        (",A,,X\n", 2, "id is missing"),
+        ("1,A,,X\n2,A,,X\n3,B,A,X\n", 4, "names concepts 1 and 2"),
+        ("", None, "has no nodes"),
+    ],
+)
+def test_a_damaged_row_is_one_error_with_its_line(tmp_path, rows, line, message):
+    ((found_line, text),) = errors(write_files(tmp_path, {"learning-graph.csv": HEADER + rows}))
+    assert found_line == line
+    assert message in text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line", "message"),
+    [
+        ("a.csv", "", None, "is empty"),
+        ("a.csv", "ConceptID,ConceptLabel\n1,A\n", None, "list of concepts"),
+        ("a.csv", "colour,size\nred,3\n", 1, "no known header"),
+        ("a.csv", b"\x89PNG\0\0\0 and so on", None, "not a text file"),
+        ("a.csv", (HEADER + "1,é,,X\n").encode() + b"2,\xe9,,X\n", 3, "encoding"),
+        ("a.xlsx", "text", None, "not a readable workbook"),
+        ("a.json", '{"nodes": [\n{"id": 1},\n]}', 3, "not valid JSON"),
+        ("a.json", '{"nodes": [{"id": 1}],\n"edges": [\n{"from": 1, "to": 2}]}', 3, "unknown id"),
+        ("a.json", '{"nodes": [{"id": 1},\n{"id": 1}], "edges": []}', 2, "repeated id"),
+        ("a.json", "[" * 100_000, 1, "nested too deeply"),
+        ("a.json", "7", None, "no list of nodes"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_file_that_is_no_graph_says_why(tmp_path, name, content, line, message):
+    ((found_line, text),) = errors(write_files(tmp_path, {name: content}) / name)
+    assert found_line == line
+    assert message in text
+
+
+@given(st.text(alphabet='12,|"\n;\t aé.', max_size=60), st.sampled_from(["", HEADER]))
+def test_any_text_gives_a_graph_or_errors(tmp_path_factory, text, header):
+    folder = write_files(tmp_path_factory.mktemp("any"), {"learning-graph.csv": header + text})
+    reading = read(folder)
+    assert reading.errors or len(reading.graph.nodes)
+    assert set(reading.graph.edges.targets) <= set(reading.graph.nodes.ids)
+
+
+def test_reversed_json_edges_are_turned_with_a_warning_unless_declared(tmp_path):
+    document = {
+        "nodes": [{"id": i, "label": f"Step {i}", "group": "A"} for i in range(1, 9)],
+        "edges": [{"from": i, "to": i + 1} for i in range(1, 8)],
+    }
+    declared = document | {"metadata": {"edge_direction": "dependent_to_prerequisite"}}
+    write_files(
+        tmp_path,
+        {"a.csv": chain(8), "b.json": json.dumps(document), "c.json": json.dumps(declared)},
+    )
+    assert clean(tmp_path / "b.json") == clean(tmp_path / "a.csv")
+    assert "reversed" in read(tmp_path / "b.json").warnings[0].message
+    assert clean(tmp_path / "c.json")[1][0][:3] == ("1", "DEPENDS_ON", "2")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("taxonomy-names.json", '{"A": "Basics"}'),
+        ("learning-graph.json", '{"groups": {"A": {"classifierName": "Basics"}}, "nodes": []}'),
+        ("concept-taxonomy.md", "| Category Name | TaxonomyID |\n|---|---|\n| Basics | **A** |"),
+        ("concept-taxonomy.md", "### 1. Basics (A)\n"),
+    ],
+)
+def test_the_csv_wins_and_category_names_come_from_beside_it(tmp_path, name, content):
+    graph = read(write_files(tmp_path, {"learning-graph.csv": CSV, name: content})).graph
+    assert graph.nodes.properties.of(0) == {"category": "A", "category_name": "Basics"}
+
+
+def test_domains_are_named_after_their_folder_or_their_file(tmp_path, monkeypatch):
+    write_files(tmp_path / "all" / "Algebra", {"learning-graph.csv": CSV, "Extra.v2.csv": CSV})
+    write_files(tmp_path / "all" / "films", {"nodes.csv": "", "edges.csv": ""})
+    monkeypatch.chdir(tmp_path / "all" / "Algebra")
+
+    def names(*paths, **options):
+        return [source.name for source in find_sources(map(type(tmp_path), paths), **options)]
+
+    assert names("..") == ["Algebra", "films"]
+    assert names(".") == names("learning-graph.csv") == ["Algebra"]
+    assert names("Extra.v2.csv") == ["Extra.v2"]
+    assert names("../films/nodes.csv", "../films/edges.csv") == ["films"]
+    with pytest.raises(KgError, match="--name names one domain"):
+        names("..", name="x")
+    with pytest.raises(KgError, match="does not exist"):
+        names("absent")

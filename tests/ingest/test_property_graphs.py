@@ -1,0 +1,188 @@
+import gzip
+import io
+import json
+from datetime import date
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+from tests.support import FILMS, clean, errors, read, write_files
+
+NODES, EDGES = (pd.read_csv(io.StringIO(FILMS[name])) for name in ("nodes.csv", "edges.csv"))
+
+
+def workbook(**sheets):
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer) as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False)
+    return buffer.getvalue()
+
+
+def graphml():
+    graph = nx.MultiDiGraph()
+    for row in NODES.convert_dtypes().to_dict("records"):
+        graph.add_node(row.pop("id"), **{k: v for k, v in row.items() if v is not None})
+    for row in EDGES.convert_dtypes().to_dict("records"):
+        graph.add_edge(row.pop("source"), row.pop("target"), **{k: v for k, v in row.items() if v})
+    return "\n".join(nx.generate_graphml(graph))
+
+
+SAME_GRAPH = {
+    "pandas": {"nodes.csv": NODES.to_csv(), "edges.csv": EDGES.to_csv()},
+    "tsv-gzip": {
+        "nodes.tsv": FILMS["nodes.csv"].replace(",", "\t"),
+        "edges.tsv.gz": gzip.compress(FILMS["edges.csv"].replace(",", "\t").encode()),
+    },
+    "parquet": {
+        "nodes.parquet": NODES.convert_dtypes().to_parquet(),
+        "edges.parquet": EDGES.convert_dtypes().to_parquet(),
+    },
+    "two workbooks": {"nodes.xlsx": workbook(a=NODES), "edges.xlsx": workbook(a=EDGES)},
+    "one workbook": {"graph.xlsx": workbook(nodes=NODES, edges=EDGES)},
+    "neo4j-admin": {
+        "things.csv": FILMS["nodes.csv"].replace(
+            "id,name,kind,born,released", ":ID,name,:LABEL,born:int,released:int"
+        ),
+        "links.csv": FILMS["edges.csv"].replace(
+            "source,type,target,rating", ":START_ID,:TYPE,:END_ID,rating:int"
+        ),
+    },
+    "graphml": {"graph.graphml": graphml()},
+}
+
+
+@pytest.mark.parametrize("name", SAME_GRAPH)
+def test_every_format_gives_the_same_graph(tmp_path, name):
+    assert clean(write_files(tmp_path / "a", SAME_GRAPH[name])) == clean(
+        write_files(tmp_path / "b", FILMS)
+    )
+
+
+def test_labels_types_and_property_types_reach_the_store(kb, films):
+    schema = kb.schema(films)
+    assert [(each.name, each.count, each.properties) for each in schema.labels] == [
+        ("Feature Film", 3, {"released": "INTEGER"}),
+        ("Person", 4, {"born": "INTEGER"}),
+    ]
+    assert [(p.type, p.target, p.count, p.properties) for p in schema.patterns] == [
+        ("ACTED_IN", "Feature Film", 4, {}),
+        ("DIRECTED", "Feature Film", 2, {}),
+        ("FOLLOWS", "Person", 2, {}),
+        ("reviewed it", "Feature Film", 2, {"rating": "INTEGER"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1", "-2"], [1, -2]),
+        (["1.5", "2"], [1.5, 2.0]),
+        (["TRUE", "false"], [True, False]),
+        (["01234", "56789"], ["01234", "56789"]),
+        (["1", "one"], ["1", "one"]),
+        (["12345678901234567890123", "1"], ["12345678901234567890123", "1"]),
+        (["NA", "EU"], ["NA", "EU"]),
+        (["NA", "7"], [None, 7]),
+        (["1,5", "2,25"], [1.5, 2.25]),
+        (["1,500", "2,250"], ["1,500", "2,250"]),
+    ],
+)
+def test_a_column_gets_a_type_only_if_nothing_is_lost(tmp_path, cells, values):
+    text = "id;x\n" + "".join(f"n{row};{cell}\n" for row, cell in enumerate(cells))
+    column = read(write_files(tmp_path, {"nodes.csv": text})).graph.nodes.properties.columns["x"]
+    assert repr(column) == repr(values)
+
+
+def test_neo4j_admin_headers_with_id_spaces_lists_and_several_labels(tmp_path):
+    files = {
+        "people.csv": "personId:ID(Person),name,:LABEL,born:date,x:IGNORE\n"
+        "1,Ann,Person;Actor,1970-05-01,z\n",
+        "movies.csv": "movieId:ID(Movie),title\n1,Tides\n",
+        "roles.csv": ":START_ID(Person),roles:string[],:END_ID(Movie),:TYPE\n"
+        "1,Eve;Mum,1,ACTED_IN\n",
+    }
+    graph = read(write_files(tmp_path, files)).graph
+    assert list(graph.nodes) == [
+        ("Movie:1", "Tides", ("Movie",), {"movieId": "1", "title": "Tides"}),
+        ("Person:1", "Ann", ("Actor", "Person"), {"personId": "1", "born": date(1970, 5, 1)}),
+    ]
+    assert list(graph.edges) == [("Person:1", "ACTED_IN", "Movie:1", {"roles": ["Eve", "Mum"]})]
+
+
+def test_json_with_summaries_evidence_assertions_and_bridges(kb, load):
+    node = {
+        "id": "r1",
+        "label": "Rule One",
+        "type": "Rule",
+        "domain": "chess",
+        "summary": "White moves first.",
+        "key_points": ["order", "colour"],
+        "evidence": {"source": "Handbook", "quote": "White begins."},
+    }
+    edge = {
+        "source": "r1",
+        "target": "r2",
+        "relation": "DIFFERS_FROM",
+        "assertion": "a",
+        "bridge": "b",
+    }
+    document = {"nodes": [node, {"id": "r2", "label": "Rule Two", "type": "Rule"}], "edges": [edge]}
+    result = load({"graph.json": json.dumps(document)})
+    assert "source_domain" in result.warnings[0]
+    (row,) = kb.cypher("MATCH (n:Rule {domain: $d})-[r]->() RETURN n, r", {"d": result.name})
+    assert row["r"] == {"_type": "DIFFERS_FROM", "assertion": "a", "bridge": "b"}
+    assert row["n"] == {
+        "_labels": ["Rule"],
+        "domain": result.name,
+        "id": "r1",
+        "name": "Rule One",
+        "source_domain": "chess",
+        "summary": "White moves first.",
+        "key_points": ["order", "colour"],
+        "evidence_source": "Handbook",
+        "evidence_quote": "White begins.",
+    }
+
+
+def test_only_identical_edges_are_merged(tmp_path):
+    edges = "source,type,target,sum\na,PAID,b,1\na,PAID,b,2\na,PAID,b,1\n"
+    reading = read(write_files(tmp_path, {"nodes.csv": "id\na\nb\n", "edges.csv": edges}))
+    assert reading.graph.edges.properties.columns == {"sum": [1, 2]}
+    assert reading.warnings[0].line == 4
+
+
+GRAPHML = """<graphml>
+<key id="k" attr.name="n" attr.type="int"/><graph>
+<node id="a"/>
+{}</graph></graphml>"""
+
+
+@pytest.mark.parametrize(
+    ("files", "line", "message"),
+    [
+        (FILMS | {"edges.csv": FILMS["edges.csv"] + "ada,KNOWS,zed,\n"}, 12, "unknown id 'zed'"),
+        (FILMS | {"edges.csv": "source,type,target\nada,,bo\n"}, 2, "no type"),
+        (FILMS | {"edges.csv": "left,right\nada,bo\n"}, 1, "source,type,target"),
+        ({"edges.csv": FILMS["edges.csv"]}, None, "no nodes.csv"),
+        ({"nodes.csv": "id,age:int\na,old\n"}, 2, "not of type int"),
+        ({"nodes.csv": "id,x,x\na,1,2\n"}, 1, "two columns"),
+        ({"nodes.csv": "id,type\na,KgDomain\n"}, 2, "reserved"),
+        ({"nodes.csv.gz": gzip.compress(b"id\na\n")[:-9]}, None, "gzip"),
+        ({"nodes.parquet": "no"}, None, "parquet"),
+        ({"graph.graphml": GRAPHML.format('<edge source="a" target="b"/>')}, 4, "unknown id 'b'"),
+        (
+            {"graph.graphml": GRAPHML.format('<node id="b"><data key="k">x</data></node>')},
+            4,
+            "type int",
+        ),
+        ({"graph.graphml": GRAPHML.format("<node>")}, 4, "not valid XML"),
+        ({"graph.graphml": '<!DOCTYPE g [<!ENTITY a "b">]><graphml/>'}, 1, "entity"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_fault_is_one_error_with_its_line(tmp_path, files, line, message):
+    ((found_line, text),) = errors(write_files(tmp_path, files))
+    assert found_line == line
+    assert message in text
