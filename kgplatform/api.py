@@ -65,7 +65,7 @@ class KnowledgeBase:
         home: PathLike | None = None,
         *,
         uri: str | None = None,
-        username: str = "neo4j",
+        username: str | None = None,
         password: str | None = None,
         database: str | None = None,
         model: str | None = None,
@@ -74,8 +74,13 @@ class KnowledgeBase:
         settings = Settings.from_environment()
         if home is not None:
             settings = replace(settings, home=Path(home).expanduser().resolve(), own_server=None)
-        if uri is not None:
-            settings = replace(settings, own_server=Address(uri, username, password, database))
+        login: dict[str, Any] = {"username": username, "password": password, "database": database}
+        login = {name: value for name, value in login.items() if value is not None}
+        # The environment's password is for the environment's server, and goes to no other.
+        if own := (Address(uri, "neo4j", None) if uri else settings.own_server):
+            settings = replace(settings, own_server=replace(own, **login))
+        elif login:
+            raise UsageError(f"{', '.join(login)} needs a server of your own: give uri too.")
         if model is not None:
             settings = replace(settings, model=replace(settings.model, name=model))
         self._model_named = cache(

@@ -240,6 +240,9 @@ class Path:
     goal: Anchor
     step: Step
 
+    def __post_init__(self) -> None:
+        _require(self.step.label is None, "A path's step takes types and tests, but no label.")
+
     def __str__(self) -> str:
         return f"the shortest path from {self.start} to {self.goal}"
 

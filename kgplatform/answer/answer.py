@@ -29,6 +29,7 @@ class Answer:
     retriever: str
     usage: Usage
     citations: tuple[Citation, ...] = ()
+    retrieved: Evidence | None = None  # What there was before a model wrote prose from it.
 
     @property
     def status(self) -> Status:

@@ -44,9 +44,9 @@ class Asker:
             against = contradiction(question, context) if retriever.checks_premise else None
             return against or retriever.retrieve(question, context)
 
-        written = None
+        written = retrieved = None
         try:
-            evidence = self.catalog.read(domain, retrieve)
+            evidence = retrieved = self.catalog.read(domain, retrieve)
             method = self.prose or ("direct" if retriever.writes_prose else None)
             if model and method and _is_worth_prose(evidence):
                 written = prose.write(
@@ -61,6 +61,7 @@ class Asker:
             evidence.retriever or retriever.name,
             Usage(**vars(meter), seconds=time.perf_counter() - started),
             written.citations if written else (),
+            retrieved,
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kgplatform.evidence import Evidence
 from kgplatform.graph import CATEGORY, CATEGORY_NAME
-from kgplatform.plan import Edges, Path, Relation, Top
+from kgplatform.plan import Edges, Path, Relation
 
 _MOST_LISTED = 100
 
@@ -22,8 +22,14 @@ def describe(evidence: Evidence) -> str:
 def _result(evidence: Evidence) -> str:
     plan = evidence.plan
     if plan is None:
-        found = evidence.items or _edges(evidence)
-        return f"{evidence.value}." if evidence.value is not None and not found else _all(found)
+        found = _edges(evidence) or [*_described(evidence), *evidence.literals]
+        if evidence.value is not None and not found:
+            return (
+                {True: "Yes.", False: "No."}[evidence.value]
+                if isinstance(evidence.value, bool)
+                else f"{evidence.value:,}."
+            )
+        return _all(found)
     reading = str(plan)[0].upper() + str(plan)[1:]
     match plan.returns, plan.select:
         case "exists", _:
@@ -41,11 +47,16 @@ def _result(evidence: Evidence) -> str:
             return f"There is no path from {start} to {goal} in that direction."
         case _, Relation() as relation:
             return _relation(evidence, relation)
-        case _, Top(by=by):
-            key = by if isinstance(by, str) else "count"
-            scored = [f"{n.name} ({evidence.details[n.id][key]})" for n in evidence.nodes]
-            return f"{reading}: {_listed(scored)}."
-    return f"{reading}: {_listed(evidence.items)}."
+    return f"{reading}: {_listed(_described(evidence))}."
+
+
+def _described(evidence: Evidence) -> list[str]:
+    """Names, each with any values that were fetched for it."""
+    described = []
+    for node in evidence.nodes:
+        facts = ", ".join(f"{k}: {v}" for k, v in evidence.details.get(node.id, {}).items())
+        described.append(f"{node.name} ({facts})" if facts else node.name)
+    return described
 
 
 def _details(evidence: Evidence, index: int) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.bench import rephrase, selection
-from kgplatform.bench.cases import QuestionSet, spread
+from kgplatform.bench.cases import QuestionSet, spread, with_words
 from kgplatform.bench.contenders import Contender, contender
 from kgplatform.bench.metrics import dag_richness
 from kgplatform.bench.oracle import Oracle
@@ -60,9 +60,11 @@ class Benchmark:
                 log.info("A model is called, so %d questions are asked; --limit sets that.", limit)
             questions.cases = spread(questions.cases, limit, settings.seed)
         self._estimate(len(questions.cases), calls, len(contenders), models, settings)
+        if settings.generate:
+            questions.cases = list(map(with_words, questions.cases))
         if settings.rephrase and models.answering:
             questions.cases = rephrase.rephrased(
-                questions.cases, Session(models.answering, self._budget)
+                self._catalog, questions.cases, Session(models.answering, self._budget)
             )
 
         run = Run.create(

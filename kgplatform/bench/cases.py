@@ -4,7 +4,7 @@ import random
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
 from kgplatform.evidence import Cypher
@@ -76,6 +76,15 @@ class QuestionSet:
     cases: list[Case] = field(default_factory=list)
     skipped: dict[str, dict[str, str]] = field(default_factory=dict)
     copies: list[ThinnedCopy] = field(default_factory=list)
+
+
+def with_words(case: Case) -> Case:
+    """The case with the names in its gold as words, so that prose can be scored against it."""
+    gold = case.gold
+    elements = [*(gold.nodes or ()), *(part for edge in gold.edges or () for part in edge)]
+    if gold.words is not None or not elements:
+        return case
+    return replace(case, gold=replace(gold, words=tuple(case.names.get(e, e) for e in elements)))
 
 
 def spread(cases: Sequence[Case], limit: int, seed: int) -> list[Case]:

@@ -1,5 +1,6 @@
 """Compares two retrievers on the questions that both were asked."""
 
+import re
 import statistics
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -35,8 +36,8 @@ class Comparison:
 
 def compare(root: Path, first: str, second: str) -> Comparison:
     """Each side is RUN, or RUN:RETRIEVER if the run has several."""
-    (first, ours), (second, theirs) = _side(root, first), _side(root, second)
-    has_prose = [any(map(_is_prose, side)) for side in (ours, theirs)]
+    (first, ours, one), (second, theirs, other) = _side(root, first), _side(root, second)
+    has_prose = [one, other]
     before, after = (_by_question(side, any(has_prose)) for side in (ours, theirs))
     shared = [question for question in before if question in after]
     if not shared:
@@ -63,7 +64,8 @@ def compare(root: Path, first: str, second: str) -> Comparison:
     )
 
 
-def _side(root: Path, reference: str) -> tuple[str, list[Scored]]:
+def _side(root: Path, reference: str) -> tuple[str, list[Scored], bool]:
+    """Its full name, its results, and whether its answers are prose."""
     run_name, separator, retriever = reference.rpartition(":")
     if not separator or Path(reference).is_dir():
         run_name, retriever = reference, ""
@@ -74,15 +76,12 @@ def _side(root: Path, reference: str) -> tuple[str, list[Scored]]:
     if retriever not in results:
         choices = ", ".join(f"{run_name}:{name}" for name in results)
         raise UsageError(f"Say which retriever of that run is meant: {choices or 'it has none'}.")
-    return f"{run.id}:{retriever}", results[retriever]
-
-
-def _is_prose(result: Scored) -> bool:
-    return result.outcome.nodes is None
+    is_prose = run.manifest["suite"] == "recorded" or bool(run.manifest["settings"]["generate"])
+    return f"{run.id}:{retriever}", results[retriever], is_prose
 
 
 def _question(result: Scored) -> tuple[str, str]:
-    return result.case.domain.casefold(), result.case.question
+    return re.sub(r"(-scratch)-\w+$", r"\1", result.case.domain.casefold()), result.case.question
 
 
 def _by_question(results: list[Scored], by_tokens: bool) -> dict[tuple[str, str], float]:

@@ -93,8 +93,11 @@ def _predictions(path: Path) -> Contender:
             by_question[(entry.text("domain") or "").casefold(), entry.question] = entry
 
     def retriever_for(case: Case) -> Retriever:
+        same_id = by_id.get(case.id)
+        # Generated ids are the same for every seed, so a question beside the id must agree.
+        is_same = same_id and same_id.text("question", "query") in (None, case.question)
         entry = (
-            by_id.get(case.id)
+            (same_id if is_same else None)
             or by_question.get((case.domain.casefold(), case.question))
             or by_question.get(("", case.question))
         )

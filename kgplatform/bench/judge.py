@@ -2,7 +2,6 @@
 
 from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case
-from kgplatform.errors import ModelError
 from kgplatform.models.session import Session
 from kgplatform.retrieve.rendering import numbered_facts
 
@@ -32,10 +31,8 @@ def grade(case: Case, answer: Answer, judge: Session, *, natural: bool) -> dict[
         f"Question: {case.question}\n\nKey: {case.key or _key_from_gold(case)}\n\n"
         f"Evidence:\n{facts.text or '(none)'}\n\nAnswer: {answer.text}"
     )
-    grades = judge.structured(_SYSTEM, prompt, {name: {"type": "integer"} for name in DIMENSIONS})
-    if not all(0 <= value <= BEST for value in grades.values()):
-        raise ModelError(f"The judge gave a grade outside 0 to {BEST}.")
-    return grades
+    scale = {"type": "integer", "enum": list(range(BEST + 1))}
+    return judge.structured(_SYSTEM, prompt, dict.fromkeys(DIMENSIONS, scale))
 
 
 def _key_from_gold(case: Case) -> str:

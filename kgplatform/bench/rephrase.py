@@ -8,6 +8,8 @@ from kgplatform.bench.cases import Case
 from kgplatform.errors import ModelError
 from kgplatform.models.session import Session, list_of
 from kgplatform.progress import progress
+from kgplatform.retrieve.linker import Linker
+from kgplatform.store.catalog import Catalog
 
 log = logging.getLogger(__name__)
 
@@ -24,13 +26,13 @@ _SYSTEM = (
 _FIELDS = {**{style: {"type": "string"} for style in _STYLES}, "paraphrases": list_of("string")}
 
 
-def rephrased(cases: Sequence[Case], model: Session) -> list[Case]:
+def rephrased(catalog: Catalog, cases: Sequence[Case], model: Session) -> list[Case]:
     """The model sees only the question. Where it fails, the question stays as it was."""
     results: list[Case] = []
     with progress("Rephrasing", len(cases)) as advance:
         for case in cases:
             try:
-                variants = _variants(case, model)
+                variants = _variants(case, _names_in(case, catalog), model)
             except ModelError:
                 variants = []
             if not variants:
@@ -40,12 +42,19 @@ def rephrased(cases: Sequence[Case], model: Session) -> list[Case]:
     return results
 
 
-def _variants(case: Case, model: Session) -> list[Case]:
+def _names_in(case: Case, catalog: Catalog) -> list[str]:
+    names = [name for name in case.names.values() if name in case.question]
+    if catalog.find(case.domain):
+        mentions = catalog.open(case.domain).derived(Linker).nodes.mentions(case.question)
+        names += [case.question[mention.start : mention.end] for mention in mentions]
+    return [name.casefold() for name in names]
+
+
+def _variants(case: Case, names: list[str], model: Session) -> list[Case]:
     reply = model.structured(_SYSTEM, case.question, _FIELDS)
     wordings = [(style, reply[style]) for style in _STYLES]
     wordings += [("paraphrase", text) for text in reply["paraphrases"][:_PARAPHRASES]]
     # A wording that has lost a name asks something else.
-    names = [name.casefold() for name in case.names.values() if name in case.question]
     return [
         replace(case, id=f"{case.id}~{n}", question=text, style=style, group=case.group or case.id)
         for n, (style, text) in enumerate(wordings, start=1)

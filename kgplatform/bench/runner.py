@@ -100,9 +100,17 @@ class _Attempt:
             oracle = self._catalog.open(case.domain).derived(Oracle)
         except DomainError as error:
             answer, oracle = failure(contender.name, error), None
-        outcome = observe(contender.name, case, repeat, answer, oracle, self._count_tokens, natural)
+        scored = answer
+        if settings.generate and answer.retrieved and not case.gold.is_decline:
+            # If the writer fails or declines, that costs the prose its score, not the evidence.
+            steps = answer.evidence.steps or answer.retrieved.steps
+            scored = replace(
+                answer, evidence=replace(answer.retrieved, prose=answer.evidence.prose, steps=steps)
+            )
+        outcome = observe(contender.name, case, repeat, scored, oracle, self._count_tokens, natural)
         if settings.generate:
-            outcome = replace(outcome, text=re.sub(r"\[[\d, ]+\]", "", answer.text))
+            text = answer.text if answer.status == "answered" else ""
+            outcome = replace(outcome, text=re.sub(r"\[[\d, ]+\]", "", text))
         if models.judge is None:
             return outcome
         try:

@@ -1,5 +1,6 @@
 """The `kg` command: arguments and printing, over `KnowledgeBase`."""
 
+import io
 import logging
 import os
 import sys
@@ -42,6 +43,8 @@ def main(context: click.Context, as_json: bool) -> None:
     New here? Run `kg demo`.
     """
     context.meta["json"] = as_json
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A narrow locale must not lose the whole answer.
     ours = logging.getLogger("kgplatform")
     ours.setLevel(logging.INFO)
     ours.handlers = [_Notices()]

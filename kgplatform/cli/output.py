@@ -20,9 +20,7 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "", **style: Any) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    text = printable(text).encode(encoding, errors="replace").decode(encoding)
-    click.secho(text, **style)
+    click.secho(printable(text), **style)
 
 
 def print_json(value: Any) -> None:

@@ -1,6 +1,7 @@
 """Chooses a format that can hold the graph, and writes it without destroying other work."""
 
 import filecmp
+import logging
 import re
 import tempfile
 from pathlib import Path
@@ -10,6 +11,14 @@ from kgplatform.export import formats
 from kgplatform.export.typed import fields_of
 from kgplatform.graph import Graph
 
+log = logging.getLogger(__name__)
+
+_LOADED_FIRST = {
+    "csv": (),
+    "json": ("learning-graph.csv",),
+    "tables": ("learning-graph.csv", "learning-graph.json"),
+    "graphml": ("learning-graph.csv", "learning-graph.json", "nodes.csv"),
+}
 FORMATS = {
     "csv": formats.learning_csv,
     "json": formats.learning_json,
@@ -37,6 +46,9 @@ def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bo
                 raise KgError(
                     f"{target} exists, and differs. Choose another --out, or use --force."
                 )
+        for other in _LOADED_FIRST[format_name]:
+            if (folder / other).exists():
+                log.warning("Loading %s will read its %s, and not this export.", folder, other)
         return [draft.replace(folder / draft.name) for draft in drafts]
 
 

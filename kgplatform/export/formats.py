@@ -74,6 +74,8 @@ def tables(graph: Graph, folder: Path) -> None:
 
 
 def graphml(graph: Graph, folder: Path) -> None:
+    if "labels" in graph.nodes.properties.columns:
+        raise KgError("In GraphML, a property called 'labels' would be the labels. Export tables.")
     with (folder / "graph.graphml").open("w", encoding="utf-8", newline="") as file:
         for line in _graphml_lines(graph):
             if _NOT_IN_XML.search(line):

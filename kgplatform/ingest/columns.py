@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kgplatform.ingest.builder import GraphBuilder
 from kgplatform.ingest.table import Table
-from kgplatform.ingest.values import PARSERS, has_unclear_separator, inferred, parsed
+from kgplatform.ingest.values import PARSERS, has_unclear_separator, inferred, odd_one_out, parsed
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
 _HEADING = re.compile(r"(.*):(\w+(?:\[\])?)(?:\((.*)\))?(?:\{.*\})?", re.DOTALL)
@@ -71,7 +71,13 @@ def _typed(
             f"'{heading.key}' is kept as text, since its separators could mark decimals or "
             f"thousands. Write plain numbers under the header {heading.key}:float.",
         )
-    return inferred(cells, decimal_comma=decimal_comma)
+    values = inferred(cells, decimal_comma=decimal_comma)
+    if values is cells and (row := odd_one_out(cells)) is not None:
+        message = (
+            f"'{cells[row]}' is not a plain number, so all of '{heading.key}' is kept as text."
+        )
+        builder.warn(table.path, table.lines[row], message)
+    return values
 
 
 def _declared(table: Table, line: int, cell: Any, heading: Heading, builder: GraphBuilder) -> Any:

@@ -91,6 +91,9 @@ class _References:
         if isinstance(dependencies, list):
             return [as_text(reference) for reference in dependencies]
         cell = as_text(dependencies)
+        # "1,0" is two ids if both exist, and only otherwise the number one with a decimal comma.
+        if re.fullmatch(r"\d+,0", cell) and all(map(self.ids, cell.split(","))):
+            return cell.split(",")
         if cell and self.ids(cell):
             return [cell]
         if cell.casefold() in _NO_DEPENDENCIES:

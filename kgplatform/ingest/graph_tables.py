@@ -15,7 +15,8 @@ from kgplatform.ingest.values import as_ids, as_text
 
 NODE_FILE = re.compile(r"(?:nodes?|vertices)(?:[-_. ](.+))?|(.+)[-_. ]nodes", re.IGNORECASE)
 EDGE_FILE = re.compile(
-    r"(?:edges?|rels|relations|relationships)(?:[-_. ](.+))?|(.+)[-_. ](?:edges|relationships)",
+    r"(?:edges?|edgelist|links|rels|relations|relationships)(?:[-_. ](.+))?"
+    r"|(.+)[-_. ](?:edges|relationships)",
     re.IGNORECASE,
 )
 
@@ -31,7 +32,9 @@ def read(paths: Sequence[Path]) -> Reading:
     for table in node_tables:
         _add_nodes(builder, table, qualified, named_by_file=len(node_tables) > 1)
     for table in edge_tables:
-        _add_edges(builder, table, qualified, named_by_file=len(edge_tables) > 1)
+        _add_edges(builder, table, qualified, named_by_file=len(edge_tables + node_tables) > 2)
+    if not edge_tables:
+        builder.warn(paths[0], None, f"has no edges.csv beside it, so no edges. {_EDGE_HEADER}")
     return builder.finish(paths[0])
 
 
@@ -82,10 +85,16 @@ def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
         as_ids(table.columns[id_column]), _space(table, id_column) if qualified else None
     )
     properties = property_rows(table, table.other_columns(found.consumed), builder)
+    untyped = []
     for row, (line, node_id, values) in enumerate(zip(table.lines, ids, properties, strict=True)):
         name = next(filter(None, (as_text(table.columns[i][row]) for i in found.names)), "")
         labels = [label for i in found.labels for label in labels_in(table.columns[i][row])]
+        if found.labels and not labels and not fallback:
+            untyped.append(line)
         builder.add_node(table.path, line, node_id, name, labels or [fallback], values)
+    if untyped:
+        message = f"{len(untyped)} row(s) have no type, this one first, and get the label Node."
+        builder.warn(table.path, untyped[0], message)
 
 
 def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:

@@ -60,10 +60,12 @@ def _take(entry: dict[str, Any], keys: Iterable[str]) -> Any:
 
 
 def _is_learning_graph(nodes: Sequence[JsonObject], edges: Sequence[JsonObject]) -> bool:
-    types = {spelling(as_text(_take(dict(edge), roles.EDGE_TYPE_KEYS))) for edge in edges}
+    """It is, unless edges have other types, or nodes have types and no category."""
+    type_keys = (*roles.EDGE_TYPE_KEYS, "label")
+    types = {spelling(as_text(_take(dict(edge), type_keys))) for edge in edges}
     labels = {as_text(_take(dict(node), roles.LABEL_KEYS)) for node in nodes}
-    untyped_arrows = types <= {""} and all(_has(edge, ["from"]) for edge in edges)
-    return untyped_arrows or (types <= {"", spelling(DEPENDS_ON)} and labels <= {"", CONCEPT})
+    has_categories = all(_has(node, curriculum.CATEGORY_KEYS) for node in nodes)
+    return types <= {"", spelling(DEPENDS_ON)} and (labels <= {"", CONCEPT} or has_categories)
 
 
 def _add_learning_graph(
@@ -75,9 +77,10 @@ def _add_learning_graph(
 ) -> None:
     rests = [dict(node) for node in nodes]
     ids = as_ids([_take(rest, curriculum.ID_KEYS) for rest in rests])
+    has_names = any(_has(node, curriculum.NAME_KEYS) for node in nodes)
     concepts = []
     for node, node_id, rest in zip(nodes, ids, rests, strict=True):
-        name = as_text(_take(rest, curriculum.NAME_KEYS)) or node_id
+        name = as_text(_take(rest, curriculum.NAME_KEYS)) or ("" if has_names else node_id)
         category = as_text(_take(rest, curriculum.CATEGORY_KEYS))
         category_name = as_text(_take(rest, curriculum.CATEGORY_NAME_KEYS))
         dependencies = _take(rest, curriculum.DEPENDENCY_KEYS)
@@ -153,15 +156,13 @@ def _add_typed_graph(
         builder.add_node(path, node.line, node_id, name, labels, rest)
     for edge in edges:
         source, edge_type, target, rest = _link(edge)
-        edge_type = edge_type or as_text(rest.pop("label", None))
         builder.add_edge(path, edge.line, source, edge_type, target, _with_nested_properties(rest))
 
 
 def _link(edge: JsonObject) -> tuple[str, str, str, dict[str, Any]]:
-    rest = dict(edge)
+    keys, rest = list(edge), dict(edge)
     source, edge_type, target = (
-        as_text(_take(rest, keys))
-        for keys in (roles.SOURCE_KEYS, roles.EDGE_TYPE_KEYS, roles.TARGET_KEYS)
+        "" if index is None else as_text(rest.pop(keys[index])) for index in roles.edge_roles(keys)
     )
     return source, edge_type, target, rest
 

@@ -8,7 +8,7 @@ from kgplatform.ingest import curriculum
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.categories import category_names_beside
 from kgplatform.ingest.columns import Heading, property_rows
-from kgplatform.ingest.table import Table, TableFile, position
+from kgplatform.ingest.table import Table, TableFile, position, spelling
 from kgplatform.ingest.values import as_ids, as_text, without_decimals
 
 _USUAL_HEADER = ["ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID"]
@@ -33,6 +33,12 @@ def read(file: TableFile) -> Reading:
     _refuse_repeated_roles(table, roles, builder)
     ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
     names = [as_text(name) for name in names]
+    further = [i for i, name in enumerate(header) if i != roles[-1] and _is_dependencies(name)]
+    if further:
+        cells = zip(dependencies, *(table.columns[index] for index in further), strict=True)
+        dependencies = ["|".join(filter(None, map(as_text, row))) for row in cells]
+    else:
+        _refuse_spilled_dependencies(table, roles[-1], set(as_ids(ids)), builder)
     concepts = map(
         curriculum.Concept,
         table.lines,
@@ -41,7 +47,7 @@ def read(file: TableFile) -> Reading:
         as_ids(categories),
         map(as_text, category_names),
         dependencies,
-        property_rows(table, table.other_columns(roles), builder),
+        property_rows(table, table.other_columns([*roles, *further]), builder),
     )
     builder.report(table.problems, (as_text(cells[id_column or 0]) for _, cells in table.damaged))
     curriculum.add_concepts(builder, file.path, list(concepts), category_names_beside(file.path))
@@ -49,8 +55,12 @@ def read(file: TableFile) -> Reading:
 
 
 def is_header(cells: list[str]) -> bool:
-    wanted = (curriculum.NAME_KEYS, curriculum.DEPENDENCY_KEYS)
-    return all(position(cells, keys) is not None for keys in wanted)
+    return position(cells, curriculum.NAME_KEYS) is not None and any(map(_is_dependencies, cells))
+
+
+def _is_dependencies(name: str) -> bool:
+    """Some sheets have a column for each: Prerequisite 1, Prerequisite 2."""
+    return spelling(name).rstrip("0123456789") in curriculum.DEPENDENCY_KEYS
 
 
 def _table(file: TableFile) -> Table:
@@ -80,8 +90,25 @@ def _column(table: Table, index: int | None) -> list[Any]:
     return [""] * len(table.lines) if index is None else table.columns[index]
 
 
+def _refuse_spilled_dependencies(
+    table: Table, column: int | None, ids: set[str], builder: GraphBuilder
+) -> None:
+    """An unquoted `1,2` puts an id in the next column, where the other rows have words."""
+    if column is None or table.delimiter is None or column + 1 == len(table.columns):
+        return
+    before, after = table.columns[column], table.columns[column + 1]
+    if 2 * sum(cell.isdigit() for cell in after) >= sum(map(bool, after)):
+        return
+    for line, dependency, cell in zip(table.lines, before, after, strict=True):
+        if dependency and cell.isdigit() and cell in ids:
+            message = (
+                f"'{cell}' looks like a dependency in the wrong column. Write {dependency}|{cell}."
+            )
+            builder.error(table.path, line, message)
+
+
 def _refuse_repeated_roles(table: Table, roles: list[int | None], builder: GraphBuilder) -> None:
-    for name in (table.header[role] for role in roles if role is not None):
+    for name in (table.header[role] for role in roles[:-1] if role is not None):
         if name and table.header.count(name) > 1:
             message = f"two columns are called '{name}'. Merge them, or rename one."
             builder.error(table.path, table.header_line, message)

@@ -68,10 +68,15 @@ def edge_roles(fields: Sequence[str]) -> EdgeRoles:
         marked = _marked(headings, role)
         return position(keys, spellings) if marked is None else marked
 
+    # The ends go as a pair: in from,to,source the last says where the fact came from.
+    pairs = zip(SOURCE_KEYS, TARGET_KEYS, strict=True)
+    pair = next(
+        (p for p in pairs if None not in (position(keys, p[:1]), position(keys, p[1:]))), ()
+    )
     return EdgeRoles(
-        find("start_id", SOURCE_KEYS),
+        find("start_id", pair[:1] or SOURCE_KEYS),
         find("type", (*EDGE_TYPE_KEYS, "label")),
-        find("end_id", TARGET_KEYS),
+        find("end_id", pair[1:] or TARGET_KEYS),
     )
 
 

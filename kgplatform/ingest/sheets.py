@@ -18,6 +18,7 @@ from kgplatform.spreadsheet import unguarded
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 _DELIMITERS = ",;\t|"
+_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>')
 _LONGEST_CELL = 2**24
 
 Row = tuple[int, list[Any]]
@@ -87,6 +88,7 @@ def _worksheets(path: Path) -> list[Sheet]:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > text.MAX_BYTES:
             raise ValueError("it unpacks to more than the size limit")
+        _require_calculated(zipfile.ZipFile(data))
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
             workbook = openpyxl.load_workbook(data, read_only=True, data_only=True)
             sheets = [list(_worksheet_rows(sheet)) for sheet in workbook.worksheets]
@@ -94,6 +96,15 @@ def _worksheets(path: Path) -> list[Sheet]:
         message = f"is not a readable workbook ({error}). Save it again as .xlsx or as CSV."
         raise InputError.at(path, None, message) from error
     return [Sheet(rows.__iter__) for rows in sheets]
+
+
+def _require_calculated(workbook: zipfile.ZipFile) -> None:
+    """A formula that no spreadsheet has worked out yet would read as an empty cell."""
+    for name in workbook.namelist():
+        if name.startswith("xl/worksheets/") and (
+            cell := _UNCALCULATED.search(workbook.read(name))
+        ):
+            raise ValueError(f"the formula in {cell[1].decode()} has no value yet")
 
 
 def _worksheet_rows(sheet: Any) -> Iterator[Row]:

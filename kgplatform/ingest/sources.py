@@ -1,7 +1,8 @@
 """Works out which domains some paths hold, what they are called, and how to read them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 _SUFFIXES = (*sheets.SUFFIXES, ".json", ".graphml")
 _GENERIC_STEMS = ("learninggraph", "graph")
 _COMPANION_STEMS = ("taxonomynames", "metadata", "colorconfig")
+_BACKUP = re.compile(r"[-_. ](old|bak|backup|copy|orig|\(\d+\))$", re.IGNORECASE)
 _FORMATS = "a learning-graph CSV or JSON, nodes.* with edges.*, a GraphML file, or graph JSON"
 
 
@@ -49,7 +51,8 @@ class Source:
 
 
 def find_sources(paths: Iterable[Path], name: str | None = None) -> list[Source]:
-    found = [source for path in paths for source in _sources_at(path.expanduser())]
+    paths = [path.expanduser() for path in paths]
+    found = [source for path in paths for source in _sources_at(path, paths)]
     sources = list({tuple(f.resolve() for f in s.files): s for s in found}.values())
     if not sources:
         raise UsageError("Give at least one file or folder.")
@@ -67,11 +70,11 @@ def find_sources(paths: Iterable[Path], name: str | None = None) -> list[Source]
     return sources
 
 
-def _sources_at(path: Path) -> list[Source]:
+def _sources_at(path: Path, given: Sequence[Path]) -> list[Source]:
     if not path.exists():
         raise InputError.at(path, None, "does not exist. Check the path.")
     if not path.is_dir():
-        return [_file_source(path)]
+        return [_file_source(path, given)]
     if source := _folder_source(path):
         return [source]
     folders = {entry: _folder_source(entry) for entry in _entries(path) if entry.is_dir()}
@@ -83,14 +86,17 @@ def _sources_at(path: Path) -> list[Source]:
         return sources
     if not loose:
         raise InputError.at(path, None, f"holds no graph. Expected {_FORMATS}.")
-    return [_file_source(file) for file in loose]
+    return [_file_source(file, []) for file in loose]
 
 
-def _file_source(path: Path) -> Source:
+def _file_source(path: Path, given: Sequence[Path]) -> Source:
     if suffix_of(path) in (".xls", ".ods", ".numbers"):
         raise InputError.at(path, None, "is in a format that is not read. Save it as .xlsx or CSV.")
     if _is_named_table(path):
-        tables = [file for file in _graph_files(path.parent) if _is_named_table(file)]
+        # One table brings its neighbours along. Several are taken as the whole list.
+        tables = [file for file in given if file.parent == path.parent and _is_named_table(file)]
+        if len(tables) < 2:
+            tables = _tables_among(_graph_files(path.parent))
         return Source(_folder_name(path.parent), tuple(sorted(_best_of_each_stem([path], tables))))
     is_generic = spelling(stem_of(path)) in _GENERIC_STEMS
     return Source(_folder_name(path.parent) if is_generic else stem_of(path), (path,))
@@ -103,7 +109,7 @@ def _folder_source(folder: Path) -> Source | None:
     if "learninggraph" in by_stem:
         chosen = [by_stem["learninggraph"]]
     elif any(map(_is_named_table, tables)):
-        chosen = _best_of_each_stem(t for t in tables if _is_named_table(t) or _is_marked(t))
+        chosen = _best_of_each_stem(_tables_among(tables))
     elif "graph" in by_stem:
         chosen = [by_stem["graph"]]
     else:
@@ -130,20 +136,37 @@ def _best_of_each_stem(files: Iterable[Path], fallbacks: Sequence[Path] = ()) ->
     best: dict[str, Path] = {}
     for group in (files, fallbacks):
         for file in sorted(group, key=lambda file: _SUFFIXES.index(suffix_of(file))):
-            best.setdefault(spelling(stem_of(file)), file)
+            best.setdefault(stem_of(file).casefold().replace("_", "-"), file)
     return sorted(best.values())
+
+
+def _tables_among(files: Iterable[Path]) -> list[Path]:
+    """The node and edge tables. Any other table is named, since it may have been meant as one."""
+    tables = []
+    for file in (file for file in files if suffix_of(file) in sheets.SUFFIXES):
+        if (_is_named_table(file) or _is_marked(file)) and not _BACKUP.search(stem_of(file)):
+            tables.append(file)
+        else:
+            log.warning("Skipped %s: it is a backup, or not named like nodes or edges.", file)
+    return tables
 
 
 def _is_named_table(path: Path) -> bool:
     named = NODE_FILE.fullmatch(stem_of(path)) or EDGE_FILE.fullmatch(stem_of(path))
-    return bool(named) and suffix_of(path) in sheets.SUFFIXES
+    if not named or suffix_of(path) not in sheets.SUFFIXES:
+        return False
+    # edge-computing.csv may be a course.
+    return not (any(named.groups()) and _has_header(path, learning_table.is_header))
 
 
 def _is_marked(path: Path) -> bool:
-    """Whether the header is in neo4j-admin's style. An unreadable file is not."""
+    return _has_header(path, graph_tables.is_marked_header)
+
+
+def _has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
     try:
-        return TableFile(path).has(graph_tables.is_marked_header)
-    except KgError:
+        return TableFile(path).has(is_header)
+    except KgError:  # If the file is chosen after all, reading it says what is wrong.
         return False
 
 

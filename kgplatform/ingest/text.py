@@ -3,11 +3,15 @@
 import codecs
 import gzip
 import io
+import logging
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import TextIO
 
 from kgplatform.errors import InputError
+
+log = logging.getLogger(__name__)
 
 MAX_BYTES = 2**30
 
@@ -83,8 +87,16 @@ def _encoding(path: Path, data: bytes) -> str:
         # Text that is partly UTF-8 is damaged; reading it as Windows text would garble the rest.
         if not data.decode(errors="ignore").isascii():
             raise _undecodable(path, data, error.start) from error
+        line = data.count(b"\n", 0, error.start)
+        example = data.split(b"\n")[line].decode("cp1252", errors="replace").strip()[:80]
+        _warn_once(f"{path} is not UTF-8. If line {line + 1} is not '{example}', save it as UTF-8.")
         return "cp1252"
     return "utf-8"
+
+
+@cache
+def _warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 def _undecodable(path: Path, data: bytes, offset: int) -> InputError:

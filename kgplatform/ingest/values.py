@@ -15,6 +15,7 @@ _WHOLE_AS_FLOAT = re.compile(r"([+-]?[0-9]{1,18})[.,]0+")
 _DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
 _COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
+_WITH_THOUSANDS = re.compile(r"[+-]?[0-9]{1,3}([,\s][0-9]{3})+([.,][0-9]+)?")
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-"}
 _BOOLEANS = {"true": True, "false": False}
 _INTEGER_LIMIT = 2**63
@@ -108,7 +109,27 @@ def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
     else:
         return cells
     converted = {cell: convert(cell) for cell in present}
+    # Versions 3.1 and 3.10 would merge, and a telephone number would lose its plus.
+    spellings = {without_decimals(cell).lower() for cell in present}
+    if len(set(converted.values())) < len(spellings) or any(
+        re.match(r"\+\d{7}", c) for c in present
+    ):
+        return cells
     return [converted.get(cell) for cell in cells]
+
+
+def odd_one_out(cells: Sequence[str]) -> int | None:
+    """The first row that is no plain number, in a column that looks as if it should be numbers.
+
+    >>> odd_one_out(["1", "#DIV/0!", "3"]), odd_one_out(["1,950", "2,005"])
+    (1, 0)
+    """
+    present = set(cells) - {""}
+    numeric = [c for c in present if _DECIMAL.fullmatch(c) or _WITH_THOUSANDS.fullmatch(c)]
+    if 2 * len(numeric) < len(present):
+        return None
+    odd = {c for c in present if not _DECIMAL.fullmatch(c) and c.lower() not in _NO_VALUE}
+    return next((row for row, cell in enumerate(cells) if cell in odd), None)
 
 
 def has_unclear_separator(cells: Sequence[str]) -> bool:

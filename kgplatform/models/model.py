@@ -66,12 +66,17 @@ class Model:
             budget.check()
             reply = self._backend.send(request)
             budget.add(self.price(reply) or 0.0)
-        if file and reply.stop == "done":
+        if file and reply.stop == "done" and (reply.text.strip() or reply.calls):
             file.parent.mkdir(parents=True, exist_ok=True)
             draft = file.with_suffix(f".{uuid.uuid4().hex}")
             draft.write_text(json.dumps(asdict(reply)))
             draft.replace(file)
         return reply
+
+    def forget(self, request: Request, sample: int) -> None:
+        """Drop a cached reply that proved unusable, so that asking again can do better."""
+        if file := self._cache_file(request, sample):
+            file.unlink(missing_ok=True)
 
     def price(self, reply: Reply) -> float | None:
         """In dollars, or None if this model's price is not known."""

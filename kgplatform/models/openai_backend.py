@@ -82,18 +82,24 @@ def _whole(call: ToolCall) -> str:
     return call.arguments
 
 
+def _as_json(arguments: object) -> str:
+    return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+
+
 def _reply(completion: ChatCompletion) -> Reply:
     choice, usage = completion.choices[0], completion.usage
     details = usage.prompt_tokens_details if usage else None
+    # Compatible servers stray from the protocol, and the SDK passes on whatever they send.
+    content: Any = choice.message.content or ""
     return Reply(
-        text=choice.message.content or "",
+        text=content if isinstance(content, str) else "".join(p.get("text", "") for p in content),
         stop="refused" if choice.message.refusal else _STOPS.get(choice.finish_reason, "done"),
         calls=[
-            ToolCall(call.id, call.function.name, call.function.arguments)
+            ToolCall(call.id, call.function.name, _as_json(call.function.arguments))
             for call in choice.message.tool_calls or []
             if call.type == "function"
         ],
-        input_tokens=usage.prompt_tokens if usage else 0,
-        output_tokens=usage.completion_tokens if usage else 0,
+        input_tokens=(usage.prompt_tokens or 0) if usage else 0,
+        output_tokens=(usage.completion_tokens or 0) if usage else 0,
         cache_read_tokens=(details.cached_tokens or 0) if details else 0,
     )

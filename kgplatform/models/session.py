@@ -85,6 +85,8 @@ class Session:
                 reply,
                 f"That is unusable: {problem}. Reply with only JSON of: {json.dumps(schema)}",
             ]
+        for length in (1, 3):
+            self.model.forget(Request(system, turns[:length], (), schema), self.sample)
         raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
 
     def _metered(self, request: Request) -> Reply:

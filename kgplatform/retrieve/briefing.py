@@ -1,5 +1,6 @@
 """What a model is told about a domain and about a question. Every retriever uses these."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from kgplatform.graph import DEPENDS_ON
@@ -10,6 +11,10 @@ from kgplatform.store.syntax import literal, quoted
 
 SCHEMA_CHARACTERS = 6_000
 
+_HOW_MANY = re.compile(
+    r"(?<!and )\bhow many\b|^\W*(count|(what is |what.s )?(the )?(total )?number of)\b",
+    re.IGNORECASE,
+)
 _MOST_PROPERTIES = 20
 _MOST_MENTIONS = 10
 
@@ -50,6 +55,10 @@ def with_names(question: str, context: Context) -> str:
     ]
     found = ", ".join(list(dict.fromkeys(names))[:_MOST_MENTIONS])
     return f"{question}\nIn the graph: {found}" if found else question
+
+
+def asks_how_many(question: str) -> bool:
+    return bool(_HOW_MANY.search(question))
 
 
 def _keys(properties: Mapping[str, str]) -> str:

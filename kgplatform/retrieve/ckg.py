@@ -1,5 +1,6 @@
 """The model-free retriever: question, plan, Cypher. It declines rather than guesses."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,17 +9,18 @@ from kgplatform.graph import DEPENDS_ON
 from kgplatform.plan import Anchor, Plan
 from kgplatform.retrieve.context import Context
 from kgplatform.retrieve.learning_plans import PLANS
-from kgplatform.retrieve.linker import Linker, folded, with_id
+from kgplatform.retrieve.linker import Linker, with_id
 from kgplatform.retrieve.phrasings import Match, matches
 
 _MOST_WORDS = 100
-# In an unknown "name", these words show that it is really a name and a further condition.
-_QUALIFIERS = {
-    *("not", "no", "but", "only", "except", "without", "excluding", "that", "which", "whose"),
-    *("both", "or", "than", "most", "fewest", "all", "many", "directly", "indirectly"),
-    *("prerequisite", "prerequisites", "prereqs", "number", "depend", "depends", "category"),
-}
-_JOINERS = {"of", "between", "for", "to", "in", "by", "with", "from"}
+# Beside a known name, these words show that an unknown "name" is really a longer question.
+# Only in lower case: "No Entry Signs" may well be a name.
+_QUALIFIER = re.compile(
+    r"\b(not|no|but|only|except|without|excluding|that|which|whose|both|or|than|most|fewest|all"
+    r"|(in)?directly|prerequisites?|prereqs|depends?|category)\b"
+)
+_ABOUT_A_NAME = re.compile(r"\b(of|between|for|to|in|by|with|from)\b|'s [a-z]|^the [a-z]+ .* ")
+_NO_NAME = re.compile(r"^(how |why |the (number of|most|fewest|[a-z]+est) )")
 _SURELY_A_SLIP = 0.9
 _EXAMPLES = (
     "Try wording such as: What are the prerequisites for X? What depends on X? "
@@ -96,12 +98,11 @@ def _not_found(reading: _Reading, linker: Linker, domain: str) -> Evidence | Non
     text = reading.match.slots[slot]
     near = (linker.categories if slot == "category" else linker.nodes).near(text)
     is_slip = bool(near) and near[0][2] >= _SURELY_A_SLIP
-    words = set(folded(text).split())
-    # "What is the weight of Lead?" asks about a node that exists, in a way that is not understood.
-    is_about_known = (
-        reading.match.kind == "describe" and words & _JOINERS and linker.nodes.mentions(text)
-    )
-    if (words & _QUALIFIERS or is_about_known) and not is_slip:
+    is_open = reading.match.kind == "describe"
+    says_more = _QUALIFIER.search(text) or (is_open and _ABOUT_A_NAME.search(text))
+    if not is_slip and (
+        (is_open and _NO_NAME.match(text)) or (says_more and linker.nodes.mentions(text))
+    ):
         return None
     return Evidence(
         status="not_found",

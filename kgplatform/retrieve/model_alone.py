@@ -12,10 +12,12 @@ has just the names (separated by ;), or a number, or yes or no, or UNKNOWN."""
 
 def retrieve(question: str, context: Context) -> Evidence:
     text = context.model.text(_SYSTEM, question)
-    prose, _, verdict = text.rpartition("ANSWER:")
-    prose, verdict = prose.strip() or verdict.strip(), verdict.strip(" \n*.")
+    *before, verdict = re.split(r"(?i)\banswer\W{0,2}:", text)
+    prose, verdict = " ".join(before).strip() or verdict.strip(), verdict.strip(" \n*.")
     if verdict.upper() in ("UNKNOWN", ""):
         return Evidence(status="not_found", note=prose)
+    if not before and len(verdict.split()) > 1 and not context.find(verdict.split(";")[0]):
+        return Evidence(prose=prose)  # Sentences, with no list that could be scored as names.
     if verdict.lower() in ("yes", "no"):
         return Evidence(value=verdict.lower() == "yes", prose=prose)
     if re.fullmatch(r"[0-9][0-9,]{0,17}", verdict):

@@ -11,6 +11,9 @@ from kgplatform.retrieve.context import Context
 from kgplatform.retrieve.linker import Linker, folded
 
 _ASSUMES = re.compile(r"\s*((explain )?why|since|given|because|how come|now that)\b", re.IGNORECASE)
+_DENIES = re.compile(
+    r"n['\N{RIGHT SINGLE QUOTATION MARK}]t\b|\b(not|never|cannot|false|wrong|untrue)\b"
+)
 _FILLERS = {"a", "an", "the", "is", "are", "was", "were", "has", "have", "had", "edge", "to", "by"}
 # Everyday ways to say DEPENDS_ON, and whether the dependent is named first.
 _DEPENDENCY_PHRASES = {
@@ -21,7 +24,7 @@ _DEPENDENCY_PHRASES = {
 
 def contradiction(question: str, context: Context) -> Evidence | None:
     """Evidence against an assumed "A verb B", if the verb is a type and that edge is absent."""
-    if not _ASSUMES.match(question):
+    if not _ASSUMES.match(question) or _DENIES.search(question):
         return None
     for first, second in pairwise(context.stored.derived(Linker).nodes.mentions(question)):
         claim = _claim(question[first.end : second.start], context)
@@ -34,7 +37,7 @@ def contradiction(question: str, context: Context) -> Evidence | None:
 
 
 def _claim(between: str, context: Context) -> tuple[str, bool] | None:
-    """The words between two names must be the verb and nothing more, so "not" stops the check."""
+    """The words between two names must be the verb and nothing more, or it is another claim."""
     phrases = {pattern.type: (pattern.type, True) for pattern in context.schema.patterns}
     if DEPENDS_ON in phrases:
         phrases |= {

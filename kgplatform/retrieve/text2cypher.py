@@ -8,7 +8,7 @@ from typing import Any
 from kgplatform.errors import QueryError
 from kgplatform.evidence import Edge, Evidence, Node
 from kgplatform.models.chat import Turn
-from kgplatform.retrieve.briefing import schema_text, with_names
+from kgplatform.retrieve.briefing import asks_how_many, schema_text, with_names
 from kgplatform.retrieve.context import Context
 from kgplatform.store import untrusted
 from kgplatform.store.syntax import quoted
@@ -47,7 +47,7 @@ def retrieve(question: str, context: Context) -> Evidence:
             problem = str(error)
             evidence = Evidence(status="failed", note=f"The model's query failed: {problem}")
         else:
-            problem, evidence = " ".join(result.warnings), _evidence(result, context)
+            problem, evidence = " ".join(result.warnings), _evidence(result, question, context)
         steps.append(f"{query}\n{problem}".strip())
         if not problem:
             break
@@ -76,16 +76,17 @@ def _examples(context: Context, name_key: str) -> str:
     )
 
 
-def _evidence(result: untrusted.Result, context: Context) -> Evidence:
-    """Edges answer if there are any. Otherwise the first column does; the rest describes it."""
+def _evidence(result: untrusted.Result, question: str, context: Context) -> Evidence:
+    """The first column answers, and plain values beside it describe it. Edges count anywhere."""
     cypher = (result.cypher,)
     everything = [value for row in result.rows for cell in row for value in cell]
     if result.warnings or not everything:
         # An unknown label makes a count of zero or a NOT true, which is no evidence either.
         note = " ".join(["The query found nothing.", *result.warnings])
         return Evidence(status="not_found", note=note, cypher=cypher)
-    if len(everything) == 1 and isinstance(everything[0], int | float):
-        return Evidence(value=everything[0], cypher=cypher)
+    numbers = [value for value in everything if isinstance(value, int | float)]
+    if len(numbers) == 1 and (len(everything) == 1 or asks_how_many(question)):
+        return Evidence(value=numbers[0], cypher=cypher)
 
     edges = dict.fromkeys(value for value in everything if isinstance(value, Edge))
     first = [value for row in result.rows for value in row[0]]
@@ -99,11 +100,28 @@ def _evidence(result: untrusted.Result, context: Context) -> Evidence:
         nodes=tuple(nodes.values()),
         edges=tuple(edges),
         supporting=tuple(known[end] for end in ends if end in known and end not in nodes),
+        details=_details(result, context),
         literals=tuple(dict.fromkeys(each for each in linked if isinstance(each, str))),
         cypher=cypher,
         total=result.total,
         truncated=result.total > len(result.rows),
     )
+
+
+def _details(result: untrusted.Result, context: Context) -> dict[str, dict[str, Any]]:
+    details: dict[str, dict[str, Any]] = {}
+    for first, *rest in result.rows:
+        subjects = _linked(first[0], context) if len(first) == 1 and rest else []
+        for node in (each for each in subjects if isinstance(each, Node)):
+            for column, cell in zip(result.columns[1:], rest, strict=True):
+                shown = [getattr(each, "name", each) for each in cell if not isinstance(each, Edge)]
+                details.setdefault(node.id, {}).setdefault(column, []).extend(shown)
+    return {
+        node_id: {
+            column: ", ".join(map(str, values)) for column, values in columns.items() if values
+        }
+        for node_id, columns in details.items()
+    }
 
 
 def _linked(value: Any, context: Context) -> list[Node | str]:

@@ -7,12 +7,12 @@ that starts while `changing` is set takes that lock too; any other retries if th
 
 import difflib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from kgplatform.errors import DomainError, QueryError
+from kgplatform.errors import DomainError, KgError, QueryError
 from kgplatform.evidence import Cypher
-from kgplatform.store.database import Database, Runner
+from kgplatform.store.database import ConnectionLostError, Database, Runner
 from kgplatform.store.domain import Domain
 from kgplatform.store.record import DomainRecord, key_of, new_version
 from kgplatform.store.templates import statement
@@ -62,6 +62,10 @@ class Catalog:
                 with self._writers_excluded(domain.record):
                     result = work(domain)
                     current = self._is_current(domain.record)
+            except ConnectionLostError:
+                # This reconnects, or raises if the server is still out of reach.
+                self._is_current(domain.record)
+                current = False
             except QueryError:
                 # A reload can delete a node, or an index, from under a running query.
                 if current := self._is_current(domain.record):
@@ -79,10 +83,13 @@ class Catalog:
         """
         key = key_of(name)
         self.database.write(_mark(key, changing=True))
-        with self.database.transaction() as run:
-            run(_mark(key, changing=True))
-            yield run
-        self.database.write(_mark(key, changing=False))
+        try:
+            with self.database.transaction() as run:
+                run(_mark(key, changing=True))
+                yield run
+        finally:
+            with suppress(KgError):  # If the server has gone, the next writer clears the mark.
+                self.database.write(_mark(key, changing=False))
 
     @contextmanager
     def _writers_excluded(self, record: DomainRecord) -> Iterator[None]:

@@ -18,7 +18,13 @@ _TOKEN = re.compile(
 _SYMBOLS = set("()[]{}<>-+*/%^=~!&|:,.$;")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _SELECTORS = {"ALL", "ANY", "SHORTEST", "PATH", "PATHS", "GROUP", "GROUPS"}
+_MATCH_MODES = {
+    *("REPEATABLE", "ELEMENT", "ELEMENTS", "BINDINGS"),
+    *("DIFFERENT", "RELATIONSHIP", "RELATIONSHIPS", "EDGE", "EDGES"),
+}
+_PATH_MODES = {"WALK", "TRAIL", "SIMPLE", "ACYCLIC"}
 _PATH_FUNCTIONS = {"SHORTESTPATH", "ALLSHORTESTPATHS"}
+_PATTERN_WORDS = _SELECTORS | _MATCH_MODES | _PATH_MODES | _PATH_FUNCTIONS
 _BUILT_IN_NAMESPACES = {
     "DATE",
     "DATETIME",
@@ -84,10 +90,8 @@ class _Rewriter:
     def _refuse_ways_out(self) -> None:
         for index in range(len(self._tokens)):
             before, token, after = (self._at(index + offset) for offset in (-1, 0, 1))
-            starts_query = before in ("", "{", "UNION", "ALL", "DISTINCT") and after not in (
-                ":",
-                ".",
-            )
+            follows_union = "UNION" in (before, self._at(index - 2))
+            starts_query = (before in ("", "{") or follows_union) and _is_name(after)
             if starts_query and token in ("USE", "CYPHER", "EXPLAIN", "PROFILE", "SHOW"):
                 raise _refusal(token)
             if token == ";":
@@ -107,9 +111,10 @@ class _Rewriter:
                 self._enter(index, in_pattern)
                 index = self._closer[index]
             elif token == "MATCH" and self._at(index - 1) not in (".", ":"):
-                in_pattern = True
+                after = self._at(index + 1)  # As a variable, it would have a symbol after it.
+                in_pattern = in_pattern or after == "(" or _is_name(after)
             elif _is_name(token) and self._at(index + 1) != "=":
-                in_pattern = in_pattern and token in _SELECTORS | _PATH_FUNCTIONS
+                in_pattern = in_pattern and token in _PATTERN_WORDS
             elif token in ("+", "*") and in_pattern and self._at(index - 1) in ("-", ">"):
                 self._allow_long_edge()
             index += 1

@@ -7,10 +7,11 @@ import neo4j
 
 from kgplatform.evidence import Cypher
 from kgplatform.rows import Rows
+from kgplatform.store import upkeep
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.database import Database
 from kgplatform.store.guard import require_read_only
-from kgplatform.store.record import new_version
+from kgplatform.store.record import DomainRecord, new_version
 from kgplatform.store.survey import survey
 from kgplatform.store.templates import statement
 from kgplatform.store.values import plain
@@ -24,23 +25,27 @@ def read(database: Database, cypher: Cypher, limit: int) -> Rows:
 
 
 def write(catalog: Catalog, cypher: Cypher, limit: int) -> Rows:
-    records = catalog.records()
+    has_domains = bool(catalog.database.read(statement("catalog/domains")))
     database = catalog.database
     with database.session(write=True) as session:
         result = _start(session, cypher, database.query_seconds)
         rows = _rows(result, limit)
         changed = result.consume().counters.contains_updates
-    # Any domain may have changed: tell readers to drop what they remember, and recount.
-    for record in records if changed else []:
-        fields = {"version": new_version()}
-        size = database.scan(
-            statement("catalog/size", record.scope.every_node(), domain=record.name)
-        )
-        if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
-            database.write(statement("load/adopt", domain=record.name, copy=record.copy))
-            fields["schema"] = json.dumps(survey(database.scan, record.scope).to_dict())
-        database.write(statement("catalog/update", key=record.key, fields=fields))
+    if changed and has_domains:
+        with upkeep.writing(database):
+            for record in catalog.records():
+                _refresh(database, record)
     return rows
+
+
+def _refresh(database: Database, record: DomainRecord) -> None:
+    """The domain may have changed: tell readers to drop what they remember, and recount."""
+    fields = {"version": new_version()}
+    size = database.scan(statement("catalog/size", record.scope.every_node(), domain=record.name))
+    if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
+        database.write(statement("load/adopt", domain=record.name, copy=record.copy))
+        fields["schema"] = json.dumps(survey(database.scan, record.scope).to_dict())
+    database.write(statement("catalog/update", key=record.key, fields=fields))
 
 
 def _start(session: neo4j.Session, cypher: Cypher, seconds: float) -> neo4j.Result:

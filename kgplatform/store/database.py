@@ -49,18 +49,20 @@ class Database:
         with self.session(write=False) as session:
             return session.run("RETURN 1").consume().server.agent
 
-    def read(self, cypher: Cypher, seconds: float | None = None) -> list[Row]:
+    def read(self, cypher: Cypher) -> list[Row]:
         """Run a read-only statement within the time limit."""
+        return self.scan(cypher, self.query_seconds)
+
+    def scan(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> list[Row]:
+        """Run a read-only statement of ours that takes as long as the domain is large."""
         try:
-            return list(self.stream(cypher, seconds or self.query_seconds))
+            return list(self.stream(cypher, seconds))
         except ConnectionLostError:
+            if self._connection is None:
+                raise
             # Reading twice is harmless, and reconnecting brings a killed managed server back.
             self.close()
-            return list(self.stream(cypher, seconds or self.query_seconds))
-
-    def scan(self, cypher: Cypher) -> list[Row]:
-        """Run a read-only statement of ours that takes as long as the domain is large."""
-        return list(self.stream(cypher))
+            return list(self.stream(cypher, seconds))
 
     def stream(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> Iterator[Row]:
         with self.session(write=False) as session:

@@ -18,13 +18,18 @@ EdgeGroups = dict[tuple[str, str], list[int]]
 
 @dataclass
 class NodeChanges:
-    """`kept` and `removed` map ids to Neo4j's element ids. `unembedded` maps ids to names."""
+    """`kept` and `removed` map ids to Neo4j's element ids. `unembedded` maps ids to names.
+
+    `taken_over` has the ids of nodes added by hand that the source now uses for another name.
+    """
 
     created: list[Row] = field(default_factory=list)
     updated: list[Row] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)
     removed: dict[str, str] = field(default_factory=dict)
     unembedded: dict[str, str] = field(default_factory=dict)
+    renamed: int = 0
+    taken_over: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.created) + len(self.updated) + len(self.removed)
@@ -55,6 +60,9 @@ def node_changes(
             changes.created.append({"labels": labels, "properties": wanted})
             continue
         changes.kept[node_id] = old["element"]
+        if old["name"] != name:
+            changes.renamed += 1
+            changes.taken_over += [] if "kg_source" in old["properties"] else [node_id]
         if update := _update(old, labels, wanted, record):
             changes.updated.append(update)
     for node_id, old in stored.items():

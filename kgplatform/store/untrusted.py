@@ -24,6 +24,7 @@ class Result:
     """Each cell is flattened to a list of nodes, edges and plain values."""
 
     cypher: Cypher
+    columns: list[str]
     rows: list[list[list[Any]]]
     total: int
     warnings: list[str]
@@ -37,6 +38,7 @@ def run(domain: Domain, query: str, limit: int) -> Result:
     require_read_only(database, cypher, strict=True)
     with database.session(write=False) as session:
         result = session.run(neo4j.Query(cypher.query, timeout=database.query_seconds))
+        columns = list(result.keys())
         records = list(islice(result, limit))
         total = len(records) + sum(1 for _ in result)
         statuses = result.consume().gql_status_objects
@@ -44,7 +46,7 @@ def run(domain: Domain, query: str, limit: int) -> Result:
     nodes = _nodes_by_element(domain, [value for row in cells for cell in row for value in cell])
     rows = [[_ours(cell, nodes) for cell in row] for row in cells]
     warnings = [s.status_description for s in statuses if s.gql_status == _UNKNOWN_PROPERTY]
-    return Result(cypher, rows, total, _unknown_names(domain, confined) + warnings)
+    return Result(cypher, columns, rows, total, _unknown_names(domain, confined) + warnings)
 
 
 def _unknown_names(domain: Domain, confined: Confined) -> list[str]:

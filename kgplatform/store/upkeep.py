@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from kgplatform.errors import KgError, QueryError
 from kgplatform.progress import progress
 from kgplatform.store.database import Database
+from kgplatform.store.record import new_version
 from kgplatform.store.syntax import quoted
 from kgplatform.store.templates import statement
 
@@ -67,6 +68,7 @@ def _set_up(database: Database) -> None:
 
 
 def _sweep(database: Database) -> None:
+    database.write(statement("load/settle", version=new_version()))
     for row in database.read(statement("load/leftovers")):
         with progress("Clearing the old copy"):
             for step in ("drop_index", "sweep_edges", "sweep_nodes"):

@@ -5,6 +5,7 @@ new copy is built in batches without the domain's name, and one transaction move
 """
 
 import hashlib
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
@@ -27,6 +28,8 @@ from kgplatform.store.templates import statement
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+log = logging.getLogger(__name__)
 
 MOST_CHANGES_IN_ONE_TRANSACTION = 50_000
 
@@ -110,13 +113,26 @@ class _Load:
         )
 
     def _warnings(self) -> list[str]:
-        elements = list(self._nodes.removed.values())
-        if not elements:
-            return []
-        lost = self._database.scan(statement("load/count_added_edges", elements=elements))
-        count = lost[0]["edges"]
-        message = f"{count} edge(s) added by hand went with nodes that are no longer in the source."
-        return [message] if count else []
+        old, nodes, warnings = self._old, self._nodes, []
+        if (
+            old
+            and old.sources != self._sources
+            and 2 * (nodes.renamed + len(nodes.removed)) > old.schema.nodes
+        ):
+            source = ", ".join(old.sources)
+            log.warning("This replaces another graph called %s, from %s.", old.name, source)
+        if nodes.taken_over:
+            ids = ", ".join(nodes.taken_over[:10])
+            warnings.append(
+                f"The source now has the id of node(s) added by hand, and renames them: {ids}."
+            )
+        if elements := list(nodes.removed.values()):
+            lost = self._database.scan(statement("load/count_added_edges", elements=elements))
+            if count := lost[0]["edges"]:
+                warnings.append(
+                    f"{count} edge(s) added by hand went with nodes that left the source."
+                )
+        return warnings
 
     def _embed(self) -> None:
         names = self._nodes.unembedded
@@ -172,6 +188,8 @@ class _Load:
         return copy
 
     def _save_record(self, run: Runner, copy: str) -> DomainRecord:
+        if self._old and self._edges.created:
+            run(statement("load/merge_added_edges", domain=self._scope.domain))
         schema = survey(run, self._scope)
         old_model = self._old.embedding_model if self._old else None
         record = DomainRecord(

@@ -68,6 +68,7 @@ def test_a_false_premise_is_contradicted_from_the_graph(
     [
         ("course", "Why does Chain Rule depend on Function?"),
         ("course", "Why does Function not depend on Limit?"),
+        ("course", "Why doesn't Function depend on Limit?"),
         ("films", "Why was Salt Road directed by Ada Stone?"),
     ],
 )

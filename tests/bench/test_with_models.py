@@ -149,3 +149,10 @@ def test_these_suites_make_their_own_questions(kb, web, suite):
 def test_the_samples_keys_name_real_nodes(kb, web):
     cases = [json.loads(line) for line in KEYED.read_text().splitlines()]
     assert all(case["key"] and all(kb.find(name, web) for name in case["expect"]) for case in cases)
+
+
+def test_a_writer_that_declines_does_not_cost_the_evidence_its_score(kg, model, one):
+    model.says("NONE")
+    report = kg("bench", "--retriever", "ckg", *one, "--generate").json
+    assert [report["retrievers"]["ckg"]["metrics"][m] for m in ("f1", "token_f1")] == [1, 0]
+    assert kg("compare", report["run"], report["run"], "--json").json["metric"] == "token_f1"

@@ -76,6 +76,7 @@ def test_a_file_as_people_save_it_gives_the_same_graph(tmp_path, name):
         ("1,A,,X\n2,B,,X\n3,C,1,2,X\n4,D,3,X\n", 4, "double quotes"),
         ('1,"A\nA",,X\n2,B,1|x,X\n', 4, "unknown id 'x'"),
         ('1,A,,X\n2,"B,1,X\n3,C,2,X\n', 3, "quoted cell"),
+        ("1,A,,X\n2,B,,X\n3,C,1,2,\n", 4, "Write 1|2"),
         ("1,,,X\n", 2, "no label"),
         (",A,,X\n", 2, "id is missing"),
         ("1,A,,X\n2,A,,X\n3,B,A,X\n", 4, "names concepts 1 and 2"),
@@ -164,3 +165,27 @@ def test_domains_are_named_after_their_folder_or_their_file(tmp_path, monkeypatc
         names("..", name="x")
     with pytest.raises(KgError, match="does not exist"):
         names("absent")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + '0,A,,X\n1,B,,X\n2,C,"1,0",X\n',
+        "id,name,Prerequisite 1,Prerequisite 2\n0,A,,\n1,B,,\n2,C,1,0\n",
+        "id,name,Prerequisite,Prerequisite\n0,A,,\n1,B,,\n2,C,1,0\n",
+    ],
+)
+def test_no_dependency_is_lost(tmp_path, text):
+    _, edges = clean(write_files(tmp_path, {"learning-graph.csv": text}))
+    assert [edge[2] for edge in edges] == ["0", "1"]
+
+
+def test_a_formula_with_no_value_is_refused(tmp_path):
+    write_files(tmp_path, {"a.xlsx": workbook(FRAME.replace("1", "=B4"))})
+    assert "has no value yet" in errors(tmp_path / "a.xlsx")[0][1]
+
+
+def test_every_course_in_a_folder_is_a_domain_whatever_its_name(tmp_path):
+    names = ["c#", "c++", "c", "edge-computing"]
+    write_files(tmp_path, {f"{name}.csv": CSV for name in names})
+    assert [source.name for source in find_sources([tmp_path])] == names

@@ -83,6 +83,8 @@ def test_labels_types_and_property_types_reach_the_store(kb, films):
         (["01234", "56789"], ["01234", "56789"]),
         (["1", "one"], ["1", "one"]),
         (["12345678901234567890123", "1"], ["12345678901234567890123", "1"]),
+        (["3.1", "3.10"], ["3.1", "3.10"]),
+        (["+4915112345", "1"], ["+4915112345", "1"]),
         (["NA", "EU"], ["NA", "EU"]),
         (["NA", "7"], [None, 7]),
         (["1,5", "2,25"], [1.5, 2.25]),
@@ -186,3 +188,32 @@ def test_a_fault_is_one_error_with_its_line(tmp_path, files, line, message):
     ((found_line, text),) = errors(write_files(tmp_path, files))
     assert found_line == line
     assert message in text
+
+
+def test_types_from_a_json_label_a_file_name_and_ends_taken_as_a_pair(tmp_path):
+    nodes = [{"id": "a", "type": "Drug"}, {"id": "b", "type": "Illness"}]
+    drawn = {"nodes": nodes, "edges": [{"from": "a", "to": "b", "label": "TREATS", "source": "x"}]}
+    tables = {
+        "nodes_Drug.csv": "id\na\n",
+        "nodes_Illness.csv": "id\nb\n",
+        "links_TREATS.csv": "source,from,to\nx,a,b\n",
+        "links_old.csv": "from,to\nb,a\n",
+    }
+    graph = clean(write_files(tmp_path / "json", {"graph.json": json.dumps(drawn)}))
+    assert graph == clean(write_files(tmp_path / "tables", tables))
+    assert graph[1] == [("a", "TREATS", "b", "[('source', 'x')]")]
+
+
+def test_nodes_with_no_edge_table_are_warned_of(tmp_path, caplog):
+    reading = read(write_files(tmp_path, {"nodes.csv": "id\na\n", "knows.csv": "x,y\na,a\n"}))
+    assert "no edges" in reading.warnings[0].message
+    assert "knows.csv" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("row", "message"), [("c,T,about 3", "not a plain number"), ("Total,,3", "have no type")]
+)
+def test_a_row_that_is_probably_a_slip_is_warned_of(tmp_path, row, message):
+    files = {"nodes.csv": f"id,type,n\na,T,1\nb,T,2\n{row}\n", "edges.csv": "source,target\n"}
+    (warning,) = read(write_files(tmp_path, files)).warnings
+    assert (warning.line, message in warning.message) == (4, True)

@@ -170,3 +170,13 @@ def test_the_kg_agent_stops_at_eight_steps_and_abstains_when_nothing_is_relevant
     assert (ask("q", web, "kg-agent").status, len(model.requests)) == ("not_found", 9)
     model.says({"needs": ["Cookie"]}, {"next": 0}, "NONE")
     assert ask("q", web, "kg-agent", relevance_filter=False).status == "not_found"
+
+
+def test_a_look_up_answers_with_properties_and_a_second_hop_keeps_its_direction(
+    model, ask, films, course
+):
+    model.says(call("lookup", of="Bo Reed"), call("submit", handle="h1"))
+    assert "born: 1970" in ask("q", films, "cot-agent").text
+    twice = call("neighbors", of="Slope", relation="DEPENDS_ON", then="DEPENDS_ON", direction="out")
+    model.says(twice, call("submit", handle="h1"))
+    assert ask("q", course, "cot-agent").items == ["Function"]

@@ -88,3 +88,8 @@ def test_the_prompt_keeps_its_budget_and_its_prefix(model, ask, load):
     assert first == second
     assert len(first) < SCHEMA_CHARACTERS + 1_000
     assert "1980 more" in first
+
+
+def test_further_columns_describe_the_first(model, ask, films):
+    model.says("MATCH (p {id: 'bo'}) RETURN p.name, p.born AS born")
+    assert ask("When was he born?", films, "text2cypher").text == "Bo Reed (born: 1970)."

@@ -29,7 +29,9 @@ def test_one_server_for_two_commands_and_it_comes_back_when_killed(kb, course, s
 
     (tmp_path / "steps.csv").write_text(chain(3))
     second.load_domain(tmp_path / "steps.csv", embeddings=False)
+    assert second.find("Step 1", "steps")
     psutil.Process(first["pid"]).kill()
+    assert second.export("steps", tmp_path / "out")
     assert second.ask("What are the prerequisites for Step 3?").items == ["Step 2"]
     assert second.server.status().pid != first["pid"]
 

@@ -2,6 +2,7 @@ import pytest
 
 from kgplatform import KgError
 from kgplatform.store import untrusted
+from kgplatform.store.confinement import confine
 from tests.support import FILMS
 
 
@@ -32,6 +33,8 @@ def run(kb, domain, query):
         ("MATCH p = ANY SHORTEST (a {id: 'di'})-[:FOLLOWS]->+(b) RETURN count(p)", 2),
         ("MATCH p = shortestPath((a {id: 'di'})-[*]-(b {id: 'ada'})) RETURN sum(length(p))", 2),
         ("RETURN COUNT { (n) }", 7),
+        ("MATCH (show), (use) RETURN count(DISTINCT show)", 7),
+        ("MATCH (match) WITH match, (1 + 1) AS x RETURN count(*)", 7),
         ("RETURN COUNT { (), () }", 49),
         ("RETURN COUNT { p = (n:Person) WHERE (n.born > 1960) }", 2),
         ("RETURN COUNT { ANY SHORTEST (n) }", 7),
@@ -92,3 +95,8 @@ def test_a_node_added_by_hand_is_seen(kb, load):
     name = load(FILMS).name
     kb.cypher("CREATE (:Kg:Person {domain: $d, id: 'e', name: 'Ed'})", {"d": name}, write=True)
     assert run(kb, name, "MATCH (n:Person) RETURN count(n)").rows == [[[5]]]
+
+
+def test_the_match_modes_of_later_servers_are_confined_too():
+    query = confine("MATCH REPEATABLE ELEMENTS (a), (b) RETURN 1", "D").query
+    assert query == "MATCH REPEATABLE ELEMENTS (a:D), (b:D) RETURN 1"

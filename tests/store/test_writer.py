@@ -166,3 +166,15 @@ def test_a_newer_format_is_refused(kb, load):
         with pytest.raises(KgError, match=r"format 99.*Upgrade"):
             kb.ask("What is Step 1?", name)
         driver.execute_query(update, name=name, format=1)
+
+
+def test_an_edge_added_by_hand_and_then_to_the_source_is_stored_once(kb, load):
+    name = load(chain(3)).name
+    add = """MATCH (a:Kg {domain: $d, id: '3'}), (b:Kg {domain: $d, id: '1'})
+             CREATE (a)-[:DEPENDS_ON {why: 'mine'}]->(b),
+                    (:Kg {domain: $d, id: '4', name: 'Mine'})"""
+    kb.cypher(add, {"d": name}, write=True)
+    result = load(chain(4).replace("Step 3,2", "Step 3,1|2"))
+    assert (result.nodes, result.edges) == (4, 4)
+    assert ("3", "DEPENDS_ON", "1", "[('why', 'mine')]") in stored(kb, name)[1]
+    assert "added by hand, and renames them: 4" in result.warnings[0]

@@ -32,9 +32,8 @@ def answerable(oracle: Oracle, seed: int, count: int | None) -> list[Case]:
 
 def abstention(oracle: Oracle, cases: Sequence[Case]) -> QuestionSet:
     """Each question is asked of a copy without the nodes that it names or that answer it."""
-    names = oracle.domain.derived(Linker).nodes
     removed = {node_id for case in cases for node_id in _gold_ids(oracle, case)}
-    removed |= {n.id for case in cases for m in names.mentions(case.question) for n in m.things}
+    removed |= _named_ids(oracle, cases)
     copy = ThinnedCopy.of(oracle.domain.name, removed)
     asked = [
         replace(c, domain=copy.name, category="evidence_removed", gold=Gold(), tied=(), key=None)
@@ -45,7 +44,9 @@ def abstention(oracle: Oracle, cases: Sequence[Case]) -> QuestionSet:
 
 def saturation(oracle: Oracle, cases: Sequence[Case]) -> QuestionSet:
     """Each question is asked of the whole graph, and of a copy without half of its answer."""
-    removed = {node_id for case in cases for node_id in _gold_ids(oracle, case)[::2]}
+    named = _named_ids(oracle, cases)
+    answers = ([i for i in _gold_ids(oracle, case) if i not in named] for case in cases)
+    removed = {node_id for answer in answers for node_id in answer[::2]}
     copy = ThinnedCopy.of(oracle.domain.name, removed)
     complete = [replace(case, category="complete") for case in cases]
     thinned = [
@@ -83,6 +84,11 @@ def _false_premises(oracle: Oracle, seed: int) -> Iterator[Case]:
                 names=oracle.names([source, target.id]),
                 cypher=(cypher,),
             )
+
+
+def _named_ids(oracle: Oracle, cases: Sequence[Case]) -> set[str]:
+    names = oracle.domain.derived(Linker).nodes
+    return {node.id for case in cases for m in names.mentions(case.question) for node in m.things}
 
 
 def _gold_ids(oracle: Oracle, case: Case) -> list[str]:

@@ -1,15 +1,15 @@
 """The one loop that every tool-using agent runs in."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from kgplatform.errors import QueryError, UsageError
-from kgplatform.evidence import Evidence
+from kgplatform.evidence import Evidence, Status
 from kgplatform.models.chat import ToolResult, Turn
 from kgplatform.retrieve.agents import tools
 from kgplatform.retrieve.agents.workspace import BadCallError, Workspace
+from kgplatform.retrieve.briefing import asks_how_many
 from kgplatform.retrieve.context import Context
 
 MOST_TURNS = 8
@@ -21,16 +21,12 @@ _SYSTEM = (
 )
 _MOST_REPEATS = 2
 _CALLS_A_TURN = 8
-_ASKS_HOW_MANY = re.compile(
-    r"\bhow many\b|^\W*(count|(what is |what.s )?(the )?(total )?(number|tally|count) of)\b",
-    re.IGNORECASE,
-)
 
 
 def run_agent(
     question: str, opening: Sequence[Turn], offered: Sequence[tools.GraphTool], context: Context
 ) -> Evidence:
-    space = Workspace(context, asks_how_many=bool(_ASKS_HOW_MANY.search(question)))
+    space = Workspace(context, asks_how_many=asks_how_many(question))
     described = [tools.describe(tool) for tool in offered]
     turns = list(opening)
     steps: list[str] = []
@@ -46,7 +42,7 @@ def run_agent(
         for number, call in enumerate(reply.calls):
             made[signature := f"{call.name} {call.arguments}"] += 1
             try:
-                if made[signature] > 1 or number >= _CALLS_A_TURN:
+                if (made[signature] > 1 and call.name != "submit") or number >= _CALLS_A_TURN:
                     raise BadCallError("Do not repeat calls. Try another, or submit or decline.")
                 outcome = tools.call(offered, space, call)
             except (BadCallError, QueryError, UsageError) as error:
@@ -72,5 +68,5 @@ def _without_submission(space: Workspace, steps: list[str], ending: str) -> Evid
         )
         return replace(evidence, steps=(*steps, note))
     note = f"The model {ending} without retrieving anything."
-    evidence = tools.decline(space) if ending == "stopped" else Evidence(status="failed", note=note)
-    return replace(evidence, steps=(*steps, note))
+    status: Status = "not_found" if ending == "stopped" else "failed"
+    return Evidence(status=status, note=note, steps=(*steps, note))

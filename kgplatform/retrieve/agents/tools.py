@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any, Literal, get_args
 
@@ -52,7 +53,9 @@ def neighbors(
         if not then:
             return _reached(space, origin, relation, label, direction, where, depth)
         middle = _reached(space, origin, relation, "", direction, "", depth)
-        end = _reached(space, middle, then, label, "any", where, 1)
+        end = _reached(
+            space, middle, then, label, direction if then == relation else "any", where, 1
+        )
         return _minus(end, origin) if end.labels & origin.labels else end
 
     held = reached(start)
@@ -121,7 +124,7 @@ def lookup(space: Workspace, of: str, where: str = "") -> str:
     """Nodes with their properties."""
     held = space.resolve(of)
     nodes = reduce(plan.Filter, space.tests(where, held.labels), held.nodes)
-    return space.hold(Held(nodes, held.labels), with_details=True)
+    return space.hold(Held(nodes, held.labels, with_details=True))
 
 
 def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any") -> str:
@@ -142,8 +145,14 @@ def submit(
         known = ", ".join(space.handles) or "none yet, so call another tool first"
         raise BadCallError(f"Submit a handle, not names or numbers. Handles: {known}.")
     returns: dict[str, plan.Returns] = {"list": "elements", "count": "count", "yes_no": "exists"}
-    form = answer or ("count" if space.asks_how_many else "list")
-    return space.context.run(plan.Plan(space.handles[handle.lower()].selection, returns[form]))
+    held, form = (
+        space.handles[handle.lower()],
+        answer or ("count" if space.asks_how_many else "list"),
+    )
+    asked = plan.Plan(held.selection, returns[form])
+    if held.with_details and form == "list":
+        return replace(space.context.run(plan.Plan(held.selection, "details")), plan=asked)
+    return space.context.run(asked)
 
 
 def decline(space: Workspace) -> Evidence:

@@ -44,6 +44,7 @@ class Held:
 
     selection: plan.Selection
     labels: frozenset[str]
+    with_details: bool = False
 
     @property
     def nodes(self) -> plan.NodeSet:
@@ -62,8 +63,8 @@ class Workspace:
         self.labels = frozenset(label.name for label in self._schema.labels)
         self.relations = sorted({pattern.type for pattern in self._schema.patterns})
 
-    def hold(self, held: Held, *, with_details: bool = False, preview: int = _PREVIEW) -> str:
-        returns: plan.Returns = "details" if with_details else "elements"
+    def hold(self, held: Held, *, preview: int = _PREVIEW) -> str:
+        returns: plan.Returns = "details" if held.with_details else "elements"
         evidence = self.context.stored.run(plan.Plan(held.selection, returns), preview)
         handle = f"h{len(self.handles) + 1}"
         self.handles[handle] = held
