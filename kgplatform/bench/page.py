@@ -73,6 +73,8 @@ def _miss(result: Scored) -> dict[str, Any]:
         expected = _elements(gold.nodes, gold.edges, case.names)
         nodes = None if gold.nodes is None else outcome.nodes
         returned = _elements(nodes, None if gold.edges is None else outcome.edges, outcome.names)
+        # Edges where nodes were asked for, or the reverse, explain the miss.
+        returned = returned or _elements(outcome.nodes, outcome.edges, outcome.names)
     if outcome.nodes is None:
         expected, returned = list(gold.words or expected), [outcome.text]
     return {

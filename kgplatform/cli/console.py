@@ -12,7 +12,7 @@ from prompt_toolkit.history import FileHistory
 from kgplatform.cli.output import say
 from kgplatform.config import Settings
 from kgplatform.errors import KgError
-from kgplatform.graph import is_reserved_key
+from kgplatform.graph import is_reserved_key, is_reserved_label
 from kgplatform.store.syntax import quoted
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class CypherCompleter(Completer):
             )
             return sorted(value for value in values if not is_reserved_key(value.lower()))
 
-        self._labels = names("labels")
+        self._labels = [n for n in names("labels") if n == "Kg" or not is_reserved_label(n)]
         self._types = names("relationshipTypes")
         self._keys = names("propertyKeys")
 

@@ -87,7 +87,7 @@ def _message(turn: Turn) -> dict[str, Any]:
         ]
         return {
             "role": "assistant",
-            "content": list(turn.blocks) or calls or [{"type": "text", "text": "…"}],
+            "content": list(turn.blocks) or calls or [{"type": "text", "text": turn.text or "…"}],
         }
     results = [
         {"type": "tool_result", "tool_use_id": r.call_id, "content": r.text, "is_error": r.is_error}

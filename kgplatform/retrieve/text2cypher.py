@@ -7,40 +7,41 @@ from typing import Any
 
 from kgplatform.errors import QueryError
 from kgplatform.evidence import Edge, Evidence, Node
-from kgplatform.models.chat import Turn
+from kgplatform.models.chat import Reply, Turn
 from kgplatform.retrieve.briefing import asks_how_many, schema_text, with_names
 from kgplatform.retrieve.context import Context
 from kgplatform.store import untrusted
 from kgplatform.store.syntax import quoted
 
 _REPAIRS = 2
-_FENCED = re.compile(r"```(?:cypher\b|[a-z]*\n)?(.*?)(?:```|\Z)", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"```(?:cypher\b|[a-z]*\n)?(.*?)(```|\Z)", re.DOTALL | re.IGNORECASE)
+# After a blank line, a capitalised word that is no clause starts a sentence.
+_EXPLANATION = re.compile(
+    r"\n\s*\n(?=[A-Z][a-z ])"
+    r"(?!(?i:match|optional|where|with|return|order|limit|skip|unwind|union|call)\b)"
+)
 _SYSTEM = """\
 Write one read-only Cypher query that answers the question. Reply with the query only.
 Return nodes, or relationships, or one count or boolean. Use only this schema; if it cannot \
 answer the question, reply NONE.
 
 {schema}
-A node's name is its property {name}.
-
-{examples}"""
+A node's name is its property {name}."""
 
 
 def retrieve(question: str, context: Context) -> Evidence:
     name_key = quoted(context.stored.scope.name_keys[0])
-    system = _SYSTEM.format(
-        schema=schema_text(context), name=name_key, examples=_examples(context, name_key)
-    )
-    turns: list[Turn] = [with_names(question, context)]
+    system = _SYSTEM.format(schema=schema_text(context), name=name_key)
+    turns = [*_examples(context, name_key), with_names(question, context)]
     steps: list[str] = []
     for _ in range(_REPAIRS + 1):
         reply = context.model.send(system, turns)
-        query = (match[1] if (match := _FENCED.search(reply.text)) else reply.text).strip()
+        query, is_whole = _query_in(reply)
         if re.match(r"NONE\b", query, re.IGNORECASE):
             note = "The model found that this graph cannot answer the question."
             return Evidence(status="not_found", note=note, steps=(*steps, "NONE"))
         try:
-            if reply.stop == "cut_off":  # The first half of a query may run, and mean less.
+            if not is_whole:  # The first half of a query may run, and mean less.
                 raise QueryError("The query was cut off. Write a shorter one.")
             result = untrusted.run(context.stored, query, context.limit)
         except QueryError as error:
@@ -55,25 +56,39 @@ def retrieve(question: str, context: Context) -> Evidence:
     return replace(evidence, steps=tuple(steps))
 
 
-def _examples(context: Context, name_key: str) -> str:
-    """From the domain's commonest pattern, with made-up names: no real question is among them."""
+def _query_in(reply: Reply) -> tuple[str, bool]:
+    """The query, less any explanation around it, and whether its end was reached."""
+    if fenced := _FENCED.search(reply.text):
+        return fenced[1].strip(), reply.stop != "cut_off" or bool(fenced[2])
+    query, *explanation = _EXPLANATION.split(reply.text, maxsplit=1)
+    return query.strip(), reply.stop != "cut_off" or bool(explanation)
+
+
+def _examples(context: Context, name_key: str) -> list[Turn]:
+    """From the domain's commonest pattern, with made-up names: no real question is among them.
+
+    As turns, they also show a small model that a reply is the query and nothing else.
+    """
     if not context.schema.patterns:
-        return ""
+        return []
     pattern = max(context.schema.patterns, key=lambda each: each.count)
     source, edge, target = map(quoted, (pattern.source, pattern.type, pattern.target))
+    verb = pattern.type.lower().replace("_", " ")
 
     def to(name: str) -> str:
         return f'-[:{edge}]->(:{target} {{{name_key}: "{name}"}})'
 
-    start = f"MATCH (n:{source}){to('X')}"
-    return (
-        f"{pattern.source} nodes linked to X but not to Y:\n"
-        f"{start} WHERE NOT (n){to('Y')} RETURN DISTINCT n\n"
-        f"How many {pattern.source} nodes are linked to X:\n"
-        f"{start} RETURN count(DISTINCT n)\n"
-        "The relationships between X and Y:\n"
-        f'MATCH ({{{name_key}: "X"}})-[r]-({{{name_key}: "Y"}}) RETURN r'
-    )
+    return [
+        f"Which {pattern.source} {verb} X but not Y?",
+        Reply(f"MATCH (n:{source}){to('X')} WHERE NOT (n){to('Y')} RETURN DISTINCT n"),
+        f"X {verb} how many of {pattern.target}?",
+        Reply(
+            f'MATCH (:{source} {{{name_key}: "X"}})-[:{edge}]->(n:{target}) '
+            "RETURN count(DISTINCT n)"
+        ),
+        "Which relationships join X and Y?",
+        Reply(f'MATCH ({{{name_key}: "X"}})-[r]-({{{name_key}: "Y"}}) RETURN r'),
+    ]
 
 
 def _evidence(result: untrusted.Result, question: str, context: Context) -> Evidence:

@@ -15,6 +15,12 @@ def test_nodes_however_the_query_returns_them(model, ask, films, returned):
     assert '\\"Salt Road\\" (Feature Film)' in model.heard()
 
 
+@pytest.mark.parametrize("stop", ["end_turn", "max_tokens"])
+def test_an_explanation_after_the_query_is_dropped(model, ask, films, stop):
+    model.says(Say(f"{CAST}\n\nReturn p\n\nThis query finds the cast", stop))
+    assert (len(ask("q", films, "text2cypher").items), len(model.requests)) == (2, 1)
+
+
 def test_edges_counts_and_other_values(model, ask, kb, films):
     model.says(
         f"{CAST} RETURN r", f"{CAST} RETURN count(r)", "RETURN {k: CASE WHEN true THEN 1 END}"
