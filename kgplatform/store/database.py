@@ -1,5 +1,6 @@
 """The connection to Neo4j. Driver errors become ours here."""
 
+import logging
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ _CONNECT_SECONDS = 5
 _NO_LIMIT = 0
 
 Row = dict[str, Any]
+
+# Without a handler, Python would print the server's notices about our own queries on stderr.
+logging.getLogger("neo4j.notifications").addHandler(logging.NullHandler())
 
 
 class ConnectionLostError(ServerError):
