@@ -22,14 +22,20 @@ _KEPT_SETTINGS = ("KG_CACHE", "KG_MAVEN_MIRROR")
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
+    """With KG_TEST_HOME, the server there is emptied, and left running to be warm next time."""
+    kept = os.environ.get("KG_TEST_HOME")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if re.match(r"(ANTHROPIC|OPENAI|NEO4J|KG)_", name) and name not in _KEPT_SETTINGS:
                 patch.delenv(name)
-        folder = tmp_path_factory.mktemp("home")
+        folder = Path(kept) if kept else tmp_path_factory.mktemp("home")
         patch.setenv("KG_HOME", str(folder))
+        with KnowledgeBase(folder) as leftovers:
+            for domain in leftovers.domains() if leftovers.server.status().running else []:
+                leftovers.drop(domain["name"])
         yield folder
-        KnowledgeBase(folder).server.stop()
+        if not kept:
+            KnowledgeBase(folder).server.stop()
 
 
 @pytest.fixture(scope="session")

@@ -97,10 +97,7 @@ class Benchmark:
             raise no_model(needs[0], _WITHOUT_A_MODEL)
         is_used = needs or any(each.model_calls for each in contenders)
         names = (settings.model if is_used else None, settings.coach, settings.judge)
-        answering, coach, judge = models = [self._model_named(n) if n else None for n in names]
-        for model in filter(None, models):
-            if self._budget.limit is not None:
-                model.require_price()
+        answering, coach, judge = (self._model_named(n) if n else None for n in names)
         return Models(answering, coach, judge, self._budget)
 
     def _calls(self, contenders: Sequence[Contender], settings: RunSettings) -> int:

@@ -8,7 +8,19 @@ from typing import Any
 
 import click
 
-from kgplatform.cli import ask, bench, cypher, demo, domains, server
+from kgplatform.cli import (
+    ask,
+    author,
+    bench,
+    cypher,
+    demo,
+    documents,
+    domains,
+    integrations,
+    serve,
+    server,
+    teach,
+)
 from kgplatform.cli.output import printable
 from kgplatform.errors import KgError, UsageError
 
@@ -53,6 +65,7 @@ def main(context: click.Context, as_json: bool) -> None:
         logging.getLogger(library).handlers = [logging.NullHandler()]
 
 
-for _module in (ask, bench, cypher, demo, domains, server):
+_GROUPS = (ask, author, bench, cypher, demo, documents, domains, integrations, serve, server, teach)
+for _module in _GROUPS:
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from rapidfuzz import fuzz, process
 
+from kgplatform.errors import DomainError
 from kgplatform.evidence import Node
 from kgplatform.store.domain import Domain
 
@@ -129,6 +130,18 @@ class Linker:
         if match and by_id and (match[3] or by_id in self.nodes.find(match[1])):
             return [node for node in self.nodes.find(text) if node.name == text] or [by_id]
         return self.nodes.find(text)
+
+    def one(self, text: str) -> Node:
+        """The node that a command's argument names, or an error that says what might be meant."""
+        found = self.find(text)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = ", ".join(map(with_id, found))
+            raise DomainError(f"'{text}' names {len(found)} things. Choose from: {choices}.")
+        near = " or ".join(name for name, _, _ in self.nodes.near(text))
+        advice = f" Did you mean {near}?" if near else ""
+        raise DomainError(f"{self._domain.name} has nothing called '{text}'.{advice}")
 
     @cached_property
     def categories(self) -> NameIndex[Any]:

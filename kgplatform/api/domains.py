@@ -1,0 +1,107 @@
+"""Brings domains in, describes them and takes them out."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kgplatform.api.connection import Connection, PathLike, several
+from kgplatform.errors import InputError
+from kgplatform.rows import Rows
+from kgplatform.schema import Schema
+from kgplatform.store import registration, writer
+from kgplatform.store.domain import Domain
+from kgplatform.store.record import checked_name
+from kgplatform.store.scope import Scope
+from kgplatform.store.survey import survey
+from kgplatform.store.writer import LoadResult
+
+if TYPE_CHECKING:
+    from kgplatform.ingest.quality import Validation
+
+log = logging.getLogger(__name__)
+
+
+class Domains(Connection):
+    def validate(self, path: PathLike) -> "Validation":
+        """Check files without a server. For a folder of domains, the counts are totals."""
+        from kgplatform.ingest import quality, sources
+
+        try:
+            found = sources.find_sources([Path(path)])
+        except InputError as error:
+            return quality.Validation(0, 0, errors=list(map(str, error.problems)))
+        return quality.merged([quality.validate(source.read()) for source in found])
+
+    def load_domain(
+        self,
+        *paths: PathLike,
+        name: str | None = None,
+        embeddings: bool = True,
+        embedder: str | None = None,
+    ) -> list[LoadResult]:
+        """Load or reload graphs. If any file has an error, nothing is stored."""
+        from kgplatform.ingest import quality, sources
+
+        found = sources.find_sources(map(Path, paths), name)
+        readings = [(checked_name(source.name), source, source.read()) for source in found]
+        if errors := [error for _, _, reading in readings for error in reading.errors]:
+            raise InputError(errors)
+        results = []
+        for domain, source, reading in readings:
+            model = self._embedder(domain, embedder) if embeddings else None
+            files = [str(file.absolute()) for file in source.files]
+            result = writer.store(self._catalog, Scope(domain), reading.graph, model, files)
+            results.append(
+                replace(result, warnings=quality.load_warnings(reading) + result.warnings)
+            )
+        return results
+
+    def register(
+        self,
+        name: str,
+        labels: str | Sequence[str],
+        *,
+        id_key: str | None = None,
+        name_key: str | None = None,
+        embeddings: bool = True,
+        embedder: str | None = None,
+    ) -> LoadResult:
+        """Make a domain of nodes already in the database, without copying or changing them."""
+        name = checked_name(name)
+        model = self._embedder(name, embedder) if embeddings else None
+        scope = registration.scope_of(self._database, name, several(labels), id_key, name_key)
+        side_nodes = registration.side_nodes(self._database, scope)
+        return writer.store(self._catalog, scope, side_nodes, model, [])
+
+    def drop(self, domain: str) -> str:
+        """Delete a domain, and return its name. Of a registered one, only our side nodes go."""
+        return writer.drop(self._catalog, domain)
+
+    def export(
+        self, domain: str, out: PathLike, *, format: str | None = None, overwrite: bool = False
+    ) -> list[Path]:
+        """Write a domain as "csv", "json", "tables" or "graphml", to a folder that loads again."""
+        from kgplatform.export.folder import export
+
+        graph = self._catalog.read(domain, Domain.graph)
+        return export(graph, Path(out), format, overwrite=overwrite)
+
+    def domains(self) -> Rows:
+        rows = (record.summary() for record in self._catalog.records())
+        return Rows(rows, ["name", "nodes", "edges", "kind", "embedder"])
+
+    def show(self, domain: str | None = None) -> dict[str, Any]:
+        """A domain's size, sources and categories."""
+
+        def overview(stored: Domain) -> dict[str, Any]:
+            record = stored.record
+            return record.summary() | {"sources": record.sources, "categories": stored.categories}
+
+        return self._catalog.read(self._chosen(domain), overview)
+
+    def schema(self, domain: str | None = None) -> Schema:
+        """Labels, relationship patterns, properties and counts, as they are now."""
+        name = self._chosen(domain)
+        return self._catalog.read(name, lambda stored: survey(self._database.scan, stored.scope))

@@ -1,0 +1,1 @@
+"""Builds learning graphs: from a course description, or from structured data."""

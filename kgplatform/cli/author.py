@@ -1,0 +1,5 @@
+"""Commands that build new learning graphs."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands that hand a domain to other tools, and check the set-up."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands that show a domain or serve it."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands for students, teachers and authors."""
+
+import click
+
+COMMANDS: list[click.Command] = []

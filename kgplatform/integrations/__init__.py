@@ -1,0 +1,1 @@
+"""Bloom, Neo4j Browser, and other Python libraries."""

@@ -1,0 +1,1 @@
+"""Study plans, the next concept, and the analysis of a course."""

@@ -1,0 +1,1 @@
+"""Lays a graph out and draws it."""
