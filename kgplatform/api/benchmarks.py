@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +10,16 @@ from kgplatform.api.connection import PathLike, several
 from kgplatform.api.domains import Domains
 from kgplatform.bundled import DEFAULT_SAMPLE
 from kgplatform.models.model import no_model
+from kgplatform.models.session import Session
 from kgplatform.rows import Rows
 
 if TYPE_CHECKING:
     from kgplatform.bench.comparison import Comparison
     from kgplatform.bench.contenders import OwnRetriever
     from kgplatform.bench.report import Report
+    from kgplatform.bench.runs import Run
+    from kgplatform.bench.settings import RunSettings
+    from kgplatform.bench.studies import Setup
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +41,15 @@ class Benchmarks(Domains):
         are `limit`, `per_category`, `repeats`, `seed`, `costs`, `generate`, `coach`, `judge`,
         `rephrase`, `natural_evidence` and `relevance_filter`. `judge=True` means the usual model.
         """
-        from kgplatform.bench import benchmark, contenders, report, runs
+        from kgplatform.bench import benchmark, contenders, runs, studies, suites
         from kgplatform.bench.settings import RunSettings
 
-        chosen = contenders.contenders(several(retrievers))
         bench = benchmark.Benchmark(self._catalog, self._runs, self._model_named, self._budget)
         if resume:
-            return report.Report(bench.resume(runs.find_run(self._runs, resume), chosen))
+            run = runs.find_run(self._runs, resume)
+            if run.manifest["suite"] in suites.studies():
+                return _report(self._resume_study(run))
+            return _report(bench.resume(run, contenders.contenders(several(retrievers))))
         model = self._settings.model.name
         if settings.get("judge") is True:
             if model is None:
@@ -50,22 +57,25 @@ class Benchmarks(Domains):
             settings["judge"] = model
         source = None if questions is None else str(questions)
         fixed = RunSettings(model=model, questions=source, **settings)
-        run = bench.start(chosen, several(domains), self._default_bench_domain, suite, fixed)
-        return report.Report(run)
+        if suite and (study := suites.studies().get(suite)):
+            setup = self._setup(several(domains), study.chosen(several(retrievers)), fixed)
+            return _report(studies.start(self._runs, suite, study, setup))
+        chosen = contenders.contenders(several(retrievers))
+        return _report(
+            bench.start(chosen, several(domains), self._default_bench_domain, suite, fixed)
+        )
 
     def score(self, recorded: PathLike) -> "Report":
         """Score answers that another system recorded as prose. It needs no server."""
         from kgplatform.bench.recorded import import_recorded
-        from kgplatform.bench.report import Report
 
-        return Report(import_recorded(self._runs, Path(recorded)))
+        return _report(import_recorded(self._runs, Path(recorded)))
 
     def report(self, run: PathLike | None = None) -> "Report":
         """Score a saved run again: the latest, or one named by its id or folder."""
-        from kgplatform.bench.report import Report
         from kgplatform.bench.runs import find_run
 
-        return Report(find_run(self._runs, run))
+        return _report(find_run(self._runs, run))
 
     def runs(self) -> Rows:
         from kgplatform.bench.runs import saved_runs
@@ -80,8 +90,41 @@ class Benchmarks(Domains):
 
         return compare(self._runs, first, second)
 
+    def _setup(self, domains: list[str], contenders: list[str], settings: "RunSettings") -> "Setup":
+        from kgplatform.bench.studies import Setup
+
+        return Setup(
+            catalog=self._catalog,
+            domains=domains,
+            contenders=contenders,
+            settings=settings,
+            session=lambda name: Session(self._model_named(name), self._budget),
+        )
+
+    def _resume_study(self, run: "Run") -> "Run":
+        from kgplatform.bench import studies, suites
+        from kgplatform.bench.settings import RunSettings
+
+        manifest = run.manifest
+        if manifest["finished"]:
+            return run
+        settings = RunSettings(**manifest["settings"])
+        setup = self._setup(manifest["asked_domains"], manifest["retrievers"], settings)
+        done = frozenset((trial.contender, trial.case) for trial in studies.saved_trials(run))
+        study = suites.studies()[manifest["suite"]]
+        return studies.finish(run, study.trials(replace(setup, done=done)))
+
     def _default_bench_domain(self) -> str:
         if not self._catalog.records():
             log.warning("No domain is loaded, so the sample %s is used.", DEFAULT_SAMPLE.name)
             self.load_domain(DEFAULT_SAMPLE)
         return self._chosen(None)
+
+
+def _report(run: "Run") -> "Report":
+    from kgplatform.bench.report import Report
+    from kgplatform.bench.study_report import StudyReport
+    from kgplatform.bench.suites import studies
+
+    study = studies().get(run.manifest["suite"])
+    return StudyReport(run, study) if study else Report(run)

@@ -10,6 +10,7 @@ from kgplatform.bench.inference import bootstrap_interval
 from kgplatform.bench.report import scored_outcomes
 from kgplatform.bench.runs import find_run
 from kgplatform.bench.scoring import Scored
+from kgplatform.bench.suites import studies
 from kgplatform.bench.summary import grouped
 from kgplatform.errors import KgError, UsageError
 
@@ -70,6 +71,8 @@ def _side(root: Path, reference: str) -> tuple[str, list[Scored], bool]:
     if not separator or Path(reference).is_dir():
         run_name, retriever = reference, ""
     run = find_run(root, run_name)
+    if run.manifest["suite"] in studies():
+        raise UsageError(f"Runs of the {run.manifest['suite']} suite cannot be compared this way.")
     results = scored_outcomes(run)
     if not retriever and len(results) == 1:
         retriever = next(iter(results))

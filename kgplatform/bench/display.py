@@ -1,21 +1,6 @@
 """How metrics are named and written, in the terminal and on the page alike."""
 
-from collections.abc import Mapping
-from typing import Any
-
 NOT_MEASURED = "not measured"
-BREAKDOWNS = {"by_category": "Category", "by_style": "Style", "by_hop_depth": "Hop depth"}
-
-_MAIN = (
-    "precision",
-    "recall",
-    "f1",
-    "hit_rate",
-    "token_f1",
-    "count_proxy",
-    "judge_overall",
-    "tokens",
-)
 
 
 def title(metric: str) -> str:
@@ -38,13 +23,3 @@ def figure(metric: str, value: float | None) -> str:
     if metric == "cost_per_correct_answer":
         return f"${value:.6f}"
     return f"{value:.6f}" if metric == "reasoning_density" else f"{value:.4f}"
-
-
-def main_metrics(retrievers: Mapping[str, Any]) -> list[str]:
-    """The leading metrics that at least one retriever has."""
-    return [m for m in _MAIN if any(each["metrics"][m] is not None for each in retrievers.values())]
-
-
-def headline(retrievers: Mapping[str, Any]) -> str:
-    """F1 over sets; for recorded prose, token F1."""
-    return "f1" if "f1" in main_metrics(retrievers) else "token_f1"

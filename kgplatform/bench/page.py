@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 
@@ -11,27 +11,27 @@ from kgplatform.bench import display
 from kgplatform.bench.cases import Triple
 from kgplatform.bench.scoring import Scored
 
+if TYPE_CHECKING:
+    from kgplatform.bench.report import Report
+
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MOST_MISSES = 2_000
 _MOST_ELEMENTS = 40
 
 
-def render(
-    report: Mapping[str, Any], manifest: Mapping[str, Any], results: Mapping[str, list[Scored]]
-) -> str:
+def render(report: "Report", results: Mapping[str, list[Scored]]) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
-    retrievers = report["retrievers"]
-    headline = display.headline(retrievers)
+    retrievers, headline = report.retrievers, report.headline
     misses = {name: _misses(scored) for name, scored in results.items()}
     return environment.from_string(source).render(
         report=report,
-        manifest=manifest,
+        manifest=report.manifest,
         display=display,
         headline=headline,
         colours={name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(retrievers)},
-        plot=_plot(retrievers, headline),
+        plot=_plot(retrievers, headline) if results else None,
         miss_counts={name: len(found) for name, found in misses.items()},
         misses={name: list(map(_miss, found[:_MOST_MISSES])) for name, found in misses.items()},
     )

@@ -1,6 +1,6 @@
 """A saved run, scored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 _NOT_LIKE_FOR_LIKE = (
     "These scores are of a model's prose, which token F1 penalises for every extra word. "
     "kgplatform's own retrievers are scored on bare names, so the two are not like for like."
+)
+_MAIN = (
+    *("precision", "recall", "f1", "hit_rate"),
+    *("token_f1", "count_proxy", "judge_overall", "tokens"),
 )
 _COLUMNS = (
     *("retriever", "case", "repeat", "domain", "category", "style", "hop_depth", "question"),
@@ -70,12 +74,27 @@ class Report:
         }
 
     @property
+    def main_metrics(self) -> list[str]:
+        """The leading metrics that at least one retriever has."""
+        found = [each["metrics"] for each in self.retrievers.values()]
+        return [m for m in _MAIN if any(metrics[m] is not None for metrics in found)]
+
+    @property
+    def headline(self) -> str:
+        """F1 over sets; for recorded prose, token F1."""
+        return "f1" if "f1" in self.main_metrics else "token_f1"
+
+    @property
+    def breakdowns(self) -> dict[str, str]:
+        """The keys under which each retriever's scores are split, with their titles."""
+        return {"by_category": "Category", "by_style": "Style", "by_hop_depth": "Hop depth"}
+
+    @property
     def notes(self) -> list[str]:
         """What a reader must know before comparing these figures with others."""
         manifest = self.manifest
         notes = [_NOT_LIKE_FOR_LIKE] if manifest["suite"] == "recorded" else []
-        if not manifest["finished"]:
-            notes.append(f"This run is not finished. To go on: kg bench --resume {self.id}")
+        notes += self._unfinished()
         if any(each["token_basis"] == "context tokens" for each in self.retrievers.values()):
             notes.append(
                 "Where no model ran, tokens are context tokens: the question and the evidence, "
@@ -106,35 +125,44 @@ class Report:
 
     def to_pandas(self) -> "pd.DataFrame":
         """One row for each answer, with its scores."""
-        return Rows(self._rows(), _COLUMNS).to_pandas()
+        return Rows(self._table(), self._columns).to_pandas()
 
     def write_csv(self, path: str | Path) -> None:
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        write_csv(Path(path), [_COLUMNS, *([row[c] for c in _COLUMNS] for row in self._rows())])
+        write_csv(Path(path), [self._columns, *(list(row.values()) for row in self._table())])
 
     def write_html(self, path: str | Path) -> None:
         """One page that needs no other file and no network."""
         from kgplatform.bench.page import render
 
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        page = render(self.to_dict(), self.manifest, self._results)
+        page = render(self, self._results)
         Path(path).write_text(page, encoding="utf-8")
 
     def write_questions(self, path: str | Path) -> None:
         """The run's cases, as a file to edit and to run again."""
         write_cases(Path(path), self._run.cases)
 
+    def _unfinished(self) -> list[str]:
+        advice = f"This run is not finished. To go on: kg bench --resume {self.id}"
+        return [] if self.manifest["finished"] else [advice]
+
     @cached_property
     def _results(self) -> dict[str, list[Scored]]:
         return scored_outcomes(self._run)
 
+    @property
+    def _columns(self) -> Sequence[str]:
+        return _COLUMNS
+
+    def _table(self) -> Iterator[dict[str, Any]]:
+        columns = self._columns
+        return ({column: row.get(column) for column in columns} for row in self._rows())
+
     def _rows(self) -> Iterator[dict[str, Any]]:
         for result in (result for scored in self._results.values() for result in scored):
             everything = vars(result.case) | vars(result.outcome) | asdict(result.scores)
-            yield {column: everything.get(column) for column in _COLUMNS} | {
-                "tokens": result.tokens,
-                "grade": result.grade,
-            }
+            yield everything | {"tokens": result.tokens, "grade": result.grade}
 
 
 def scored_outcomes(run: Run) -> dict[str, list[Scored]]:

@@ -3,17 +3,19 @@
 import json
 import platform
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from kgplatform.bench.cases import Case
 from kgplatform.bench.outcomes import Outcome
 from kgplatform.bench.question_files import read_cases, write_cases
 from kgplatform.errors import InputError, KgError
+
+T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
@@ -53,20 +55,26 @@ class Run:
         _write_manifest(self.folder, self.manifest)
 
     def outcomes(self) -> list[Outcome]:
-        path, outcomes = self.folder / _OUTCOMES, []
+        return self.records(Outcome.from_dict)
+
+    def append(self, outcomes: Iterable[Outcome]) -> None:
+        self.append_records(outcome.to_dict() for outcome in outcomes)
+
+    def records(self, parse: Callable[[dict[str, Any]], T]) -> list[T]:
+        path, records = self.folder / _OUTCOMES, []
         # A kill can leave half a line at the end; that outcome is simply not there yet.
         for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], start=1):
             try:
-                outcomes.append(Outcome.from_dict(json.loads(line)))
+                records.append(parse(json.loads(line)))
             except (ValueError, TypeError) as error:
                 raise InputError.at(path, number, "is damaged. Delete it, and resume.") from error
-        return outcomes
+        return records
 
-    def append(self, outcomes: Iterable[Outcome]) -> None:
+    def append_records(self, records: Iterable[Mapping[str, Any]]) -> None:
         with (self.folder / _OUTCOMES).open("r+b") as file:
             file.truncate(file.seek(file.read().rfind(b"\n") + 1))
-            for outcome in outcomes:
-                file.write(json.dumps(outcome.to_dict()).encode() + b"\n")
+            for record in records:
+                file.write(json.dumps(record).encode() + b"\n")
                 file.flush()
 
 

@@ -9,7 +9,7 @@ from kgplatform.bench.cases import T1, T2, T3, T4, T5, Case, QuestionSet
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.question_files import read_cases
 from kgplatform.bench.settings import RunSettings
-from kgplatform.bench.suites import ckg, robustness, structural
+from kgplatform.bench.suites import ckg, robustness, structural, studies
 from kgplatform.errors import DomainError, UsageError
 from kgplatform.progress import progress
 from kgplatform.store.catalog import Catalog
@@ -31,7 +31,7 @@ AGAINST_NONE = ("false-premise", *_REWORKED)
 
 def check(suite: str | None) -> None:
     if suite not in (None, *_GENERATED, *_REWORKED):
-        choices = ", ".join([*_GENERATED, *_REWORKED])
+        choices = ", ".join([*_GENERATED, *_REWORKED, *studies()])
         raise UsageError(f"There is no suite '{suite}'. Choose from: {choices}.")
 
 

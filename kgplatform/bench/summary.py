@@ -14,6 +14,7 @@ from kgplatform.bench.metrics import mean
 from kgplatform.bench.scoring import Scored, Scores
 
 K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 Metrics = dict[str, float | None]
 
 
@@ -46,7 +47,7 @@ def summarise(
     }
 
 
-def grouped(results: Iterable[Scored], key: Callable[[Scored], K]) -> dict[K, list[Scored]]:
+def grouped(results: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups = defaultdict(list)
     for result in results:
         groups[key(result)].append(result)

@@ -40,7 +40,10 @@ def _report_options(command: Callable[..., None]) -> Callable[..., None]:
     help="A name, FILE.py:FUNCTION, or a file of predictions. Repeatable.  [default: auto]",
 )
 @click.option("-d", "--domain", "domains", multiple=True, help="Repeatable.")
-@click.option("--suite", help="ckg, structural, abstention, false-premise or saturation.")
+@click.option(
+    "--suite",
+    help="ckg, structural, next-concept, extraction, abstention, false-premise or saturation.",
+)
 @click.option("--questions", type=PATH, help="A file or folder of questions, instead of a suite.")
 @click.option(
     "--limit", type=COUNT, help="At most this many questions, spread over the categories."
@@ -121,7 +124,7 @@ def compare(first: str, second: str, as_json: bool) -> None:
 
 def print_report(report: "Report", *, breakdowns: Sequence[str], all_metrics: bool = False) -> None:
     retrievers = report.retrievers
-    metrics, headline = display.main_metrics(retrievers), display.headline(retrievers)
+    metrics, headline = report.main_metrics, report.headline
     titles = [display.title(metric) for metric in metrics]
 
     def cells(part: dict[str, Any]) -> list[str]:
@@ -172,7 +175,7 @@ def _deliver(
     if as_json:
         print_json(report.to_dict())
     else:
-        print_report(report, breakdowns=list(display.BREAKDOWNS), all_metrics=all_metrics)
+        print_report(report, breakdowns=list(report.breakdowns), all_metrics=all_metrics)
     outputs = [
         (csv, report.write_csv),
         (html, report.write_html),
@@ -189,7 +192,7 @@ def _deliver(
 def _require_at_least(report: "Report", threshold: float) -> None:
     if not report.manifest["finished"]:
         raise click.ClickException("The run is not finished, so it cannot pass --fail-under.")
-    metric = display.headline(report.retrievers)
+    metric = report.headline
     scores = {name: each["metrics"][metric] or 0.0 for name, each in report.retrievers.items()}
     if low := [f"{name} {score:.4f}" for name, score in scores.items() if not score >= threshold]:
         raise click.ClickException(

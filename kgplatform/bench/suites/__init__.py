@@ -1,1 +1,7 @@
-"""Generates questions, with their gold, for a loaded domain."""
+"""Generates questions, with their gold, for a loaded domain; and the studies, by suite."""
+
+from kgplatform.bench.studies import Study
+
+
+def studies() -> dict[str, Study]:
+    return {}
