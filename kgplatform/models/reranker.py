@@ -1,0 +1,34 @@
+"""A cross-encoder, which reads a question and a text together. It is loaded on first use."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from kgplatform.errors import MissingExtraError, ModelError
+
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+def relevance(question: str, texts: Sequence[str]) -> list[float]:
+    """A score for each text: higher is more relevant, on no fixed scale."""
+    pairs = [(question, text) for text in texts]
+    return (
+        list(map(float, cross_encoder().predict(pairs, show_progress_bar=False))) if pairs else []
+    )
+
+
+@cache
+def cross_encoder() -> Any:
+    try:
+        from sentence_transformers import CrossEncoder
+    except ImportError as error:
+        raise MissingExtraError("The strategy rerank", "sentence-transformers") from error
+    try:
+        # Looking in the cache first keeps every later run off the network.
+        return CrossEncoder(RERANKER, local_files_only=True)
+    except (OSError, ValueError):
+        pass
+    try:
+        return CrossEncoder(RERANKER)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"Could not load the reranker {RERANKER}: {error}") from error

@@ -1,0 +1,141 @@
+"""A learning graph in memory: what needs what, and what a student may learn next."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
+
+import networkx as nx
+
+from kgplatform.errors import DomainError
+from kgplatform.evidence import Edge, Node
+from kgplatform.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
+from kgplatform.store.domain import Domain, id_order
+
+
+class Course:
+    """Concepts are given by id. Those of one cycle form a group, which is learned as one."""
+
+    def __init__(
+        self,
+        concepts: Iterable[Node],
+        dependencies: Iterable[tuple[str, str]],
+        categories: Mapping[str, str] | None = None,
+    ) -> None:
+        self.concepts = {node.id: node for node in sorted(concepts, key=lambda n: id_order(n.id))}
+        self.categories = categories or {}
+        self.position = {concept: index for index, concept in enumerate(self.concepts)}
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.graph.add_nodes_from(self.concepts)
+        # Sorted, so that nothing depends on the order in which the database returned them.
+        self.graph.add_edges_from(sorted(dependencies, key=lambda pair: id_order(pair[1])))
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Course":
+        """The concepts of a graph and their dependencies. Anything else in it is left out."""
+        concepts, categories = {}, {}
+        for node_id, name, labels, properties in graph.nodes:
+            if CONCEPT in labels:
+                concepts[node_id] = Node(node_id, name, CONCEPT)
+                if category := properties.get(CATEGORY_NAME) or properties.get(CATEGORY):
+                    categories[node_id] = str(category)
+        dependencies = (
+            (source, target)
+            for source, edge_type, target, _ in graph.edges
+            if edge_type == DEPENDS_ON and source in concepts and target in concepts
+        )
+        return cls(concepts.values(), dependencies, categories)
+
+    def name(self, concept: str) -> str:
+        return self.concepts[concept].name
+
+    def in_order(self, concepts: Iterable[str]) -> list[str]:
+        """As the author numbered them."""
+        return sorted(concepts, key=self.position.__getitem__)
+
+    def prerequisites(self, concept: str) -> list[str]:
+        return [other for other in self.graph.succ[concept] if other != concept]
+
+    def dependents(self, concept: str) -> list[str]:
+        return self.in_order(other for other in self.graph.pred[concept] if other != concept)
+
+    def edges_among(self, concepts: Collection[str]) -> tuple[Edge, ...]:
+        inside = set(concepts)
+        return tuple(
+            Edge(concept, DEPENDS_ON, needed)
+            for concept in concepts
+            for needed in self.prerequisites(concept)
+            if needed in inside
+        )
+
+    def with_prerequisites(self, concepts: Iterable[str]) -> set[str]:
+        """These concepts and all that they rest on: what a student knows who has mastered them."""
+        return {concept for concept, _ in self.descend(concepts)}
+
+    def descend(
+        self, starts: Iterable[str], skip: Collection[str] = ()
+    ) -> Iterator[tuple[str, str | None]]:
+        """Breadth first through prerequisites: each concept, and the one that led to it."""
+        queue: deque[tuple[str, str | None]] = deque(
+            (start, None) for start in dict.fromkeys(starts) if start not in skip
+        )
+        seen = {concept for concept, _ in queue}
+        while queue:
+            concept, _ = step = queue.popleft()
+            yield step
+            for needed in self.graph.succ[concept]:
+                if needed not in seen and needed not in skip:
+                    seen.add(needed)
+                    queue.append((needed, concept))
+
+    def group(self, concept: str) -> list[str]:
+        """The concept with those that share a cycle with it."""
+        return self._members[self._groups.graph["mapping"][concept]]
+
+    @cached_property
+    def groups(self) -> list[list[str]]:
+        """Every group, after the groups that it needs."""
+        order = reversed(list(nx.topological_sort(self._groups)))
+        return [self._members[group] for group in order]
+
+    def missing(self, concept: str, known: Collection[str]) -> list[str]:
+        """The direct prerequisites, of the concept or of its cycle, that are still to learn."""
+        group = self.group(concept)
+        needed = (other for member in group for other in self.graph.succ[member])
+        return [other for other in dict.fromkeys(needed) if not (other in known or other in group)]
+
+    def ready(self, known: Collection[str]) -> list[str]:
+        """The frontier: what is not known, and lacks no prerequisite."""
+        return [c for c in self.concepts if c not in known and not self.missing(c, known)]
+
+    @cached_property
+    def reach(self) -> dict[str, int]:
+        """How many concepts need each one, directly or not."""
+        bits = {concept: 1 << index for concept, index in self.position.items()}
+        for group in reversed(self.groups):
+            above = 0
+            for member in group:
+                above |= bits[member]
+                for dependent in self.graph.pred[member]:
+                    above |= bits[dependent]
+            bits.update(dict.fromkeys(group, above))
+        return {concept: above.bit_count() - 1 for concept, above in bits.items()}
+
+    @cached_property
+    def _groups(self) -> "nx.DiGraph[int]":
+        return nx.condensation(self.graph)
+
+    @cached_property
+    def _members(self) -> dict[int, list[str]]:
+        groups = self._groups.nodes
+        return {group: self.in_order(groups[group]["members"]) for group in groups}
+
+
+def course_of(domain: Domain) -> Course:
+    """For `Domain.derived`."""
+    schema = domain.record.schema
+    if not any(label.name == CONCEPT for label in schema.labels):
+        raise DomainError(
+            f"'{domain.name}' is not a learning graph: it has no {CONCEPT} nodes that "
+            f"{DEPENDS_ON} joins. `kg domains` shows the kind of each domain."
+        )
+    return Course.of(domain.graph())

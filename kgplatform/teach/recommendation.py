@@ -1,0 +1,143 @@
+"""The next concepts for a student, each with its reason."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any
+
+from kgplatform.errors import UsageError
+from kgplatform.evidence import Edge, Node
+from kgplatform.graph import DEPENDS_ON
+from kgplatform.teach.naming import counted, listed
+from kgplatform.teach.reading import Reader
+from kgplatform.teach.strategies import Choice, Student, strategy_named
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`path` has the ids from this concept up to the one asked about, if that lies beyond it.
+
+    `missing` has the ids of its direct prerequisites that are not mastered. `score` is a cosine
+    or, for `rerank`, the cross-encoder's score.
+    """
+
+    id: str
+    name: str
+    category: str | None
+    ready: bool
+    missing: tuple[str, ...]
+    path: tuple[str, ...]
+    score: float | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recommendation:
+    """`nodes` and `edges` are what the reasons rest on."""
+
+    strategy: str
+    suggestions: tuple[Suggestion, ...]
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def items(self) -> list[str]:
+        """The names, best first."""
+        return [suggestion.name for suggestion in self.suggestions]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "items": self.items,
+            "ids": [suggestion.id for suggestion in self.suggestions],
+            "strategy": self.strategy,
+            "suggestions": [
+                asdict(each) | {"missing": list(each.missing), "path": list(each.path)}
+                for each in self.suggestions
+            ],
+            "nodes": list(map(asdict, self.nodes)),
+            "edges": list(map(asdict, self.edges)),
+            "notes": list(self.notes),
+        }
+
+
+def recommend(
+    student: Student, reader: Reader, strategy: str, k: int, notes: Sequence[str] = ()
+) -> Recommendation:
+    if k < 1:
+        raise UsageError("k must be 1 or more.")
+    course, choices = student.course, dict[str, Choice]()
+    for choice in strategy_named(strategy)(student, reader):
+        choices.setdefault(choice.concept, choice)
+        if len(choices) == k:
+            break
+    named = reader.named(student.question)
+    suggestions = tuple(_explained(choice, student, named) for choice in choices.values())
+    pairs = [(s.id, needed) for s in suggestions for needed in course.prerequisites(s.id)]
+    pairs += [(later, earlier) for s in suggestions for earlier, later in pairwise(s.path)]
+    shown = dict.fromkeys([*choices, *(concept for pair in pairs for concept in pair)])
+    notes = list(notes)
+    if not suggestions:
+        notes.append("Every concept of the course is mastered.")
+    elif known := [course.name(concept) for concept in named if concept in student.known]:
+        notes.append(f"Left out, as already mastered: {listed(known)}.")
+    if strategy == "hybrid" and student.question and not reader.has_vectors:
+        notes.append("The domain has no embeddings, so only the names in the question counted.")
+    return Recommendation(
+        strategy=strategy,
+        suggestions=suggestions,
+        nodes=tuple(course.concepts[concept] for concept in shown),
+        edges=tuple(Edge(source, DEPENDS_ON, target) for source, target in dict.fromkeys(pairs)),
+        notes=tuple(notes),
+    )
+
+
+def _explained(choice: Choice, student: Student, named: Sequence[str]) -> Suggestion:
+    course, concept = student.course, choice.concept
+    missing = course.missing(concept, student.known)
+    reasons = [_fit(choice, student, named), _readiness(concept, missing, student)]
+    if others := [course.name(other) for other in course.group(concept) if other != concept]:
+        reasons.append(f"It is in a cycle with {listed(others)}: study them together.")
+    return Suggestion(
+        concept,
+        course.name(concept),
+        course.categories.get(concept),
+        ready=not missing,
+        missing=tuple(missing),
+        path=_path(choice, student),
+        score=None if choice.score is None else round(choice.score, 4),
+        reason=" ".join(filter(None, reasons)),
+    )
+
+
+def _fit(choice: Choice, student: Student, named: Sequence[str]) -> str:
+    course, subject = student.course, choice.subject
+    if subject is None:
+        reach = course.reach[choice.concept]
+        return f"It leads to {counted(reach, 'later concept')}." if reach else ""
+    if subject in named:
+        link = "you asked about"
+    else:
+        link = f"is close to {'your question' if student.question else 'your latest concepts'}"
+    if subject == choice.concept:
+        return "You asked about it." if subject in named else f"It {link}."
+    return f"It is a step toward {course.name(subject)}, which {link}."
+
+
+def _readiness(concept: str, missing: Sequence[str], student: Student) -> str:
+    course = student.course
+    if missing:
+        return f"You are not ready for it: first learn {listed([*map(course.name, missing)])}."
+    if met := [other for other in course.prerequisites(concept) if other in student.known]:
+        return f"It builds on {listed([*map(course.name, met)])}, which you have mastered."
+    return "" if len(course.group(concept)) > 1 else "It has no prerequisites."
+
+
+def _path(choice: Choice, student: Student) -> tuple[str, ...]:
+    if choice.subject is None or choice.subject == choice.concept:
+        return ()
+    needed_by = dict(student.course.descend([choice.subject], skip=student.known))
+    path = [choice.concept]
+    while (later := needed_by[path[-1]]) is not None:
+        path.append(later)
+    return tuple(path)

@@ -1,0 +1,132 @@
+"""Four ways to choose a student's next concept. Each yields its choices, best first."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from kgplatform.errors import UsageError
+from kgplatform.teach.course import Course
+from kgplatform.teach.reading import Reader
+
+_RERANKED = 20
+_RECENT = 3
+# How much closer in meaning a concept out of reach must be, to be taken for the question's subject.
+_MARGIN = 0.05
+
+
+@dataclass(frozen=True)
+class Student:
+    """`mastered` is what they said, the latest last. `question` may be empty."""
+
+    course: Course
+    mastered: Sequence[str]
+    question: str
+
+    @cached_property
+    def known(self) -> set[str]:
+        return self.course.with_prerequisites(self.mastered)
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        return [concept for concept in self.course.concepts if concept not in self.known]
+
+    @cached_property
+    def ready(self) -> list[str]:
+        return self.course.ready(self.known)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`subject` is the concept that the question was taken to be about: this one, or one beyond."""
+
+    concept: str
+    subject: str | None = None
+    score: float | None = None
+
+
+Strategy = Callable[[Student, Reader], Iterator[Choice]]
+
+
+def vector(student: Student, reader: Reader) -> Iterator[Choice]:
+    """The nearest in meaning, ready or not."""
+    return _best_first(reader.similarity(_query(student), student.unknown))
+
+
+def rerank(student: Student, reader: Reader) -> Iterator[Choice]:
+    """The nearest in meaning, put in order again by a cross-encoder."""
+    nearest = list(vector(student, reader))
+    pool = [choice.concept for choice in nearest[:_RERANKED]]
+    yield from _best_first(reader.relevance(_query(student), pool))
+    yield from (Choice(choice.concept) for choice in nearest[_RERANKED:])
+
+
+def graph(student: Student, reader: Reader) -> Iterator[Choice]:
+    """What they are ready for: steps toward a concept that they name, then the rest."""
+    frontier = _by_structure(student)
+    yield from _toward(student, reader.named(student.question), frontier)
+    yield from map(Choice, frontier)
+
+
+def hybrid(student: Student, reader: Reader) -> Iterator[Choice]:
+    """What they are ready for, ranked by how well it, or what it leads to, fits the question."""
+    if not (student.question and reader.has_vectors):
+        yield from graph(student, reader)
+        return
+    cosine = reader.similarity(student.question, student.unknown)
+    named, ready = set(reader.named(student.question)), set(student.ready)
+    subjects = sorted(
+        cosine, key=lambda c: (c not in named, -cosine[c] + (0 if c in ready else _MARGIN))
+    )
+    frontier = sorted(student.ready, key=lambda concept: -cosine[concept])
+    for choice in _toward(student, subjects, frontier):
+        yield Choice(choice.concept, choice.subject, cosine[choice.subject or choice.concept])
+
+
+STRATEGIES: dict[str, Strategy] = {
+    "vector": vector,
+    "rerank": rerank,
+    "graph": graph,
+    "hybrid": hybrid,
+}
+
+
+def strategy_named(name: str) -> Strategy:
+    if name not in STRATEGIES:
+        raise UsageError(f"There is no strategy '{name}'. Choose from {', '.join(STRATEGIES)}.")
+    return STRATEGIES[name]
+
+
+def _toward(student: Student, subjects: Iterable[str], frontier: Sequence[str]) -> Iterator[Choice]:
+    """For each subject in turn, the concepts of the frontier that lead to it, itself first."""
+    rank = {concept: index for index, concept in enumerate(frontier)}
+    passed = set(student.known)
+    for subject in subjects:
+        way = [concept for concept, _ in student.course.descend([subject], skip=passed)]
+        passed.update(way)
+        for concept in sorted(rank.keys() & way, key=lambda c: (c != subject, rank[c])):
+            yield Choice(concept, subject)
+
+
+def _by_structure(student: Student) -> list[str]:
+    """The frontier: first what builds on their latest work, then what most of the course needs."""
+    course = student.course
+    when = {concept: index for index, concept in enumerate(student.mastered)}
+
+    def key(concept: str) -> tuple[int, int]:
+        latest = max((when.get(other, -1) for other in course.prerequisites(concept)), default=-2)
+        return -latest, -course.reach[concept]
+
+    return sorted(student.ready, key=key)
+
+
+def _query(student: Student) -> str:
+    """With no question, their latest concepts stand in for one."""
+    query = student.question or ", ".join(map(student.course.name, student.mastered[-_RECENT:]))
+    if not query:
+        raise UsageError("To rank by meaning alone, give a question or a mastered concept.")
+    return query
+
+
+def _best_first(scores: dict[str, float]) -> Iterator[Choice]:
+    for concept in sorted(scores, key=lambda concept: -scores[concept]):
+        yield Choice(concept, concept, scores[concept])
