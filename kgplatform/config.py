@@ -60,6 +60,7 @@ class Settings:
     query_seconds: float = DEFAULT_QUERY_SECONDS
     server_heap: str | None = None
     maven_mirror: str | None = None
+    synonyms: Path | None = None
 
     @classmethod
     def from_environment(cls) -> "Settings":
@@ -79,6 +80,7 @@ class Settings:
             query_seconds=_positive("KG_QUERY_TIMEOUT", DEFAULT_QUERY_SECONDS),
             server_heap=_variable("KG_SERVER_HEAP"),
             maven_mirror=_variable("KG_MAVEN_MIRROR"),
+            synonyms=Path(path).expanduser() if (path := _variable("KG_SYNONYMS")) else None,
         )
 
 

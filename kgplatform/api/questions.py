@@ -1,18 +1,14 @@
 """Asks a domain: by name, by meaning, in words, by a plan or in Cypher."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kgplatform.answer.answer import Answer
 from kgplatform.answer.asking import Asker, failure
 from kgplatform.answer.prose import FOR_USERS
 from kgplatform.api.connection import Connection, PathLike
-from kgplatform.config import (
-    DEFAULT_RESULT_LIMIT,
-    DEFAULT_ROW_LIMIT,
-)
+from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
 from kgplatform.errors import DomainError, UsageError
 from kgplatform.evidence import Cypher, Node
 from kgplatform.models.model import no_model
@@ -23,11 +19,6 @@ from kgplatform.retrieve.registry import AUTO, Retriever, retriever_named
 from kgplatform.retrieve.search import search
 from kgplatform.rows import Rows
 from kgplatform.store import console
-
-if TYPE_CHECKING:
-    pass
-
-log = logging.getLogger(__name__)
 
 
 class Questions(Connection):
@@ -61,7 +52,7 @@ class Questions(Connection):
             what = f"The retriever {retriever}" if chosen.needs_model else "--prose"
             raise no_model(what, "kg ask QUESTION --retriever ckg")
         model = self._model_named(name) if name and (chosen.model_calls or prose) else None
-        options = Options(limit, 0, natural_evidence, relevance_filter)
+        options = Options(limit, 0, natural_evidence, relevance_filter, self._settings.synonyms)
         asker = Asker(self._catalog, options, model, prose=prose, budget=self._budget)
         return asker.ask(question, self._chosen(domain), chosen)
 

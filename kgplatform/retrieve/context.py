@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
@@ -24,6 +25,7 @@ class Options:
     seed: int = 0
     natural_evidence: bool = False
     relevance_filter: bool = True
+    synonyms: Path | None = None
 
     def __post_init__(self) -> None:
         if self.limit < 1:
