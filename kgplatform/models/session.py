@@ -65,12 +65,24 @@ class Session:
             raise ModelError("The model's reply was empty.")
         return reply.text
 
-    def structured(self, system: str, prompt: str, fields: Mapping[str, Any]) -> dict[str, Any]:
-        """An object with these fields. Some servers ignore the schema, so it is checked here."""
+    def structured(
+        self,
+        system: str,
+        prompt: str,
+        fields: Mapping[str, Any],
+        examples: Sequence[tuple[str, Mapping[str, Any]]] = (),
+    ) -> dict[str, Any]:
+        """An object with these fields. Some servers ignore the schema, so it is checked here.
+
+        `examples` are prompts with their replies. As earlier turns they keep a small model brief.
+        """
         import jsonschema
 
         schema = object_of(fields)
-        turns: list[Turn] = [prompt]
+        turns: list[Turn] = []
+        for asked, replied in examples:
+            turns += [asked, Reply(json.dumps(replied, separators=(",", ":")))]
+        turns.append(prompt)
         for _ in range(2):
             reply = self.send(system, turns, schema=schema)
             try:
@@ -85,7 +97,7 @@ class Session:
                 reply,
                 f"That is unusable: {problem}. Reply with only JSON of: {json.dumps(schema)}",
             ]
-        for length in (1, 3):
+        for length in (len(turns) - 4, len(turns) - 2):
             self.model.forget(Request(system, turns[:length], (), schema), self.sample)
         raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
 

@@ -4,4 +4,6 @@ from kgplatform.bench.studies import Study
 
 
 def studies() -> dict[str, Study]:
-    return {}
+    from kgplatform.bench.suites import extraction
+
+    return {"extraction": extraction.STUDY}

@@ -1,0 +1,83 @@
+"""The types and relations that an extraction is bound to, from a JSON or TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import InputError
+from kgplatform.ingest.json_text import read_json
+from kgplatform.ingest.table import spelling
+from kgplatform.ingest.text import read_text, suffix_of
+
+_TYPES = ("types", "entities", "entitytypes", "concepts", "classes", "nodetypes")
+_RELATIONS = ("relations", "relationships", "relationtypes", "relationshiptypes", "properties")
+_EXAMPLE = (
+    'Write it like {"types": ["Person", "City"], '
+    '"relations": [{"name": "BORN_IN", "source": "Person", "target": "City"}]}'
+)
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """`source` and `target` are types, or empty if any will do."""
+
+    name: str
+    source: str = ""
+    target: str = ""
+
+    def __str__(self) -> str:
+        ends = f"({self.source or 'any'}, {self.target or 'any'})"
+        return self.name + (ends if self.source or self.target else "")
+
+
+@dataclass(frozen=True)
+class Ontology:
+    types: tuple[str, ...]
+    predicates: tuple[Predicate, ...]
+
+
+def read_ontology(path: Path) -> Ontology:
+    document = _document(path)
+    types = [_entry(path, each).name for each in _listed(path, document, _TYPES)]
+    predicates = [_entry(path, each) for each in _listed(path, document, _RELATIONS)]
+    if not predicates:
+        raise InputError.at(path, None, f"names no relation. {_EXAMPLE}")
+    types += [end for each in predicates for end in (each.source, each.target) if end]
+    return Ontology(tuple(dict.fromkeys(types)), tuple(dict.fromkeys(predicates)))
+
+
+def _document(path: Path) -> Any:
+    if suffix_of(path) == ".json":
+        return read_json(path)
+    if suffix_of(path) != ".toml":
+        raise InputError.at(path, None, f"is not .json or .toml. {_EXAMPLE}")
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError.at(path, None, f"is not valid TOML: {error}. Correct it there.") from error
+
+
+def _listed(path: Path, document: Any, keys: tuple[str, ...]) -> list[Any]:
+    value = _first(document, keys) if isinstance(document, Mapping) else None
+    if not isinstance(value, list | None):
+        raise InputError.at(path, None, f"'{keys[0]}' is not a list. {_EXAMPLE}")
+    return value or []
+
+
+def _entry(path: Path, entry: Any) -> Predicate:
+    fields = entry if isinstance(entry, Mapping) else {"name": entry}
+    name, source, target = (
+        _first(fields, keys) or ""
+        for keys in (("name", "label"), ("source", "domain", "from"), ("target", "range", "to"))
+    )
+    if not all(isinstance(text, str) for text in (name, source, target)) or not name.strip():
+        message = f"the entry {entry!r:.80} needs a name, and types as text. {_EXAMPLE}"
+        raise InputError.at(path, getattr(entry, "line", None), message)
+    return Predicate(name.strip(), source.strip(), target.strip())
+
+
+def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
+    spelt = {spelling(key): value for key, value in fields.items()}
+    return next((spelt[key] for key in keys if key in spelt), None)
