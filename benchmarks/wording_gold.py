@@ -1,0 +1,171 @@
+"""The question sets in wording_sets/, with their answers worked out from the graph's files.
+
+A set is a text file. `@ name` chooses the graph. `kind: recipe` starts a group, and each
+indented `style: question` below it is one wording of that group. A recipe is a list of steps
+on a stack, separated by ` | `; it shares no code with the planner or the Cypher compiler.
+
+    Name, :Label, :     push a node, a label's nodes, or every node
+    >T  <T  ~T          follow edges of type T out, in or either way; >T* at any depth
+    &  -  +             intersect, subtract or join the top two sets
+    key>5  key=word     keep the nodes that pass
+    roots               keep the nodes with no edge out
+    top >T, top key     keep the nodes with the most neighbours, or the highest value
+    edges [T|!T]        the edges between the top two sets
+    path                every shortest chain of dependents from one node to another
+    count, has          the size of the set; whether the top two sets meet
+    decline             the right reply is no answer
+"""
+
+import csv
+import random
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from kgplatform.graph import Graph
+
+SETS = Path(__file__).with_name("wording_sets")
+INVENTED = tomllib.loads((SETS / "graphs.toml").read_text(encoding="utf-8"))
+
+
+def write_invented(name: str, folder: Path) -> Path:
+    spec, draw = INVENTED[name], random.Random(name)
+    names = {label: text.split(", ") for label, text in spec["nodes"].items()}
+    nodes = [
+        {"id": node, "name": node, "kind": label}
+        | {
+            key: draw.randint(*values) if isinstance(values[0], int) else draw.choice(values)
+            for key, values in spec.get("properties", {}).get(label, {}).items()
+        }
+        for label in names
+        for node in names[label]
+    ]
+    edges = [
+        {"source": node, "type": edge_type, "target": other}
+        for source, edge_type, target, most in spec["edges"]
+        for node in names[source]
+        for other in draw.sample(
+            [each for each in names[target] if each != node], draw.randint((most + 1) // 2, most)
+        )
+    ]
+    (folder / name).mkdir()
+    for file, rows in (("nodes.csv", nodes), ("edges.csv", edges)):
+        with (folder / name / file).open("w", encoding="utf-8", newline="") as out:
+            writer = csv.DictWriter(out, list({key: None for row in rows for key in row}))
+            writer.writeheader()
+            writer.writerows(rows)
+    return folder / name
+
+
+class Oracle:
+    def __init__(self, graph: Graph) -> None:
+        self._nodes = {node[0]: node for node in graph.nodes}
+        self._edges: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+        columns = graph.edges.sources, graph.edges.types, graph.edges.targets
+        for source, edge_type, target in zip(*columns, strict=True):
+            self._edges[source, ">"].append((edge_type, target))
+            self._edges[target, "<"].append((edge_type, source))
+
+    def answers(self, recipe: str) -> list[Any]:
+        """Every right answer: there are several only where shortest paths tie."""
+        stack: list[Any] = []
+        for step in recipe.split(" | "):
+            if step == "decline":
+                return [None]
+            if step == "path":
+                return self._paths(*stack)
+            stack.append(self._apply(step, stack))
+        (result,) = stack
+        if isinstance(result, int):
+            return [result]
+        return [[self._named(each) for each in sorted(result)]]
+
+    def _apply(self, step: str, stack: list[Any]) -> Any:
+        word, _, argument = step.partition(" ")
+        if step in ("&", "-", "+", "has") or word == "edges":
+            second, first = stack.pop(), stack.pop()
+            if word == "edges":
+                return self._between(first, second, argument)
+            both = first & second
+            return {"&": both, "-": first - second, "+": first | second, "has": bool(both)}[step]
+        if step == "count":
+            return len(stack.pop())
+        if step == "roots":
+            return {node for node in stack.pop() if not self._edges[node, ">"]}
+        if word == "top":
+            scores = {node: self._score(node, argument) for node in stack.pop()}
+            return {node for node in scores if scores[node] == max(scores.values())}
+        if step[0] in "<>~":
+            return self._follow(stack.pop(), step)
+        if test := re.fullmatch(r"(\w+)([<=>])(\w+)", step):
+            return {node for node in stack.pop() if self._passes(node, *test.groups())}
+        if step[0] == ":":
+            return {i for i, _, labels, _ in self._nodes.values() if step[1:] in ("", *labels)}
+        return {i for i, name, _, _ in self._nodes.values() if name == step}
+
+    def _follow(self, nodes: set[str], step: str) -> set[str]:
+        found: set[str] = set()
+        frontier = nodes
+        while frontier:
+            reached = {
+                other
+                for node in frontier
+                for way in step[0].replace("~", "<>")
+                for edge_type, other in self._edges[node, way]
+                if edge_type == step[1:].rstrip("*")
+            }
+            frontier = reached - found if step.endswith("*") else set()
+            found |= reached
+        return found
+
+    def _score(self, node: str, measure: str) -> Any:
+        if measure[0] in "<>~":
+            return len(self._follow({node}, measure))
+        return self._nodes[node][3].get(measure, 0)
+
+    def _passes(self, node: str, key: str, operator: str, text: str) -> bool:
+        value: Any = self._nodes[node][3].get(key)
+        if value is None or operator == "=":
+            return str(value) == text
+        return bool(value < int(text) if operator == "<" else value > int(text))
+
+    def _between(self, first: set[str], second: set[str], wanted: str) -> set[tuple[str, ...]]:
+        return {
+            (node, edge_type, other) if way == ">" else (other, edge_type, node)
+            for node in first
+            for way in "<>"
+            for edge_type, other in self._edges[node, way]
+            if other in second
+            and (wanted[1:] != edge_type if wanted[:1] in ("", "!") else wanted == edge_type)
+        }
+
+    def _paths(self, starts: set[str], goals: set[str]) -> list[Any]:
+        forward: nx.DiGraph[str] = nx.DiGraph()
+        forward.add_edges_from((n, m) for n in self._nodes for _, m in self._edges[n, "<"])
+        paths = nx.all_shortest_paths(forward, min(starts), min(goals))
+        return [[self._named(node) for node in path] for path in paths]
+
+    def _named(self, element: Any) -> Any:
+        if isinstance(element, tuple):
+            return [self._named(element[0]), element[1], self._named(element[2])]
+        return self._nodes[element][1]
+
+
+def read_set(name: str, oracle_of: Callable[[str], Oracle]) -> Iterator[dict[str, Any]]:
+    domain = ""
+    group: dict[str, Any] = {}
+    for number, line in enumerate((SETS / f"{name}.txt").read_text("utf-8").splitlines()):
+        head, _, text = line.partition(": ")
+        if line.startswith("@ "):
+            domain = line[2:]
+        elif line.startswith(" "):
+            yield group | {"style": head.strip(), "question": text}
+        else:
+            expect, *tied = oracle_of(domain).answers(text)
+            group = {"domain": domain, "kind": head, "group": f"{name}:{number}"}
+            group |= {"expect": expect, "tied": tied}
