@@ -1,0 +1,105 @@
+"""Nodes and edges with their places and colours: what the explorer, a file and a notebook draw."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from kgplatform.evidence import Edge, Evidence, Node
+from kgplatform.graph import CONCEPT, DEPENDS_ON
+from kgplatform.schema import Schema
+from kgplatform.view.colours import colour
+
+MOST_NODES = 1_200
+MOST_EDGES = 5_000
+
+_ROOM_FOR_EDGE_TYPES = 2.0
+
+
+@dataclass(frozen=True)
+class PlacedNode:
+    """`group` is the node's category or label, and decides its colour."""
+
+    id: str
+    name: str
+    type: str
+    group: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Group:
+    """`count` is of the nodes drawn; in a schema, of all that have the label."""
+
+    name: str
+    colour: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`layered` puts each concept below its prerequisites. `truncated`: some were left out."""
+
+    shows: Literal["domain", "part", "schema"]
+    layered: bool
+    nodes: tuple[PlacedNode, ...]
+    edges: tuple[Edge, ...]
+    groups: tuple[Group, ...]
+    truncated: bool = False
+
+
+def draw(
+    nodes: Sequence[Node],
+    edges: Iterable[Edge],
+    groups: Mapping[str, str] | None = None,
+    every_group: Iterable[str] = (),
+) -> Drawing:
+    """`groups` is by node id. `every_group` is the domain's, so that its parts agree in colour."""
+    from kgplatform.view import layout
+
+    kept = nodes[:MOST_NODES]
+    rows = {node.id: row for row, node in enumerate(kept)}
+    joining = [edge for edge in edges if edge.source in rows and edge.target in rows]
+    links = [(rows[edge.source], rows[edge.target]) for edge in joining[:MOST_EDGES]]
+    names = [groups[node.id] if groups else node.type for node in kept]
+    is_layered = {n.type for n in kept} == {CONCEPT} and {e.type for e in joining} <= {DEPENDS_ON}
+    points = layout.layered(names, links) if is_layered else layout.organic(len(kept), links)
+    counts = Counter(names)
+    return Drawing(
+        "part",
+        is_layered,
+        tuple(
+            PlacedNode(node.id, node.name, node.type, group, round(x, 1), round(y, 1))
+            for node, group, (x, y) in zip(kept, names, points.tolist(), strict=True)
+        ),
+        tuple(joining[:MOST_EDGES]),
+        tuple(
+            Group(name, colour(index), counts[name])
+            for index, name in enumerate(dict.fromkeys([*every_group, *sorted(counts)]))
+            if name in counts
+        ),
+        truncated=len(kept) < len(nodes) or len(links) < len(joining),
+    )
+
+
+def draw_evidence(evidence: Evidence) -> Drawing:
+    return draw([*evidence.nodes, *evidence.supporting], evidence.edges)
+
+
+def draw_schema(schema: Schema) -> Drawing:
+    """A node for each label, and an edge for each pattern."""
+    sizes = {label.name: label.count for label in schema.labels}
+    drawing = draw(
+        [Node(name, name, "Label") for name in sizes],
+        (Edge(pattern.source, pattern.type, pattern.target) for pattern in schema.patterns),
+        {name: name for name in sizes},
+        sizes,
+    )
+    room = _ROOM_FOR_EDGE_TYPES
+    return replace(
+        drawing,
+        shows="schema",
+        nodes=tuple(replace(node, x=node.x * room, y=node.y * room) for node in drawing.nodes),
+        groups=tuple(replace(group, count=sizes[group.name]) for group in drawing.groups),
+    )

@@ -1,0 +1,60 @@
+"""A drawing with its caption, for a notebook or a file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import KgError, UsageError
+from kgplatform.evidence import Evidence
+from kgplatform.view import notebook, page, svg
+from kgplatform.view.drawing import Drawing
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """`properties` is by node id. `evidence` is lit up, and `text` is what it proves."""
+
+    title: str
+    drawing: Drawing
+    properties: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    text: str = ""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    @property
+    def caption(self) -> str:
+        nodes, edges = len(self.drawing.nodes), len(self.drawing.edges)
+        if self.drawing.shows == "schema":
+            return f"The schema: {_counted(nodes, 'label')}, {_counted(edges, 'pattern')}"
+        cut = "; more were left out" if self.drawing.truncated else ""
+        return f"{_counted(nodes, 'node')}, {_counted(edges, 'edge')}{cut}"
+
+    def to_svg(self) -> str:
+        return svg.to_svg(self.drawing, self.title, {node.id for node in self.evidence.nodes})
+
+    def to_html(self) -> str:
+        """A page to zoom, filter and search, which needs no server and no network."""
+        return page.standalone(self)
+
+    def write(self, path: str | Path, *, overwrite: bool = False) -> Path:
+        """Save it as HTML or SVG, as the name says."""
+        path = Path(path).expanduser()
+        formats = {".html": self.to_html, ".htm": self.to_html, ".svg": self.to_svg}
+        if path.suffix.lower() not in formats:
+            raise UsageError(f"Name the file .html or .svg, and not '{path.name}'.")
+        content = formats[path.suffix.lower()]().encode()
+        if not overwrite and path.exists() and path.read_bytes() != content:
+            raise KgError(f"{path} exists, and differs. Choose another --out, or use --force.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        return path
+
+    def _repr_html_(self) -> str:
+        return notebook.figure_html(self.text or f"{self.title}. {self.caption}.", self.to_svg())
+
+    def __repr__(self) -> str:
+        return f"<Picture of {self.title}. {self.caption}>"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,205 @@
+// The graph on the screen. Cytoscape paints it, and handles panning, zooming and dragging.
+
+import { bounds, clamp, nearestAhead, room, stretchOf, uprightCurve } from "./geometry.js";
+import { Labels } from "./labels.js";
+import { diameter, stylesheet } from "./look.js";
+
+const MOST_NAMED_EDGES = 40;
+const MOST_SPARSE_EDGES = 150;
+const HUB_DEGREE = 5;
+const COMFORTABLE_SPACING = 1.1;
+const RANKS = { chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1 };
+
+const edgeKey = ({ source, type, target }) => JSON.stringify([source, type, target]);
+
+export class Canvas {
+  #cy;
+  #labels;
+  #drawing = { nodes: [], edges: [], groups: [] };
+  #marks = { highlight: null, chosen: null, hidden: [] };
+  #stretch = 1;
+  #styledZoom = 1;
+  #hovered = null;
+  #isPaintDue = false;
+
+  constructor(container, labelLayer, { onChoose, onOpen }) {
+    this.#labels = new Labels(labelLayer);
+    const style = () => stylesheet(() => this.#view(this.#styledZoom));
+    const options = { boxSelectionEnabled: false, autounselectify: true, minZoom: 0.4 };
+    const cy = (this.#cy = cytoscape({ container, style: style(), ...options }));
+    const keyOf = (event) => event.target.data("key") ?? null;
+    cy.on("tap", (event) => onChoose(keyOf(event)));
+    cy.on("dbltap", "node", (event) => onOpen(keyOf(event)));
+    cy.on("mouseover mouseout", "node", (event) => {
+      this.#hovered = event.type === "mouseover" ? event.target : null;
+      container.classList.toggle("pointing", Boolean(this.#hovered));
+      this.#paintSoon();
+    });
+    cy.on("viewport drag", () => this.#paintSoon());
+    new ResizeObserver(() => this.#arrange()).observe(container);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.style(style()));
+  }
+
+  /** `highlight` has `roles` by node id, and `edges` (null for all between). `hidden` names groups. */
+  show(drawing, { highlight, chosen, hidden }) {
+    const [isNew, before] = [drawing !== this.#drawing, this.#marks];
+    this.#marks = { highlight, chosen, hidden };
+    if (isNew) this.#build(drawing);
+    this.#mark();
+    if (isNew) this.#arrange();
+    else if (highlight !== before.highlight) this.fit();
+    if (chosen !== before.chosen) this.#bringIntoView();
+    this.#paint();
+  }
+
+  /** Frames what is lit, or else everything. */
+  fit({ whole = false } = {}) {
+    const visible = this.#cy.nodes().not(".filtered");
+    const lit = visible.filter((node) => node.data("role"));
+    const points = (whole || lit.empty() ? visible : lit).map((node) => node.position());
+    if (!points.length) return;
+    const fits = room(points, this.#cy.width(), this.#cy.height());
+    const closest = Math.max(1, COMFORTABLE_SPACING / this.#stretch);
+    this.#lookAt(bounds(points), Math.min(fits.x, fits.y, closest));
+  }
+
+  zoomBy(factor) {
+    const { x1, y1, w, h } = this.#cy.extent();
+    this.#lookAt({ x: x1 + w / 2, y: y1 + h / 2 }, this.#cy.zoom() * factor);
+  }
+
+  /** The id of the node that lies this way from the chosen one; to begin with, of the busiest. */
+  towards(direction) {
+    const [visible, from] = [this.#cy.nodes().not(".filtered"), this.#cy.nodes(".chosen")];
+    if (from.empty()) return visible.max((node) => node.degree()).ele?.data("key");
+    const points = visible.map((node) => ({ id: node.data("key"), ...node.position() }));
+    return nearestAhead(from.position(), direction, points)?.id;
+  }
+
+  #view(zoom) {
+    return { zoom, spacing: zoom * this.#stretch };
+  }
+
+  #build(drawing) {
+    const groups = new Map(drawing.groups.map((group) => [group.name, group]));
+    const nodes = new Map(
+      drawing.nodes.map((node, row) => {
+        const { colour } = groups.get(node.group);
+        // Cytoscape has rules for ids, and one space of them for nodes and edges.
+        return [node.id, { id: `n${row}`, key: node.id, group: node.group, colour, size: 0, row }];
+      }),
+    );
+    const edges = drawing.edges.map((edge) => {
+      const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
+      const { colour } = drawing.layered ? target : source;
+      return { source: source.id, target: target.id, type: edge.type, key: edgeKey(edge), colour };
+    });
+    [this.#drawing, this.#hovered] = [drawing, null];
+    this.#labels.set(drawing.nodes, { prefersAbove: drawing.layered });
+    this.#cy.batch(() => {
+      this.#cy.elements().remove();
+      this.#cy.add([...nodes.values(), ...edges].map((data) => ({ data })));
+      this.#cy.edges().toggleClass("sparse", edges.length <= MOST_SPARSE_EDGES);
+      for (const node of this.#cy.nodes()) {
+        const members = groups.get(node.data("group")).count;
+        const isLabel = drawing.shows === "schema";
+        const size = isLabel ? 14 + 6 * Math.log10(1 + members) : 6 + 2.8 * Math.sqrt(node.degree());
+        node.data("size", clamp(size, 9, isLabel ? 44 : 24));
+      }
+    });
+  }
+
+  #arrange() {
+    const [cy, drawing] = [this.#cy, this.#drawing];
+    cy.resize();
+    if (!drawing.nodes.length) return;
+    const stretch = stretchOf(drawing, cy.width(), cy.height());
+    this.#stretch = Math.min(stretch.x, stretch.y);
+    cy.maxZoom(Math.max(2, 3 / this.#stretch));
+    cy.batch(() => {
+      cy.nodes().positions((node) => {
+        const { x, y } = drawing.nodes[node.data("row")];
+        return { x: x * stretch.x, y: y * stretch.y };
+      });
+      for (const edge of drawing.layered ? cy.edges() : []) {
+        const [from, to] = [edge.source().position(), edge.target().position()];
+        if (from.y !== to.y) edge.data("curve", uprightCurve(from, to));
+      }
+    });
+    this.fit();
+    this.#bringIntoView();
+    this.#restyle();
+    this.#paint();
+  }
+
+  /** A highlight dims everything else. Without one, so does a chosen node. */
+  #mark() {
+    const [cy, { highlight, chosen, hidden }] = [this.#cy, this.#marks];
+    const listed = highlight?.edges && new Set(highlight.edges.map(edgeKey));
+    const hasRole = (node) => highlight?.roles.has(node.data("key"));
+    const isProof = (edge) => listed?.has(edge.data("key")) ?? edge.connectedNodes().every(hasRole);
+    const choice = cy.nodes().filter((node) => node.data("key") === chosen);
+    const near = choice.closedNeighborhood();
+    const isDimming = Boolean(highlight) || choice.nonempty();
+    const lit = cy.edges().filter((edge) => isProof(edge) || near.has(edge));
+    const toName = cy.edges().length <= MOST_NAMED_EDGES ? cy.edges() : lit;
+    const isNaming = !this.#drawing.layered && toName.length <= MOST_NAMED_EDGES;
+    cy.batch(() => {
+      for (const node of cy.nodes()) {
+        const role = highlight?.roles.get(node.data("key")) ?? (near.has(node) ? "context" : "");
+        node.data("role", role);
+        node.toggleClass("chosen", choice.has(node));
+        node.toggleClass("dim", isDimming && !role);
+        node.toggleClass("filtered", hidden.includes(node.data("group")));
+      }
+      for (const edge of cy.edges()) {
+        const isDim = isDimming && !lit.has(edge);
+        edge.toggleClass("lit", lit.has(edge));
+        edge.toggleClass("dim", isDim);
+        edge.toggleClass("named", isNaming && !isDim && toName.has(edge));
+      }
+    });
+  }
+
+  #bringIntoView() {
+    const [cy, node] = [this.#cy, this.#cy.nodes(".chosen")];
+    if (node.empty()) return;
+    const { x, y } = node.renderedPosition();
+    const isInside = x === clamp(x, 20, cy.width() - 20) && y === clamp(y, 20, cy.height() - 20);
+    if (!isInside) this.#lookAt(node.position(), cy.zoom());
+  }
+
+  #lookAt({ x, y }, wanted) {
+    const cy = this.#cy;
+    const zoom = clamp(wanted, cy.minZoom(), cy.maxZoom());
+    cy.viewport({ zoom, pan: { x: cy.width() / 2 - x * zoom, y: cy.height() / 2 - y * zoom } });
+  }
+
+  #restyle() {
+    this.#styledZoom = this.#cy.zoom();
+    this.#cy.style().update();
+  }
+
+  #paintSoon() {
+    if (!this.#isPaintDue) requestAnimationFrame(() => this.#paint());
+    this.#isPaintDue = true;
+  }
+
+  #paint() {
+    this.#isPaintDue = false;
+    const zoom = this.#cy.zoom();
+    // Restyling is slow on a large graph, and a change of a tenth does not show.
+    if (Math.abs(Math.log(zoom / this.#styledZoom)) > 0.1) this.#restyle();
+    const named = this.#cy.nodes().not(".filtered, .dim").union(this.#hovered ?? []);
+    const dots = named.map((node) => {
+      const role = node.hasClass("chosen") ? "chosen" : node.data("role");
+      const rank = node === this.#hovered ? 9 : (RANKS[role] ?? 0);
+      const ring = role && role !== "context" ? 3 : 0;
+      const radius = diameter(node, this.#view(zoom).spacing) / 2 + ring;
+      const isVital = rank > 2 || node.degree() >= HUB_DEGREE;
+      const weight = 100 * rank + node.data("size");
+      return { id: node.data("key"), ...node.renderedPosition(), radius, role, weight, isVital };
+    });
+    this.#labels.place(dots.sort((a, b) => b.weight - a.weight));
+  }
+}

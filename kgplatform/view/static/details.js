@@ -1,0 +1,67 @@
+// The card about the chosen node.
+
+import { button, byId, element, fill, note, swatch } from "./dom.js";
+
+const PREREQUISITE = "DEPENDS_ON";
+
+/** `details` has `node`, `properties`, `relations` and maybe `passages`; null hides the card. */
+export function showDetails(details, { colour, actions = [], onChoose }) {
+  const card = byId("details");
+  const hadFocus = card.contains(document.activeElement);
+  card.hidden = !details;
+  if (details) fill(card, content(details, colour, actions, onChoose));
+  if (hadFocus) (details ? card : byId("canvas")).focus({ preventScroll: true });
+}
+
+/** The details of a node, from what is drawn. */
+export function drawnDetails(drawing, id, properties) {
+  const nodes = new Map(drawing.nodes.map((node) => [node.id, node]));
+  const relations = new Map();
+  for (const { source, type, target } of drawing.edges) {
+    if (source !== id && target !== id) continue;
+    const outgoing = source === id;
+    const key = `${outgoing ? 0 : 1}${type}`;
+    if (!relations.has(key)) relations.set(key, { type, outgoing, total: 0, nodes: [] });
+    relations.get(key).nodes.push(nodes.get(outgoing ? target : source));
+    relations.get(key).total += 1;
+  }
+  const ordered = [...relations.keys()].sort().map((key) => relations.get(key));
+  return nodes.has(id) ? { node: nodes.get(id), properties, relations: ordered } : null;
+}
+
+export function passageList(passages = []) {
+  return passages.map(({ text, source }) =>
+    element("blockquote", {}, element("p", { tabIndex: 0 }, text), element("cite", {}, source)),
+  );
+}
+
+export function nodeLinks(nodes, onChoose) {
+  const links = nodes.map((node) => button(node.name, () => onChoose(node.id), "chip"));
+  return element("div", { className: "chips" }, links);
+}
+
+function content({ node, properties, relations, passages }, colour, actions, onChoose) {
+  const close = button("×", () => onChoose(null), "close");
+  close.ariaLabel = "Close";
+  const facts = Object.entries(properties).map(([key, value]) => [
+    element("dt", {}, key),
+    element("dd", {}, Array.isArray(value) ? value.join(", ") : String(value)),
+  ]);
+  return [
+    element("h2", { "aria-live": "polite" }, colour && swatch(colour), node.name, close),
+    note(node.id === node.name ? node.type : `${node.type} #${node.id}`),
+    actions.length && element("div", { className: "row" }, actions),
+    facts.length && element("dl", {}, facts),
+    relations.map((relation) => [
+      element("h3", {}, heading(relation), element("small", {}, relation.total.toLocaleString("en"))),
+      nodeLinks(relation.nodes, onChoose),
+      relation.total > relation.nodes.length && note(`These are the first ${relation.nodes.length}.`),
+    ]),
+    passages?.length && [element("h3", {}, "Passages"), passageList(passages)],
+  ];
+}
+
+function heading({ type, outgoing }) {
+  if (type === PREREQUISITE) return outgoing ? "Depends on" : "Needed for";
+  return outgoing ? `${type} →` : `← ${type}`;
+}

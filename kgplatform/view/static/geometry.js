@@ -1,0 +1,53 @@
+// The arithmetic of fitting a drawing to the window.
+
+const MOST_STRETCH = 1.6;
+const MOST_DISTORTION = 1.7;
+
+export const MARGIN = { x: 64, y: 48 };
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+export function bounds(points) {
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  const [top, bottom] = [Math.min(...ys), Math.max(...ys)];
+  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
+}
+
+/** How many times over the points fit into the window, across and down. */
+export function room(points, width, height) {
+  const box = bounds(points);
+  return {
+    x: Math.max(1, width - 2 * MARGIN.x) / Math.max(1, box.width),
+    y: Math.max(1, height - 2 * MARGIN.y) / Math.max(1, box.height),
+  };
+}
+
+/** The factors that make a drawing fill the window. Layers bear any shape; a web does not. */
+export function stretchOf(drawing, width, height) {
+  const fits = room(drawing.nodes, width, height);
+  const most = drawing.layered
+    ? MOST_STRETCH
+    : Math.min(MOST_STRETCH, MOST_DISTORTION * Math.min(fits.x, fits.y));
+  return { x: Math.min(fits.x, most), y: Math.min(fits.y, most) };
+}
+
+/** Control points, as Cytoscape wants them, for an edge that leaves and arrives upright. */
+export function uprightCurve(from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const length = Math.hypot(dx, dy) || 1;
+  const lead = 0.35 * dy;
+  const [along, aside] = [(lead * dy) / length ** 2, (lead * dx) / length];
+  return { weights: [along, 1 - along], distances: [aside, -aside] };
+}
+
+/** The point that an arrow key should lead to: ahead, near, and not far to the side. */
+export function nearestAhead(from, direction, points) {
+  const cost = (point) => {
+    const [dx, dy] = [point.x - from.x, point.y - from.y];
+    const ahead = dx * direction.x + dy * direction.y;
+    return ahead > 1 ? ahead + 2.5 * Math.abs(dx * direction.y - dy * direction.x) : Infinity;
+  };
+  const ahead = points.filter((point) => cost(point) < Infinity);
+  return ahead.sort((a, b) => cost(a) - cost(b))[0];
+}

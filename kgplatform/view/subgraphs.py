@@ -1,0 +1,84 @@
+"""Chooses what to draw of a stored domain: all of it, some nodes, or what lies around them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kgplatform.errors import DomainError
+from kgplatform.evidence import Edge, Node
+from kgplatform.graph import CATEGORY
+from kgplatform.store import parts
+from kgplatform.store.domain import Domain
+from kgplatform.view.drawing import MOST_EDGES, MOST_NODES, Drawing, draw, draw_schema
+
+MOST_NEIGHBOURS = 60
+
+_NO_CATEGORY = "No category"
+
+
+@dataclass(frozen=True)
+class Details:
+    node: Node
+    properties: dict[str, Any]
+    relations: list[parts.Relation]
+
+
+def overview(domain: Domain) -> Drawing:
+    """The whole domain, or its schema if it is too large to draw."""
+    schema = domain.record.schema
+    if schema.nodes > MOST_NODES or schema.edges > MOST_EDGES:
+        return draw_schema(schema)
+    return replace(part(domain, list(domain.nodes)), shows="domain")
+
+
+def part(
+    domain: Domain,
+    ids: Sequence[str] = (),
+    around: Sequence[str] = (),
+    edges: Sequence[Edge] | None = None,
+) -> Drawing:
+    """The nodes `ids`, and the nodes `around` with their neighbours.
+
+    They are joined by `edges`, or else by every edge that runs between them.
+    """
+    nodes = [_node(domain, node_id) for node_id in (*around, *ids)]
+    is_cut = False
+    for node_id in around:
+        relations = parts.relations(domain, node_id, MOST_NEIGHBOURS)
+        neighbours = _some_of_each(relations)
+        is_cut |= len(neighbours) < sum(relation.total for relation in relations)
+        nodes += neighbours
+    nodes = list(dict.fromkeys(nodes))
+    drawn = [node.id for node in nodes[:MOST_NODES]]
+    if edges is None:
+        edges = parts.edges_among(domain, drawn, MOST_EDGES + 1)
+    labels = [label.name for label in domain.record.schema.labels]
+    # Where there are several labels, they make a better legend than categories do.
+    if len(labels) == 1 and (categories := domain.derived(parts.categories)):
+        found = parts.properties(domain, drawn)
+        codes = {node_id: str(found.get(node_id, {}).get(CATEGORY)) for node_id in drawn}
+        groups = {node_id: categories.get(code, _NO_CATEGORY) for node_id, code in codes.items()}
+        drawing = draw(nodes, edges, groups, categories.values())
+    else:
+        drawing = draw(nodes, edges, None, labels)
+    return replace(drawing, truncated=drawing.truncated or is_cut)
+
+
+def details(domain: Domain, node_id: str) -> Details:
+    return Details(
+        _node(domain, node_id),
+        parts.properties(domain, [node_id]).get(node_id, {}),
+        parts.relations(domain, node_id, MOST_NEIGHBOURS),
+    )
+
+
+def _node(domain: Domain, node_id: str) -> Node:
+    if node_id not in domain.nodes:
+        raise DomainError(f"{domain.name} has no node with the id '{node_id}'.")
+    return domain.nodes[node_id]
+
+
+def _some_of_each(relations: Iterable[parts.Relation]) -> list[Node]:
+    """Take turns, so that a hub's commonest relation does not crowd out the others."""
+    ranked = (pair for relation in relations for pair in enumerate(relation.nodes))
+    return [node for _, node in sorted(ranked, key=lambda pair: pair[0])[:MOST_NEIGHBOURS]]
