@@ -48,7 +48,7 @@ def layered(groups: Sequence[str], links: Sequence[Link]) -> Points:
         rows = math.ceil(len(layer) / columns)
         y[layer[np.argsort(x[layer])]] = top + np.arange(len(layer)) % rows
         top += rows + _BETWEEN_LAYERS * min(1, len(layer) / columns)
-    return np.column_stack([x, y]) * CELL
+    return np.column_stack([x * CELL[0], y * CELL[1]])
 
 
 def _across(

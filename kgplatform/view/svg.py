@@ -64,7 +64,9 @@ def _edges(drawing: Drawing) -> Iterator[dict[str, Any]]:
             is_long = abs(source.y - target.y) > 2 * CELL[1]
             path, x, y = _arc(source, target, bow or _BOW * (is_upright and is_long))
         seen[pair] += 1
-        yield {"path": path, "x": round(x), "y": round(y), "name": edge.type if is_named else ""}
+        slope = math.degrees(math.atan2(target.y - source.y, target.x - source.x))
+        place = f"translate({x:.0f} {y:.0f}) rotate({(slope + 90) % 180 - 90:.0f})"
+        yield {"path": path, "place": place, "name": edge.type if is_named else ""}
 
 
 def _arc(source: PlacedNode, target: PlacedNode, bow: float) -> tuple[str, float, float]:
