@@ -1,0 +1,1 @@
+"""Has a language model draft a learning graph from a course description."""

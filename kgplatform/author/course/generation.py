@@ -1,0 +1,159 @@
+"""Takes a course description through every stage, from its score to its files."""
+
+import hashlib
+import logging
+import math
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from kgplatform.author.course import concepts, dependencies, rubric, sheets
+from kgplatform.author.course.description import Description
+from kgplatform.author.course.draft import FORMAT_VERSION, Draft
+from kgplatform.author.course.interview import Interview
+from kgplatform.author.course.soundness import sound
+from kgplatform.author.folder import GRAPH_FILE, in_the_way, publishing, write_json
+from kgplatform.errors import BudgetError, KgError
+from kgplatform.models.chat import Reply
+from kgplatform.models.session import Session
+
+log = logging.getLogger(__name__)
+
+DRAFT_FILE = ".kg-generate.json"
+_RECORD_FILE = "generation.json"
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`cost_usd` is None where the model's price is not known."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+    def __str__(self) -> str:
+        cost = "price not known" if self.cost_usd is None else f"${self.cost_usd:.2f}"
+        tokens = f"{self.input_tokens:,} input and {self.output_tokens:,} output tokens"
+        return f"{self.calls:,} model calls, {tokens}, {cost}"
+
+
+@dataclass(frozen=True)
+class Generation:
+    """After a dry run there are no files. `usage` covers every sitting of a resumed run."""
+
+    score: int
+    rubric: list[rubric.Criterion]
+    estimate: Usage
+    model: str | None = None
+    usage: Usage = Usage()
+    nodes: int = 0
+    edges: int = 0
+    correction_rounds: int = 0
+    repairs: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+
+    @property
+    def suggestions(self) -> list[str]:
+        return [f"{each.name}: {each.suggestion}" for each in self.rubric if each.suggestion]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"suggestions": self.suggestions, "files": list(map(str, self.files))}
+
+
+def appraise(description: Description, size: int, session: Session | None) -> Generation:
+    """The score and the estimate, which call no model."""
+    criteria = rubric.score(description)
+    estimate = _estimate(description, size)
+    tokens = Reply("", input_tokens=estimate.input_tokens, output_tokens=estimate.output_tokens)
+    return Generation(
+        score=sum(criterion.points for criterion in criteria),
+        rubric=criteria,
+        estimate=replace(estimate, cost_usd=session.model.price(tokens) if session else None),
+        model=session.model.name if session else None,
+    )
+
+
+def generate(
+    description: Description, size: int, session: Session, folder: Path, *, overwrite: bool
+) -> Generation:
+    appraisal = appraise(description, size, session)
+    request = hashlib.sha256(repr((description.text, size, session.model.name)).encode())
+    draft = Draft.resumed(folder / DRAFT_FILE, request.hexdigest())
+    if not draft.is_finished:
+        # Find what is in the way before any money is spent.
+        for name in (GRAPH_FILE, sheets.REVIEW_FILE) if not overwrite else ():
+            if (folder / name).exists():
+                raise in_the_way(folder / name)
+        _announce(appraisal, draft, session)
+        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), description, size)
+
+    graph, faults = sound(draft.concepts, draft.needs)
+    result = replace(
+        appraisal,
+        usage=Usage(draft.calls, **asdict(draft.meter)),
+        nodes=len(graph),
+        edges=len(graph.edges),
+        correction_rounds=draft.corrections,
+        repairs=[f"{fault.concept}: {fault.problem} {fault.repair}" for fault in faults],
+    )
+    if len(graph) < size:
+        result.warnings.append(f"The model named only {len(graph)} distinct concepts of {size}.")
+    if faults:
+        result.warnings.append(
+            f"{len(faults)} fault(s) that the model did not correct were repaired by rule. "
+            f"Check the column Repaired of {sheets.REVIEW_FILE}."
+        )
+    with publishing(folder, overwrite=overwrite) as (scratch, files):
+        sheets.write(scratch, draft, graph, faults)
+        record = {key: value for key, value in result.to_dict().items() if key != "files"}
+        write_json(scratch / _RECORD_FILE, {"format_version": FORMAT_VERSION, **record})
+    return replace(result, files=files)
+
+
+def _finish(interview: Interview, description: Description, size: int) -> None:
+    draft = interview.draft
+    interview.checkpoint()  # A folder that cannot be written should fail before the first call.
+    try:
+        if not draft.has_concepts:
+            concepts.elicit(interview, description.text, size)
+        dependencies.assign(interview, description.name)
+        dependencies.correct(interview, description.name)
+    except (KgError, KeyboardInterrupt):
+        if draft.units:
+            log.info("What is done so far is saved. Run the same command to go on from there.")
+        raise
+    draft.is_finished = True
+    interview.checkpoint()
+
+
+def _announce(appraisal: Generation, draft: Draft, session: Session) -> None:
+    log.info("The description scores %d of 100.", appraisal.score)
+    for suggestion in appraisal.suggestions:
+        log.info("  %s", suggestion)
+    if appraisal.score < rubric.GOOD_SCORE:
+        log.warning("Below %d, the model must guess much of the course.", rubric.GOOD_SCORE)
+    log.info("Estimate: %s.", appraisal.estimate)
+    if draft.calls:
+        log.info("Resuming after %s.", Usage(draft.calls, **asdict(draft.meter)))
+    to_come = (appraisal.estimate.cost_usd or 0) - (draft.meter.cost_usd or 0)
+    if session.budget.limit is not None and to_come > session.budget.limit - session.budget.spent:
+        raise BudgetError(
+            f"The estimate, ${to_come:.4f}, is over --max-cost. Raise that, or lower --concepts."
+        )
+
+
+def _estimate(description: Description, size: int) -> Usage:
+    """With one round of corrections for a fifth of the concepts, and no discount for caching."""
+    instructions, label, answer = 300, 5, 25  # In tokens.
+    units = concepts.unit_count(size)
+    naming = 1 + units * math.ceil(size / units / concepts.BATCH)
+    linking = math.ceil(size / dependencies.BATCH) + math.ceil(size / 5 / dependencies.BATCH)
+    each_naming = instructions + len(description.text) // 4 + size * label // 2
+    each_linking = instructions + 2 * (size + dependencies.BATCH) * label  # Prompt and schema.
+    return Usage(
+        calls=naming + linking,
+        input_tokens=round(naming * each_naming + linking * each_linking, -2),
+        output_tokens=round(size * label + size * answer * 6 // 5, -2),
+    )

@@ -1,0 +1,60 @@
+"""Makes what a model wrote fit to be a label, and tells when two labels are one."""
+
+import re
+from collections.abc import Iterable
+
+from kgplatform.retrieve.linker import folded
+
+_LONGEST = 80
+_NUMBERING = re.compile(r"(?:[-*•]|(?:(?:unit|week|chapter) )?\d+[.):]) +", re.IGNORECASE)
+# A bar parts dependencies in the CSV, and OpenAI refuses the other two in a schema.
+_SUBSTITUTES = str.maketrans({"|": "/", '"': "'", "\\": "/", "`": None})
+_CODE_LETTERS = 5
+_FILLERS = {"a", "an", "the", "and", "of", "to", "in", "with", "introduction", "working"}
+
+
+def label_of(value: object) -> str:
+    """Empty if it cannot be a label.
+
+    >>> label_of("3. **Chain  Rule**."), label_of(42), label_of("...")
+    ('Chain Rule', '', '')
+    """
+    if not isinstance(value, str):
+        return ""
+    text = " ".join("".join(char if char.isprintable() else " " for char in value).split())
+    if numbering := _NUMBERING.match(text):
+        text = text[numbering.end() :]
+    text = re.sub(r"^\*\*(.+)\*\*$", r"\1", text.rstrip(".,;: ")).translate(_SUBSTITUTES).strip()
+    return text if len(text) <= _LONGEST and any(map(str.isalpha, text)) else ""
+
+
+def identity(label: str) -> str:
+    """The same for labels that differ only in case, accents, punctuation or a plural.
+
+    >>> identity("For-Loops") == identity("for loop"), identity("Class") == identity("Classes")
+    (True, True)
+    """
+    return " ".join(map(_singular, folded(label).split()))
+
+
+def category_codes(names: Iterable[str]) -> dict[str, str]:
+    """
+    >>> list(category_codes(["The Limit", "Limits at Infinity", "極限"]).values())
+    ['LIMIT', 'LIMIT2', 'UNIT']
+    """
+    codes: dict[str, str] = {}
+    for name in names:
+        words = [word for word in re.findall("[a-z]+", folded(name)) if word not in _FILLERS]
+        code = stem = words[0][:_CODE_LETTERS].upper() if words else "UNIT"
+        number = 1
+        while code in codes.values():
+            number += 1
+            code = f"{stem}{number}"
+        codes[name] = code
+    return codes
+
+
+def _singular(word: str) -> str:
+    if len(word) <= 3:
+        return word
+    return re.sub(r"(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$|(?<!s)s$", "", re.sub("ies$", "y", word))
