@@ -1,13 +1,15 @@
 """Builds new learning graphs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgplatform.api.connection import Connection, PathLike
+from kgplatform.api.connection import Connection, PathLike, several
 from kgplatform.errors import KgError, UsageError
 
 if TYPE_CHECKING:
     from kgplatform.author.course.generation import Generation
+    from kgplatform.author.trials.build import Build
 
 
 class Authoring(Connection):
@@ -44,3 +46,48 @@ class Authoring(Connection):
             return appraisal
         folder = Path(out or description.slug).expanduser()
         return generation.generate(description, concepts, session, folder, overwrite=overwrite)
+
+    def build_clinicaltrials(
+        self,
+        out: PathLike,
+        *,
+        saved: PathLike | Sequence[PathLike] = (),
+        condition: str | None = None,
+        intervention: str | None = None,
+        term: str | None = None,
+        status: str | Sequence[str] = (),
+        limit: int | None = None,
+        api_url: str | None = None,
+        overwrite: bool = False,
+    ) -> "Build":
+        """Write a learning graph and a corpus from ClinicalTrials.gov, with no model or server.
+
+        The studies come either from `saved` replies or from a search. `limit` is the most to fetch.
+        """
+        from kgplatform.author.trials import registry
+        from kgplatform.author.trials.build import build
+        from kgplatform.author.trials.saved import read_studies
+
+        statuses = [each for listed in several(status) for each in listed.split(",")]
+        search = registry.Search(condition, intervention, term, statuses)
+        files = [Path(each).expanduser() for each in several(saved)]
+        if bool(files) == bool(search.parameters()) or (files and limit):
+            raise UsageError(
+                "Give either saved replies with --from, or a search with --condition, "
+                "--intervention, --term, --status and --limit."
+            )
+        if limit is not None and limit < 1:
+            raise UsageError("--limit must be at least 1.")
+        if files:
+            studies, total = list(read_studies(files)), None
+        else:
+            studies, total = registry.fetch_studies(
+                search, limit or registry.DEFAULT_LIMIT, api_url or registry.API_URL
+            )
+        result = build(studies, Path(out).expanduser(), keep_studies=not files, overwrite=overwrite)
+        if total and total > len(studies):
+            result.warnings.append(
+                f"The search matches {total:,} studies, and {len(studies):,} were fetched, in no "
+                "particular order. Narrow it, or raise --limit."
+            )
+        return result

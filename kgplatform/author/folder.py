@@ -10,6 +10,7 @@ from pathlib import Path
 from kgplatform.errors import KgError
 
 GRAPH_FILE = "learning-graph.csv"
+NAMES_FILE = "taxonomy-names.json"
 HEADER = ("ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID")
 
 

@@ -2,13 +2,14 @@
 
 import logging
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from kgplatform.cli.options import PATH, json_option, knowledge_base
+from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base
 from kgplatform.cli.output import print_json, print_table, say
 
 log = logging.getLogger(__name__)
@@ -49,9 +50,43 @@ def generate(model: str | None, max_cost: float | None, as_json: bool, **options
         _say_written(result.files)
 
 
+@click.group()
+def build() -> None:
+    """Build a learning graph from structured data, with no model."""
+
+
+@build.command()
+@click.option(
+    "--from", "saved", type=PATH, multiple=True, help="A saved reply, or a folder. Repeatable."
+)
+@click.option("--condition", help="Search for a condition or disease.")
+@click.option("--intervention", help="Search for a drug or other intervention.")
+@click.option("--term", help="Search for any other terms.")
+@click.option("--status", multiple=True, help="Such as completed or recruiting. Repeatable.")
+@click.option("--limit", type=COUNT, help="The most studies to fetch.  [default: 1000]")
+@click.option("--api-url", help="A mirror of https://clinicaltrials.gov/api/v2.")
+@click.option("--out", type=PATH, required=True, help="The folder to write.")
+@_force_option
+@json_option
+def clinicaltrials(as_json: bool, **options: Any) -> None:
+    """Build a learning graph and a prose corpus from ClinicalTrials.gov."""
+    result = knowledge_base().build_clinicaltrials(**options)
+    for warning in result.warnings:
+        log.warning("%s", warning)
+    if as_json:
+        print_json(result.to_dict())
+        return
+    counts = ", ".join(f"{count:,} {code}" for code, count in result.categories.items())
+    say(f"{result.nodes:,} concepts ({counts}) and {result.edges:,} dependencies.")
+    _say_written(result.files)
+
+
 def _say_written(files: Sequence[Path]) -> None:
-    say("\n".join(f"Wrote {file}" for file in files))
-    say(f"To load it: kg load-domain {shlex.quote(str(files[0].parent))}", dim=True)
+    folder = files[0].parent
+    say("\n".join(f"Wrote {file}" for file in files if file.parent == folder))
+    for parent, count in Counter(file.parent for file in files if file.parent != folder).items():
+        say(f"Wrote {count:,} files in {parent}")
+    say(f"To load it: kg load-domain {shlex.quote(str(folder))}", dim=True)
 
 
-COMMANDS: list[click.Command] = [generate]
+COMMANDS: list[click.Command] = [generate, build]

@@ -21,8 +21,8 @@ _STRING = {"type": "string"}
 _SYSTEM = """\
 You design the learning graph of a course. A concept is one idea or skill that a student can \
 master in a sitting. Its label is a noun phrase of one to four words in Title Case, in the \
-description's language, such as "Chain Rule" or "Supply Curve". Leave out what the course excludes, \
-and anything about running the course. Reply with JSON on one line.
+description's language, such as "Chain Rule" or "Supply Curve". Leave out what the course \
+excludes, and anything about running the course. Reply with JSON on one line.
 
 The course description:
 

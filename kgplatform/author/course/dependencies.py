@@ -2,8 +2,10 @@
 
 import json
 import logging
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import identity, label_of
@@ -18,31 +20,37 @@ CORRECTION_ROUNDS = 3
 _MOST_PREREQUISITES = 4
 _LARGEST_ENUM = 250  # Beyond this, OpenAI limits the length of a schema's choices.
 _SYSTEM = """\
-You are given the concepts of a course. For each one that you are asked about, name its direct \
-prerequisites: the concepts in the list that a student must understand first. A prerequisite is \
-more basic than the concept, never a special case or an application of it. Most concepts have one \
-to three, and the few most basic have none. Copy labels exactly. Reply with JSON on one line."""
-_EXAMPLE = {
-    "Cell": [],
+You are given the concepts of a course. A concept's direct prerequisites are the one to three \
+other concepts in the list that a student must understand just before it. A prerequisite is more \
+basic than the concept, never a special case or an application of it. Copy labels exactly. Reply \
+with JSON on one line."""
+_EXAMPLE_CONCEPTS = ("Cell", "Mutation", "DNA", "Molecule", "Natural Selection", "Gene", "Trait")
+_EXAMPLE_NEEDS = {
     "Mutation": ["Gene"],
     "DNA": ["Cell", "Molecule"],
-    "Molecule": [],
-    "Natural Selection": ["Mutation"],
+    "Natural Selection": ["Mutation", "Trait"],
     "Gene": ["DNA"],
 }
 
 
 def assign(interview: Interview, course: str) -> None:
-    """Ask once about every concept that has no answer yet."""
+    """Ask once about every concept that has no answer yet.
+
+    The foundations are chosen first, so that every other concept can be made to name a
+    prerequisite. Allowed to answer "none", a small model does so for nearly all.
+    """
     draft = interview.draft
+    if not draft.needs:
+        draft.needs = {concept: [] for concept in _foundations(interview, course)}
+        interview.checkpoint()
     _ask_about(interview, course, {c: "" for c in draft.concepts if c not in draft.needs})
 
 
-def correct(interview: Interview, course: str, rounds: int = CORRECTION_ROUNDS) -> None:
+def correct(interview: Interview, course: str) -> None:
     """Ask again about the concepts at fault, until none is or a round mends nothing."""
     draft = interview.draft
     _, faults = sound(draft.concepts, draft.needs)
-    while faults and draft.corrections < rounds:
+    while faults and draft.corrections < CORRECTION_ROUNDS:
         log.info("Correcting %d fault(s), round %d", len(faults), draft.corrections + 1)
         problems = defaultdict(list)
         for fault in faults:
@@ -59,6 +67,18 @@ def correct(interview: Interview, course: str, rounds: int = CORRECTION_ROUNDS) 
         faults = left
 
 
+def _foundations(interview: Interview, course: str) -> list[str]:
+    concepts = interview.draft.concepts
+    count = max(2, round(math.sqrt(len(concepts)) / 2))
+    question = (
+        f"Which {count} are the most basic, and need no other? "
+        'Reply as {"foundations": ["...", "..."]}.'
+    )
+    array = interview.array(_one_of(concepts), count, count)
+    items = interview.ask(_SYSTEM, _turns(course, concepts, question), "foundations", array)
+    return [name for name in map(_speller(concepts), items) if name in concepts][:count]
+
+
 def _ask_about(interview: Interview, course: str, problems: Mapping[str, str]) -> None:
     asked = list(problems)
     for start in range(0, len(asked), BATCH):
@@ -70,35 +90,39 @@ def _ask_about(interview: Interview, course: str, problems: Mapping[str, str]) -
 
 def _answers(interview: Interview, course: str, batch: Mapping[str, str]) -> dict[str, list[str]]:
     concepts = interview.draft.concepts
-    choices = {"enum": concepts} if len(concepts) <= _LARGEST_ENUM else {}
-    answer = object_of(
-        {
-            "concept": {"type": "string", "enum": list(batch)},
-            "needs": interview.array({"type": "string", **choices}, 0, _MOST_PREREQUISITES),
-        }
-    )
-    example = {"answers": [{"concept": name, "needs": needs} for name, needs in _EXAMPLE.items()]}
-    turns: list[str | Reply] = [
-        _prompt("Biology", list(_EXAMPLE), dict.fromkeys(_EXAMPLE, "")),
-        Reply(json.dumps(example, separators=(",", ":"))),
-        _prompt(course, concepts, batch),
-    ]
-    known = {identity(concept): concept for concept in concepts}
-
-    def spelled(value: object) -> str:
-        label = label_of(value)
-        return known.get(identity(label), label or ascii(value)[:40])
-
-    items = interview.ask(_SYSTEM, turns, "answers", interview.array(answer, len(batch), len(batch)))
+    needs_schema = interview.array(_one_of(concepts), 1, _MOST_PREREQUISITES)
+    answer = object_of({"concept": _one_of(list(batch)), "needs": needs_schema})
+    array = interview.array(answer, len(batch), len(batch))
+    spelled = _speller(concepts)
     answers: dict[str, list[str]] = {}
-    for item in items:
+    for item in interview.ask(_SYSTEM, _turns(course, concepts, _about(batch)), "answers", array):
         match item:
             case {"concept": concept, "needs": list(needs)} if spelled(concept) in batch:
                 answers.setdefault(spelled(concept), list(dict.fromkeys(map(spelled, needs))))
     return answers
 
 
-def _prompt(course: str, concepts: Sequence[str], batch: Mapping[str, str]) -> str:
-    """What is the same for every batch comes first, where a server can reuse it."""
-    lines = [f"- {c} (Your last answer was wrong. {p})" if p else f"- {c}" for c, p in batch.items()]
-    return f"Course: {course}\nConcepts: {'; '.join(concepts)}\n\nAnswer for:\n" + "\n".join(lines)
+def _turns(course: str, concepts: Sequence[str], question: str) -> list[str | Reply]:
+    """What is the same for every call comes first, where a server can reuse it."""
+    example = [{"concept": concept, "needs": needs} for concept, needs in _EXAMPLE_NEEDS.items()]
+    prompt = "Course: {}\nConcepts: {}\n\n{}".format
+    return [
+        prompt("Biology", "; ".join(_EXAMPLE_CONCEPTS), _about(dict.fromkeys(_EXAMPLE_NEEDS, ""))),
+        Reply(json.dumps({"answers": example}, separators=(",", ":"))),
+        prompt(course, "; ".join(concepts), question),
+    ]
+
+
+def _about(problems: Mapping[str, str]) -> str:
+    lines = (f"- {c} (Correct this: {p})" if p else f"- {c}" for c, p in problems.items())
+    return "\n".join(["Name the direct prerequisites of:", *lines])
+
+
+def _one_of(names: list[str]) -> dict[str, Any]:
+    return {"type": "string", **({"enum": names} if len(names) <= _LARGEST_ENUM else {})}
+
+
+def _speller(concepts: Sequence[str]) -> Callable[[object], str]:
+    """Gives a name as the list spells it, or else in a form that is safe to show."""
+    known = {identity(concept): concept for concept in concepts}
+    return lambda value: known.get(identity(label_of(value)), label_of(value) or ascii(value)[:40])

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 
 @dataclass
 class Draft:
-    """`request` is a digest of what was asked for. `units` and their concepts are in teaching order.
+    """`request` is a digest of what was asked. `units` and their concepts are in teaching order.
 
     `needs` holds the model's latest answer for each concept, faults and all. `repeats` holds the
     other spellings in which it proposed a concept.
@@ -50,7 +50,9 @@ class Draft:
         try:
             fields = json.loads(path.read_bytes())
             if fields.pop("format_version") > FORMAT_VERSION:
-                raise InputError.at(path, None, "is from a newer kgplatform. Upgrade, or delete it.")
+                raise InputError.at(
+                    path, None, "is from a newer kgplatform. Upgrade, or delete it."
+                )
             saved = cls(**fields | {"meter": Meter(**fields["meter"])})
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise InputError.at(path, None, "is damaged. Delete it to start again.") from error

@@ -12,7 +12,7 @@ from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.soundness import sound
-from kgplatform.author.folder import GRAPH_FILE, in_the_way, publishing, write_json
+from kgplatform.author.folder import GRAPH_FILE, NAMES_FILE, in_the_way, publishing, write_json
 from kgplatform.errors import BudgetError, KgError
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import Session
@@ -83,11 +83,13 @@ def generate(
     draft = Draft.resumed(folder / DRAFT_FILE, request.hexdigest())
     if not draft.is_finished:
         # Find what is in the way before any money is spent.
-        for name in (GRAPH_FILE, sheets.REVIEW_FILE) if not overwrite else ():
-            if (folder / name).exists():
+        for name in (GRAPH_FILE, NAMES_FILE, sheets.REVIEW_FILE, _RECORD_FILE):
+            if not overwrite and (folder / name).exists():
                 raise in_the_way(folder / name)
         _announce(appraisal, draft, session)
-        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), description, size)
+        _finish(
+            Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), description, size
+        )
 
     graph, faults = sound(draft.concepts, draft.needs)
     result = replace(
@@ -149,7 +151,7 @@ def _estimate(description: Description, size: int) -> Usage:
     instructions, label, answer = 300, 5, 25  # In tokens.
     units = concepts.unit_count(size)
     naming = 1 + units * math.ceil(size / units / concepts.BATCH)
-    linking = math.ceil(size / dependencies.BATCH) + math.ceil(size / 5 / dependencies.BATCH)
+    linking = 1 + math.ceil(size / dependencies.BATCH) + math.ceil(size / 5 / dependencies.BATCH)
     each_naming = instructions + len(description.text) // 4 + size * label // 2
     each_linking = instructions + 2 * (size + dependencies.BATCH) * label  # Prompt and schema.
     return Usage(

@@ -32,9 +32,10 @@ class Interview:
         return whole_items(reply.text)
 
     def array(self, items: Mapping[str, Any], least: int, most: int) -> dict[str, Any]:
-        """Bounds keep a small model from running on, but Anthropic refuses a schema with them."""
-        is_bounded = not self.session.model.name.startswith("anthropic:")
-        bounds = {"minItems": least, "maxItems": most} if is_bounded else {}
+        """Bounds keep a small model from running on. Anthropic takes none but "not empty"."""
+        bounds = {"minItems": least, "maxItems": most}
+        if self.session.model.name.startswith("anthropic:"):
+            bounds = {"minItems": min(least, 1)}
         return {"type": "array", "items": dict(items), **bounds}
 
 

@@ -68,7 +68,7 @@ def score(description: Description) -> list[Criterion]:
             "Topics",
             25,
             topics / _ENOUGH_TOPICS,
-            f"List {_ENOUGH_TOPICS} or more under 'Topics', in teaching order; {topics} were found.",
+            f"List {_ENOUGH_TOPICS} or more under 'Topics', in teaching order; it has {topics}.",
         ),
         (
             "Exclusions",

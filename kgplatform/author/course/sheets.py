@@ -9,7 +9,7 @@ import networkx as nx
 from kgplatform.author.course.draft import Draft
 from kgplatform.author.course.labels import category_codes
 from kgplatform.author.course.soundness import Dag, Fault
-from kgplatform.author.folder import GRAPH_FILE, HEADER, write_json
+from kgplatform.author.folder import GRAPH_FILE, HEADER, NAMES_FILE, write_json
 from kgplatform.spreadsheet import write_csv
 
 REVIEW_FILE = "review.csv"
@@ -26,7 +26,7 @@ def write(folder: Path, draft: Draft, graph: Dag, faults: Sequence[Fault]) -> No
     needs = {concept: sorted(graph.succ[concept], key=ids.__getitem__) for concept in ids}
     units = {concept: unit for unit, concepts in draft.units.items() for concept in concepts}
     codes = category_codes(draft.units)
-    repairs = defaultdict(list)
+    repairs: dict[str, list[str]] = defaultdict(list)
     for fault in faults:
         repairs[fault.concept] += [fault.problem, fault.repair]
     checks = _checks(draft, graph, units)
@@ -36,7 +36,7 @@ def write(folder: Path, draft: Draft, graph: Dag, faults: Sequence[Fault]) -> No
         for c, number in ids.items()
     )
     write_csv(folder / GRAPH_FILE, [HEADER, *rows])
-    write_json(folder / "taxonomy-names.json", {code: unit for unit, code in codes.items()})
+    write_json(folder / NAMES_FILE, {code: unit for unit, code in codes.items()})
     review = (
         [
             *(number, c, " | ".join(needs[c]), codes[units[c]], units[c]),

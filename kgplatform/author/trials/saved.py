@@ -1,0 +1,68 @@
+"""Reads studies from saved replies: a page of a search, one study, or a list of either."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import InputError
+from kgplatform.ingest.json_text import parse_json
+from kgplatform.ingest.text import read_text, suffix_of
+
+log = logging.getLogger(__name__)
+
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_NOT_A_REPLY = (
+    "is not a reply of the ClinicalTrials.gov API v2. "
+    'Expected JSON like {"studies": [...]} or {"protocolSection": {...}}.'
+)
+
+
+def read_studies(paths: Iterable[Path]) -> Iterator[Any]:
+    """A folder stands for its JSON files."""
+    for path in paths:
+        if not path.is_dir():
+            if (studies := _studies_in(path)) is None:
+                raise InputError.at(path, None, _NOT_A_REPLY)
+            yield from studies
+            continue
+        for file in sorted(path.iterdir()):
+            if suffix_of(file) in _SUFFIXES and not file.name.startswith("."):
+                if (studies := _studies_in(file)) is None:
+                    log.warning("Skipped %s: it holds no studies.", file)
+                yield from studies or []
+
+
+def _studies_in(path: Path) -> list[Any] | None:
+    text = read_text(path)
+    if not text.lstrip().startswith(("{", "[")):
+        return None
+    values = [each for value in _values(path, text) for each in _listed(value)]
+    replies = [value for value in values if isinstance(value, dict)]
+    if values and not any("studies" in each or "protocolSection" in each for each in replies):
+        return None
+    if replies and replies[-1].get("nextPageToken"):
+        log.info("%s is one page of a longer search.", path)
+    return [study for reply in replies for study in _listed(reply.get("studies", reply) or [])]
+
+
+def _values(path: Path, text: str) -> list[Any]:
+    """One JSON value, or several in a row, as appending pages to a file leaves them."""
+    decoder = json.JSONDecoder(strict=False)
+    values: list[Any] = []
+    position = len(text) - len(text.lstrip())
+    while position < len(text):
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError):
+            # That parser is slower, and says where the fault is.
+            return [*values, parse_json(path, text[position:], 1 + text.count("\n", 0, position))]
+        values.append(value)
+        while text[position : position + 1].isspace():
+            position += 1
+    return values
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
