@@ -28,8 +28,19 @@ class Edge:
 
 @dataclass(frozen=True)
 class Passage:
+    """`source` is a document or a community's report. `chunk` is the id of the stored chunk."""
+
     text: str
     source: str
+    heading: str = ""
+    page: int | None = None
+    chunk: str | None = None
+
+    @property
+    def place(self) -> str:
+        """Where to look it up."""
+        page = f"page {self.page}" if self.page else ""
+        return ", ".join(filter(None, [self.source, page, self.heading.rpartition(" > ")[2]]))
 
 
 @dataclass(frozen=True)

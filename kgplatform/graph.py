@@ -13,10 +13,15 @@ DEPENDS_ON = "DEPENDS_ON"
 CATEGORY = "category"
 CATEGORY_NAME = "category_name"
 
+_RESERVED_LABELS = {
+    *("Kg", "KgDomain", "KgLeftover", "KgLock", "KgName"),
+    *("KgProfile", "KgText", "KgWindow"),
+}
+
 
 def is_reserved_label(label: str) -> bool:
     """Whether the store uses this label for its own bookkeeping."""
-    return label in {"Kg", "KgDomain", "KgLeftover", "KgLock", "KgName"} or label.startswith("Kg_")
+    return label in _RESERVED_LABELS or label.startswith("Kg_")
 
 
 def is_reserved_key(key: str) -> bool:

@@ -1,6 +1,6 @@
-// Gives the published copy the edges that users added to the retired one.
+// Gives the published copy the edges that users added to the retired one, and those from text.
 // Parameters: domain
-MATCH (:/*<old*/Kg_copy/*>*/)-[r]-() WHERE r.kg_source IS NULL
+MATCH (:/*<old*/Kg_copy/*>*/)-[r]-() WHERE coalesce(r.kg_source <> 'load', true)
 WITH DISTINCT r
 WITH r, [m IN [startNode(r), endNode(r)] | CASE
   WHEN m:/*<old*/Kg_copy/*>*/ THEN head(COLLECT { MATCH (n:Kg {domain: $domain, id: m.id}) RETURN n })

@@ -1,3 +1,3 @@
-// Drops the vector index of a copy.
+// Drops an index of a copy.
 // Parameters: none
 DROP INDEX /*<copy*/Kg_copy/*>*/ IF EXISTS

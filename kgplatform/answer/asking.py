@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
+from kgplatform.answer.quoting import is_text, quote
 from kgplatform.answer.wording import describe
 from kgplatform.errors import ModelError, QueryError
 from kgplatform.evidence import Evidence
@@ -12,7 +13,7 @@ from kgplatform.models.model import Budget, Model
 from kgplatform.models.session import Meter, Session
 from kgplatform.retrieve.context import Context, Options
 from kgplatform.retrieve.premise import contradiction
-from kgplatform.retrieve.registry import Retriever
+from kgplatform.retrieve.registry import AUTO, RETRIEVERS, Retriever
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.domain import Domain
 
@@ -30,9 +31,8 @@ class Asker:
 
     def ask(self, question: str, domain: str, retriever: Retriever) -> Answer:
         """A query or a model call that fails gives a failed answer. A fault of set-up raises."""
-        self.catalog.open(
-            domain
-        )  # Starting the server is no part of the time that an answer takes.
+        # Starting the server is no part of the time that an answer takes.
+        self.catalog.open(domain)
         started, meter = time.perf_counter(), Meter()
         model, coach = (
             Session(each, self.budget, self.options.seed, meter) if each else None
@@ -47,7 +47,7 @@ class Asker:
         written = retrieved = None
         try:
             evidence = retrieved = self.catalog.read(domain, retrieve)
-            method = self.prose or ("direct" if retriever.writes_prose else None)
+            method = self.prose or ("direct" if _writes_prose(retriever, evidence) else None)
             if model and method and _is_worth_prose(evidence):
                 written = prose.write(
                     method, question, evidence, model, coach, self.options.natural_evidence
@@ -56,7 +56,8 @@ class Asker:
         except (QueryError, ModelError) as error:
             evidence = Evidence(status="failed", note=str(error))
         return Answer(
-            evidence.prose or describe(evidence),
+            evidence.prose
+            or (quote(question, evidence) if is_text(evidence) else describe(evidence)),
             evidence,
             evidence.retriever or retriever.name,
             Usage(**vars(meter), seconds=time.perf_counter() - started),
@@ -67,6 +68,13 @@ class Asker:
 
 def failure(retriever: str, error: object) -> Answer:
     return Answer(str(error), Evidence(status="failed", note=str(error)), retriever, Usage())
+
+
+def _writes_prose(asked: Retriever, evidence: Evidence) -> bool:
+    """Where `auto` chose, an exact answer needs no model."""
+    if asked.name == AUTO and evidence.retriever:
+        return RETRIEVERS[evidence.retriever].writes_prose and evidence.plan is None
+    return asked.writes_prose
 
 
 def _is_worth_prose(evidence: Evidence) -> bool:

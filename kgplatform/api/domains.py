@@ -1,6 +1,5 @@
 """Brings domains in, describes them and takes them out."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,19 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from kgplatform.api.connection import Connection, PathLike, several
 from kgplatform.errors import InputError
+from kgplatform.graph import Graph
 from kgplatform.rows import Rows
 from kgplatform.schema import Schema
-from kgplatform.store import registration, writer
+from kgplatform.store import registration, upkeep, writer
+from kgplatform.store.corpus import Corpus
 from kgplatform.store.domain import Domain
 from kgplatform.store.record import checked_name
 from kgplatform.store.scope import Scope
 from kgplatform.store.survey import survey
-from kgplatform.store.writer import LoadResult
+from kgplatform.store.text_writer import TextWriter
+from kgplatform.store.writer import Embeds, LoadResult
+from kgplatform.text import ImportedText
 
 if TYPE_CHECKING:
     from kgplatform.ingest.quality import Validation
-
-log = logging.getLogger(__name__)
 
 
 class Domains(Connection):
@@ -52,7 +53,7 @@ class Domains(Connection):
         for domain, source, reading in readings:
             model = self._embedder(domain, embedder) if embeddings else None
             files = [str(file.absolute()) for file in source.files]
-            result = writer.store(self._catalog, Scope(domain), reading.graph, model, files)
+            result = self._store(Scope(domain), reading.graph, model, files, reading.text)
             results.append(
                 replace(result, warnings=quality.load_warnings(reading) + result.warnings)
             )
@@ -73,7 +74,7 @@ class Domains(Connection):
         model = self._embedder(name, embedder) if embeddings else None
         scope = registration.scope_of(self._database, name, several(labels), id_key, name_key)
         side_nodes = registration.side_nodes(self._database, scope)
-        return writer.store(self._catalog, scope, side_nodes, model, [])
+        return self._store(scope, side_nodes, model, [])
 
     def drop(self, domain: str) -> str:
         """Delete a domain, and return its name. Of a registered one, only our side nodes go."""
@@ -97,7 +98,12 @@ class Domains(Connection):
 
         def overview(stored: Domain) -> dict[str, Any]:
             record = stored.record
-            return record.summary() | {"sources": record.sources, "categories": stored.categories}
+            return record.summary() | {
+                "sources": record.sources,
+                "categories": stored.categories,
+                "documents": len(Corpus(stored).documents),
+                "extracted": record.companion,
+            }
 
         return self._catalog.read(self._chosen(domain), overview)
 
@@ -105,3 +111,19 @@ class Domains(Connection):
         """Labels, relationship patterns, properties and counts, as they are now."""
         name = self._chosen(domain)
         return self._catalog.read(name, lambda stored: survey(self._database.scan, stored.scope))
+
+    def _store(
+        self,
+        scope: Scope,
+        graph: Graph,
+        embedder: Embeds | None,
+        sources: list[str],
+        imported: ImportedText | None = None,
+    ) -> LoadResult:
+        with upkeep.writing(self._database):
+            result = writer.store(self._catalog, scope, graph, embedder, sources)
+            if imported or self._catalog.record(result.name).text:
+                from kgplatform.documents.reloading import after_load
+
+                after_load(TextWriter(self._catalog, result.name), imported, embedder)
+        return result

@@ -15,6 +15,7 @@ from kgplatform.cli.options import (
 )
 from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.config import DEFAULT_RESULT_LIMIT
+from kgplatform.evidence import Passage
 
 if TYPE_CHECKING:
     from kgplatform.answer.answer import Answer
@@ -79,7 +80,8 @@ def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False)
         return
     say(answer.text)
     for citation in answer.citations:
-        say(f"[{citation.number}] {citation.fact or 'Not retrieved.'}", dim=True)
+        cited = citation.element.place if isinstance(citation.element, Passage) else citation.fact
+        say(f"[{citation.number}] {cited or 'Not retrieved.'}", dim=True)
     if answer.usage.input_tokens:
         usage = answer.usage
         cost = "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"

@@ -124,6 +124,10 @@ def show(name: str | None, domain: str | None, as_json: bool) -> None:
     say(f"Embedder: {shown['embedder'] or 'none, so search goes by words'}")
     for source in shown["sources"]:
         say(f"Source: {source}")
+    if shown["documents"]:
+        say(f"Documents: {shown['documents']:,}")
+    if shown["extracted"]:
+        say(f"What was extracted from them is the domain {shown['extracted']}")
     if shown["categories"]:
         say()
         print_table(["Category", "Name", "Nodes"], (row.values() for row in shown["categories"]))

@@ -9,6 +9,7 @@ from typing import Any
 from kgplatform.errors import Problem
 from kgplatform.graph import Graph, Value, fingerprint, is_reserved_key, is_reserved_label
 from kgplatform.ingest.values import storable, without_decimals
+from kgplatform.text import ImportedText
 
 DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "RELATED_TO"
@@ -26,6 +27,7 @@ class Reading:
     warnings: list[Problem] = field(default_factory=list)
     node_places: list[tuple[Path, int | None]] = field(default_factory=list)
     edge_lines: list[int | None] = field(default_factory=list)
+    text: ImportedText | None = None
 
 
 class GraphBuilder:
@@ -39,6 +41,10 @@ class GraphBuilder:
         self._edges: set[tuple[str, ...]] = set()
         self._repeats: list[tuple[Path, int | None]] = []
         self._renamed: set[str] = set()
+
+    @property
+    def errors(self) -> list[Problem]:
+        return self._reading.errors
 
     def error(self, path: Path, line: int | None, message: str) -> None:
         self._reading.errors.append(Problem(path, line, message))

@@ -1,4 +1,4 @@
-"""Reads GraphML as networkx, Gephi, yEd and Neo4j's APOC write it."""
+"""Reads GraphML as networkx, Gephi, yEd, LightRAG and Neo4j's APOC write it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 from xml.parsers import expat
 
 from kgplatform.errors import InputError
-from kgplatform.ingest import roles
+from kgplatform.ingest import lightrag, roles
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.table import position
 from kgplatform.ingest.text import read_bytes
@@ -25,6 +25,19 @@ class _Element:
 def read(path: Path) -> Reading:
     document = _Document(path)
     builder = GraphBuilder()
+    if lightrag.is_lightrag(
+        key.attributes.get("attr.name", "") for key in document.elements["key"]
+    ):
+        nodes, edges = (
+            [
+                (e.line, e.attributes, document.values(e, kind, builder))
+                for e in document.elements[kind]
+            ]
+            for kind in ("node", "edge")
+        )
+        reading = lightrag.read(path, nodes, edges)
+        reading.errors += builder.errors
+        return reading
     for node in document.elements["node"]:
         _add_node(builder, path, node, document.values(node, "node", builder))
     for edge in document.elements["edge"]:

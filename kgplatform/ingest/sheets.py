@@ -37,7 +37,7 @@ def sheets_of(path: Path) -> list[Sheet]:
     if suffix == ".xlsx":
         return _worksheets(path)
     if suffix == ".parquet":
-        return [_parquet(path)]
+        return [parquet(path)]
     data = text.read_utf8(path)
     declared = re.match(rb'"?sep=([,;\t|])"?[,;]*[\r\n]', data)
     delimiters = declared[1].decode() if declared else _DELIMITERS
@@ -120,7 +120,7 @@ def _worksheet_cell(value: object) -> object:
     return value.date() if isinstance(value, datetime) and is_plain_date else _cell(value)
 
 
-def _parquet(path: Path) -> Sheet:
+def parquet(path: Path) -> Sheet:
     try:
         import pyarrow.parquet
     except ImportError as error:

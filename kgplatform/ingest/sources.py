@@ -7,7 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kgplatform.errors import InputError, KgError, UsageError
-from kgplatform.ingest import graph_tables, graphml, json_graph, learning_table, sheets
+from kgplatform.ingest import (
+    graph_tables,
+    graphml,
+    graphrag,
+    json_graph,
+    learning_table,
+    lightrag,
+    sheets,
+)
 from kgplatform.ingest.builder import Reading
 from kgplatform.ingest.graph_tables import EDGE_FILE, NODE_FILE
 from kgplatform.ingest.table import TableFile, spelling
@@ -20,7 +28,7 @@ _SUFFIXES = (*sheets.SUFFIXES, ".json", ".graphml")
 _GENERIC_STEMS = ("learninggraph", "graph")
 _COMPANION_STEMS = ("taxonomynames", "metadata", "colorconfig")
 _BACKUP = re.compile(r"[-_. ](old|bak|backup|copy|orig|\(\d+\))$", re.IGNORECASE)
-_FORMATS = "a learning-graph CSV or JSON, nodes.* with edges.*, a GraphML file, or graph JSON"
+_FORMATS = "a learning-graph CSV or JSON, nodes.* with edges.*, GraphML, or GraphRAG's output"
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Source:
 
     def _read(self) -> Reading:
         path = self.files[0]
+        if graphrag.is_table(path):
+            return graphrag.read(self.files)
         if suffix_of(path) == ".json":
             return json_graph.read(path)
         if suffix_of(path) in (".graphml", ".xml"):
@@ -92,17 +102,21 @@ def _sources_at(path: Path, given: Sequence[Path]) -> list[Source]:
 def _file_source(path: Path, given: Sequence[Path]) -> Source:
     if suffix_of(path) in (".xls", ".ods", ".numbers"):
         raise InputError.at(path, None, "is in a format that is not read. Save it as .xlsx or CSV.")
+    if graphrag.is_table(path):
+        return Source(_folder_name(path.parent), tuple(graphrag.tables_in(path.parent)))
     if _is_named_table(path):
         # One table brings its neighbours along. Several are taken as the whole list.
         tables = [file for file in given if file.parent == path.parent and _is_named_table(file)]
         if len(tables) < 2:
             tables = _tables_among(_graph_files(path.parent))
         return Source(_folder_name(path.parent), tuple(sorted(_best_of_each_stem([path], tables))))
-    is_generic = spelling(stem_of(path)) in _GENERIC_STEMS
+    is_generic = spelling(stem_of(path)) in _GENERIC_STEMS or path.name == lightrag.GRAPH_FILE
     return Source(_folder_name(path.parent) if is_generic else stem_of(path), (path,))
 
 
 def _folder_source(folder: Path) -> Source | None:
+    if extracted := graphrag.tables_in(folder) or list(folder.glob(lightrag.GRAPH_FILE)):
+        return Source(_folder_name(folder), tuple(extracted))
     files = _graph_files(folder)
     by_stem = {spelling(stem_of(file)): file for file in _best_of_each_stem(files)}
     tables = [file for file in files if suffix_of(file) in sheets.SUFFIXES]

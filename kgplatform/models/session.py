@@ -28,6 +28,12 @@ class Meter:
     output_tokens: int = 0
     cost_usd: float | None = 0.0
 
+    def add(self, other: "Meter") -> None:
+        self.input_tokens += other.input_tokens
+        self.output_tokens += other.output_tokens
+        costs = self.cost_usd, other.cost_usd
+        self.cost_usd = None if costs[0] is None or costs[1] is None else costs[0] + costs[1]
+
 
 @dataclass(frozen=True)
 class Session:
@@ -102,11 +108,8 @@ class Session:
         raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
 
     def _metered(self, request: Request) -> Reply:
-        reply, meter = self.model.complete(request, self.budget, self.sample), self.meter
-        price = self.model.price(reply)
-        meter.input_tokens += reply.input_tokens
-        meter.output_tokens += reply.output_tokens
-        meter.cost_usd = None if price is None or meter.cost_usd is None else meter.cost_usd + price
+        reply = self.model.complete(request, self.budget, self.sample)
+        self.meter.add(Meter(reply.input_tokens, reply.output_tokens, self.model.price(reply)))
         return reply
 
 

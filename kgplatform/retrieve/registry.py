@@ -9,6 +9,7 @@ from kgplatform.evidence import Evidence
 from kgplatform.retrieve import auto, ckg, model_alone, random_baseline, text2cypher
 from kgplatform.retrieve.agents import crawlers, navigator
 from kgplatform.retrieve.context import Context
+from kgplatform.retrieve.text import graphrag, graphrag_global, graphrag_local, hybrid, rag
 
 Retrieve: TypeAlias = Callable[[str, Context], Evidence]
 
@@ -35,6 +36,11 @@ RETRIEVERS = {
     for retriever in (
         Retriever(AUTO, auto.retrieve, model_calls=3, checks_premise=True),
         Retriever("ckg", ckg.retrieve, checks_premise=True),
+        Retriever("rag", rag.retrieve, model_calls=1, writes_prose=True),
+        Retriever("hybrid", hybrid.retrieve, False, 1, writes_prose=True, checks_premise=True),
+        Retriever("graphrag", graphrag.retrieve, model_calls=2, writes_prose=True),
+        Retriever(graphrag.LOCAL, graphrag_local.retrieve, model_calls=1, writes_prose=True),
+        Retriever(graphrag.GLOBAL, graphrag_global.retrieve, model_calls=3, writes_prose=True),
         Retriever("text2cypher", text2cypher.retrieve, True, 2, checks_premise=True),
         Retriever("semantic-agent", crawlers.semantic, True, 4, checks_premise=True),
         Retriever("cot-agent", crawlers.chain_of_thought, True, 4, checks_premise=True),

@@ -10,7 +10,7 @@ FACT_CHARACTERS = 12_000
 
 # The fields of a described graph, most fitting first: for terse evidence, and for natural.
 _NODE_TEXT = {False: ("summary", "natural_language"), True: ("natural_language", "summary")}
-_EDGE_TEXT = {False: ("assertion",), True: ("bridge", "assertion")}
+_EDGE_TEXT = {False: ("assertion", "description"), True: ("bridge", "assertion", "description")}
 
 Element = Node | Edge | Passage | None
 
@@ -44,12 +44,13 @@ def fact_lines(evidence: Evidence, *, natural: bool = False) -> list[tuple[Eleme
 
 
 def numbered_facts(evidence: Evidence, *, natural: bool, budget: int = FACT_CHARACTERS) -> Facts:
+    """Passages are outside the budget: their retrievers have one of their own."""
     everything = fact_lines(evidence, natural=natural)
     lines = [f"These facts are {evidence.plan}."] if evidence.plan else []
     elements: list[tuple[Element, str]] = []
     for element, line in everything:
-        if (budget := budget - len(line) - 8) < 0:
-            break
+        if not isinstance(element, Passage) and (budget := budget - len(line) - 8) < 0:
+            continue
         elements.append((element, line))
         lines.append(f"[{len(elements)}] {' '.join(line.split())}")
     if len(elements) < len(everything) or evidence.truncated:

@@ -68,7 +68,7 @@ class CopyWriter:
     def _edge_rows(self, graph: Graph, groups: EdgeGroups) -> Iterator[Row]:
         edges = graph.edges
         for (source, edge_type), group in groups.items():
-            for rows in _batched(group, _EDGES_A_BATCH):
+            for rows in batched(group, _EDGES_A_BATCH):
                 described = rows if edges.properties.columns else []
                 yield {
                     "source": self._elements[source],
@@ -82,13 +82,13 @@ class CopyWriter:
     def _send(
         self, name: str, rows: Iterable[Any], size: int = _NODES_A_BATCH, **more: Any
     ) -> None:
-        for batch in _batched(rows, size):
+        for batch in batched(rows, size):
             created = self._run(statement(f"load/{name}", rows=batch, copy=self._copy, **more))
             self._elements.update((str(row["id"]), row["element"]) for row in created)
             self._advance(len(batch))
 
 
-def _batched(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+def batched(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch

@@ -28,8 +28,11 @@ class Catalog:
         self._open: dict[str, Domain] = {}
 
     def records(self) -> list[DomainRecord]:
+        """Less the companions, which are found by name and come and go with their domains."""
         rows = self.database.read(statement("catalog/domains"))
-        return [DomainRecord.from_properties(row["record"]) for row in rows]
+        records = [DomainRecord.from_properties(row["record"]) for row in rows]
+        companions = {record.companion for record in records}
+        return [record for record in records if record.name not in companions]
 
     def find(self, name: str) -> DomainRecord | None:
         rows = self.database.read(statement("catalog/domain", key=key_of(name)))

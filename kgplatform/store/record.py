@@ -58,6 +58,31 @@ class Loaded:
 
 
 @dataclass(frozen=True, kw_only=True)
+class TextRecord:
+    """A domain's text. `copy` labels its nodes and names its indexes.
+
+    `entities` is the domain that holds the graph drawn from the text: this one, unless it has a
+    graph of its own. That graph may have been `imported`. Until the text is `settled`, what is
+    derived from it may lag behind. `settings` are those of the last ingest.
+    """
+
+    copy: str
+    embedder: str | None = None
+    entities: str | None = None
+    imported: bool = False
+    settled: bool = True
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def word_index(self) -> str:
+        return word_index(self.copy)
+
+
+def word_index(copy: str) -> str:
+    return f"{copy}_words"
+
+
+@dataclass(frozen=True, kw_only=True)
 class DomainRecord:
     """`changing` is set while a writer may be committing. `searchable` means fully embedded."""
 
@@ -73,6 +98,7 @@ class DomainRecord:
     embedding_model: str | None
     embedding_size: int | None
     searchable: bool
+    text: TextRecord | None = None
 
     @property
     def name(self) -> str:
@@ -82,8 +108,20 @@ class DomainRecord:
     def key(self) -> str:
         return key_of(self.name)
 
+    @property
+    def companion(self) -> str | None:
+        """The domain that keeps extracted entities apart from this one's own graph."""
+        return self.text.entities if self.text and self.text.entities != self.name else None
+
+    @property
+    def is_from_text(self) -> bool:
+        """Whether it has no graph but what was drawn from text."""
+        return bool(self.text and self.text.imported) or not (self.sources or self.scope.registered)
+
     def summary(self) -> dict[str, Any]:
         kind = "learning graph" if self.learning_graph else "property graph"
+        if self.text and self.is_from_text:
+            kind = "extracted graph" if self.schema.nodes else "set of documents"
         return {
             "name": self.name,
             "nodes": self.schema.nodes,
@@ -103,6 +141,7 @@ class DomainRecord:
     def to_properties(self) -> dict[str, Any]:
         fields = asdict(self)
         nested = {part: json.dumps(fields[part]) for part in ("scope", "schema", "loaded")}
+        nested |= {"text": json.dumps(fields["text"])} if self.text else {}
         identity = {"name": self.name, "key": self.key, "format_version": FORMAT_VERSION}
         return fields | nested | identity
 
@@ -129,4 +168,5 @@ class DomainRecord:
             embedding_model=stored.get("embedding_model"),
             embedding_size=stored.get("embedding_size"),
             searchable=stored["searchable"],
+            text=TextRecord(**json.loads(stored["text"])) if stored.get("text") else None,
         )

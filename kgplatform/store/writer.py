@@ -24,6 +24,7 @@ from kgplatform.store.scope import Scope
 from kgplatform.store.survey import survey
 from kgplatform.store.syntax import quoted
 from kgplatform.store.templates import statement
+from kgplatform.store.text_writer import retire_text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -65,9 +66,13 @@ def drop(catalog: Catalog, name: str) -> str:
     catalog.record(name)  # A mistyped name should not wait for the lock, or leave constraints.
     with upkeep.writing(catalog.database):
         record = catalog.record(name)
+        companion = catalog.find(record.companion) if record.companion else None
         with catalog.change(name) as run:
-            _retire(run, record)
-            run(statement("catalog/delete", key=record.key))
+            for each in filter(None, [record, companion]):
+                _retire(run, each)
+                run(statement("catalog/delete", key=each.key))
+            if record.text:
+                retire_text(run, record.name, record.text)
     return record.name
 
 
@@ -116,7 +121,7 @@ class _Load:
         old, nodes, warnings = self._old, self._nodes, []
         if (
             old
-            and old.sources != self._sources
+            and old.sources not in ([], self._sources)
             and 2 * (nodes.renamed + len(nodes.removed)) > old.schema.nodes
         ):
             source = ", ".join(old.sources)
@@ -204,7 +209,9 @@ class _Load:
             digest=_digest(self._graph),
             embedding_model=self._embedder.name if self._embedder else old_model,
             embedding_size=self._vector_size,
-            searchable=len(self._vectors) == len(self._nodes.unembedded),
+            searchable=bool(self._vector_size)
+            and len(self._vectors) == len(self._nodes.unembedded),
+            text=replace(text, settled=False) if (text := self._old and self._old.text) else None,
         )
         run(statement("catalog/save", fields=record.to_properties()))
         run(statement("load/unmark_leftover", copy=copy))

@@ -1,0 +1,52 @@
+"""Answers from passages with no model, by quoting them with their sources."""
+
+import re
+
+from kgplatform.answer.wording import describe
+from kgplatform.evidence import Evidence, Passage
+from kgplatform.retrieve.text.words import stems
+from kgplatform.text import HEADING_SEPARATOR
+
+_QUOTED_PASSAGES = 2
+_QUOTED_REPORTS = 3
+_DESCRIBED_ENTITIES = 2
+_QUOTE_CHARACTERS = 450
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n\n")
+
+
+def is_text(evidence: Evidence) -> bool:
+    return evidence.status == "answered" and bool(evidence.passages)
+
+
+def quote(question: str, evidence: Evidence) -> str:
+    passages = evidence.passages
+    if evidence.plan:
+        is_about_one_thing = evidence.plan.returns == "details"
+        lead, quoted = [describe(evidence)], passages[: int(is_about_one_thing)]
+    else:
+        described = [node for node in evidence.nodes if evidence.details.get(node.id)]
+        lead = [
+            f"{node.name}: {evidence.details[node.id]['description']}"
+            for node in described[:_DESCRIBED_ENTITIES]
+        ]
+        quoted = passages[: _QUOTED_PASSAGES if passages[0].chunk else _QUOTED_REPORTS]
+    return "\n\n".join([*lead, *(f"{_excerpt(question, p)} ({p.place})" for p in quoted)])
+
+
+def _excerpt(question: str, passage: Passage) -> str:
+    """From the sentence that has most of the question's words. Its heading's words tell none apart."""
+    title = passage.heading.rpartition(HEADING_SEPARATOR)[2]
+    body = passage.text.removeprefix(f"{title}\n\n")
+    sentences = [" ".join(each.split()) for each in _SENTENCE_END.split(body) if each.strip()]
+    asked = stems(question) - stems(title) if passage.chunk else set()
+    start = max(
+        range(len(sentences)), key=lambda index: len(asked & stems(sentences[index])), default=0
+    )
+    excerpt = ""
+    for sentence in sentences[start:]:
+        if excerpt and len(excerpt) + len(sentence) > _QUOTE_CHARACTERS:
+            break
+        excerpt += f"{sentence} "
+    if len(excerpt) > 2 * _QUOTE_CHARACTERS:
+        excerpt = f"{excerpt[: 2 * _QUOTE_CHARACTERS]}..."
+    return excerpt.strip()

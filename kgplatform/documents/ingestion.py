@@ -1,0 +1,217 @@
+"""Adds documents to a domain, doing only what has changed, and removes them."""
+
+import difflib
+import hashlib
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kgplatform.documents import model_work
+from kgplatform.documents.chunking import chunks_of
+from kgplatform.documents.extraction import Extractor, Facts
+from kgplatform.documents.finding import find_documents, gone_from
+from kgplatform.documents.model_work import Estimate, Failure
+from kgplatform.documents.readers import read_sections
+from kgplatform.documents.settings import TextSettings
+from kgplatform.documents.settling import settle
+from kgplatform.documents.storing import begin_text, store_documents
+from kgplatform.errors import DomainError, InputError
+from kgplatform.graph import Graph
+from kgplatform.ingest.text import read_bytes
+from kgplatform.models.session import Meter, Session
+from kgplatform.progress import progress
+from kgplatform.store import upkeep
+from kgplatform.store import writer as graph_writer
+from kgplatform.store.catalog import Catalog
+from kgplatform.store.corpus import Corpus
+from kgplatform.store.domain import Domain
+from kgplatform.store.scope import Scope
+from kgplatform.store.text_writer import TextWriter, writing_text
+from kgplatform.store.writer import Embeds
+from kgplatform.text import Chunk, Document, content_id
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestResult:
+    """`documents` and `chunks` count what the paths hold; the graph's counts are the domain's.
+
+    `changed` documents were written, `embedded` chunks embedded and `extracted` ones read by the
+    model. `removed` documents had left their folder.
+    """
+
+    domain: str
+    documents: int
+    chunks: int
+    entities: int = 0
+    relations: int = 0
+    communities: int = 0
+    changed: int = 0
+    embedded: int = 0
+    extracted: int = 0
+    removed: list[str] = field(default_factory=list)
+    failed: list[Failure] = field(default_factory=list)
+    estimate: Estimate | None = None
+    usage: Meter = field(default_factory=Meter)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Ingestion:
+    """Making one reads the files and changes nothing. With a model, facts are extracted too."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        domain: str,
+        paths: Sequence[Path],
+        settings: Mapping[str, Any],
+        model: Session | None,
+    ) -> None:
+        record = catalog.find(domain)
+        text = record.text if record else None
+        if model and text and text.imported:
+            raise DomainError(f"{domain} has an imported graph. Extract into another domain.")
+        self._catalog, self._model, self._name = catalog, model, record.name if record else domain
+        self._settings = TextSettings.of(text.settings if text else {}, settings)
+        self._extractor = Extractor(self._settings.ontology)
+        self._before = Corpus(Domain(catalog.database, record)) if record else None
+        self._stored = self._before.documents if self._before else {}
+        places = {name: row["path"] for name, row in self._stored.items()}
+        self._removed = gone_from(paths, places)
+        self._changed: dict[str, Document] = {}
+        self._sizes: dict[str, int] = {}
+        self._failed: list[Failure] = []
+        self._read(find_documents(paths, places))
+        self._unread = self._without_facts() if model else []
+        self._estimate = model and model_work.estimate(self._unread, self._extractor, model)
+
+    def preview(self) -> IngestResult:
+        return IngestResult(
+            domain=self._name,
+            documents=len(self._sizes),
+            chunks=sum(self._sizes.values()),
+            changed=len(self._changed),
+            removed=[name for name in self._removed if name not in self._sizes],
+            failed=self._failed,
+            estimate=self._estimate,
+        )
+
+    def run(self, embedder: Embeds | None) -> IngestResult:
+        if not self._sizes:
+            return IngestResult(domain=self._name, documents=0, chunks=0, failed=self._failed)
+        if self._model and self._estimate and self._unread:
+            model_work.require_affordable(self._estimate, self._model)
+        fields = vars(self.preview()) | {"embedded": self._store(embedder)}
+        if model := self._model:
+            fields |= self._extract(model)
+        return IngestResult(**fields | self._catalog.read(self._name, _graph_counts))
+
+    def _read(self, files: Mapping[str, Path]) -> None:
+        settings = self._settings
+        cutting = settings.reader, settings.chunk_tokens, settings.overlap
+        with progress("Reading", len(files)) as advance:
+            for name, path in files.items():
+                try:
+                    digest = content_id(hashlib.sha256(read_bytes(path)).hexdigest(), cutting)
+                    stored = self._stored.get(name, {})
+                    if (stored.get("digest"), stored.get("path")) == (digest, str(path)):
+                        self._sizes[name] = stored["chunks"]
+                        continue
+                    chunks = chunks_of(name, read_sections(path, settings.reader), *cutting[1:])
+                    self._changed[name] = Document(name, str(path), digest, tuple(chunks))
+                    self._sizes[name] = len(chunks)
+                except InputError as error:
+                    self._failed.append(Failure(name, str(error)))
+                finally:
+                    advance(1)
+
+    def _without_facts(self) -> list[Chunk]:
+        stored, facts = (self._before.chunks, self._before.facts) if self._before else ([], {})
+        chunks = [c for c in stored if c.source in self._sizes and c.source not in self._changed]
+        chunks += [chunk for document in self._changed.values() for chunk in document.chunks]
+        ontology = self._extractor.ontology
+        done = {c for c, text in facts.items() if Facts.from_json(text).ontology == ontology}
+        return [chunk for chunk in chunks if chunk.id not in done]
+
+    def _store(self, embedder: Embeds | None) -> int:
+        with upkeep.writing(self._catalog.database):
+            if not self._catalog.find(self._name):
+                graph_writer.store(self._catalog, Scope(self._name), Graph(), None, [])
+            writer = TextWriter(self._catalog, self._name)
+            begin_text(writer, embedder)
+            if (
+                settings := json.loads(json.dumps(asdict(self._settings)))
+            ) != writer.record.settings:
+                writer.update(
+                    settings=settings, settled=not writer.record.entities and writer.record.settled
+                )
+            documents = {**_unembedded(writer), **self._changed}
+            embedded = store_documents(writer, list(documents.values()))
+            for name in self.preview().removed:
+                writer.remove(name)
+            if not self._model:
+                settle(writer)
+                if self._changed and writer.record.entities and not writer.record.imported:
+                    log.warning("The new text has no facts yet. To get them, add --extract.")
+        return embedded
+
+    def _extract(self, model: Session) -> dict[str, Any]:
+        catalog, name = self._catalog, self._name
+        try:
+            failed = model_work.extract_facts(catalog, name, self._unread, self._extractor, model)
+        finally:
+            with writing_text(catalog, name) as writer:
+                settle(writer)
+        return {
+            "extracted": len(self._unread) - len(failed),
+            "failed": self._failed + failed + model_work.write_reports(catalog, name, model),
+            "usage": model.meter,
+        }
+
+
+def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
+    """Each is a document's name or path, or that of a folder of them."""
+    stored, names = writer.current().documents, list[str]()
+    for reference in references:
+        path = Path(reference).expanduser().resolve()
+        by_name = [name for name in stored if Path(name).is_relative_to(reference)]
+        by_path = [n for n, row in stored.items() if Path(row["path"] or "").is_relative_to(path)]
+        if not (found := by_name if by_name and Path(reference).name else by_path):
+            near = difflib.get_close_matches(reference, stored, 1)
+            advice = f"Did you mean {near[0]}?" if near else "`kg documents` lists them."
+            raise DomainError(f"{writer.name} has no document '{reference}'. {advice}")
+        names += found
+    for name in (names := list(dict.fromkeys(names))):
+        writer.remove(name)
+    settle(writer)
+    return names
+
+
+def _unembedded(writer: TextWriter) -> dict[str, Document]:
+    """The stored documents that went in without vectors, once the text has an embedder."""
+    corpus = writer.current()
+    rows = [
+        row for row in corpus.documents.values() if row["unembedded"] and writer.record.embedder
+    ]
+    return {
+        name: Document(name, path, digest, tuple(c for c in corpus.chunks if c.source == name))
+        for name, path, digest in ((row["name"], row["path"], row["digest"]) for row in rows)
+    }
+
+
+def _graph_counts(domain: Domain) -> dict[str, int]:
+    corpus = Corpus(domain)
+    if corpus.entities is None:
+        return {}
+    schema = corpus.entities.record.schema
+    return {
+        "entities": schema.nodes,
+        "relations": schema.edges,
+        "communities": len(corpus.communities),
+    }

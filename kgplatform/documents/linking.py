@@ -1,0 +1,29 @@
+"""Links chunks to the nodes that they name or define."""
+
+import math
+from collections import Counter
+
+from kgplatform.retrieve.text.mentions import Mentions
+from kgplatform.store.domain import Domain
+from kgplatform.store.text_writer import Link
+from kgplatform.text import HEADING_SEPARATOR, Chunk
+
+MENTIONS, DEFINES = "MENTIONS", "DEFINES"
+
+# What a name adds to a link's weight when it is in the chunk's own heading, or in one above.
+_IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
+
+
+def links_by_name(chunk: Chunk, domain: Domain) -> list[Link]:
+    """A link's weight says how far the chunk is about that node."""
+    names = domain.derived(Mentions)
+    defined = names.named(chunk.term) if chunk.term else []
+    outer, _, own = chunk.heading.rpartition(HEADING_SEPARATOR)
+    in_own, in_outer = names.count(own), names.count(outer)
+    counts = names.count(chunk.text) | in_own | Counter(defined)
+    links = [Link(domain.name, node, DEFINES, 1.0) for node in defined]
+    for node, count in counts.items():
+        weight = 1 + math.log(count)
+        weight += _IN_HEADING * (node in in_own) + _IN_OUTER_HEADING * (node in in_outer)
+        links.append(Link(domain.name, node, MENTIONS, round(weight, 2)))
+    return links

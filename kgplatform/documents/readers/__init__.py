@@ -1,0 +1,45 @@
+"""Reads a document as sections of plain text, each under its headings."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from kgplatform.documents.readers import docling, glossary, html, markdown, pdf, word
+from kgplatform.documents.readers.sections import Section
+from kgplatform.errors import InputError
+from kgplatform.ingest.text import stem_of, suffix_of
+
+LIGHT, DOCLING = "light", "docling"
+
+READERS: dict[str, Callable[[Path], list[Section]]] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), markdown.read),
+    **dict.fromkeys((".txt", ".text", ".rst"), markdown.read_plain),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), html.read),
+    ".docx": word.read,
+    ".pdf": pdf.read,
+}
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def read_sections(path: Path, reader: str = LIGHT) -> list[Section]:
+    suffix = suffix_of(path)
+    if suffix not in READERS:
+        advice = "Save it as Markdown, text, HTML, DOCX or PDF."
+        raise InputError.at(path, None, f"is in a format that is not read. {advice}")
+    read = docling.read if reader == DOCLING and suffix in docling.SUFFIXES else READERS[suffix]
+    sections = [
+        replace(each, headings=tuple(map(_tidy, each.headings)), text=_tidy(each.text))
+        for each in read(path)
+    ]
+    if not (sections := [section for section in sections if section.text]):
+        raise InputError.at(path, None, "has no text. Add some, or leave the file out.")
+    return glossary.with_entries(sections, stem_of(path))
+
+
+def _tidy(text: str) -> str:
+    text = _UNPRINTABLE.sub("", unicodedata.normalize("NFC", text).replace("\xa0", " "))
+    lines = "\n".join(line.rstrip() for line in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", lines).strip()

@@ -1,0 +1,55 @@
+"""Reads Markdown and plain text. Below its headings the text stays as it was written."""
+
+import re
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from kgplatform.documents.readers.sections import Outline, Section
+from kgplatform.ingest.text import read_text
+
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(---|\.\.\.)[ \t]*(\n|\Z)", re.DOTALL)
+_MARKUP = re.compile(
+    r"<!--.*?-->|<(script|style)\b.*?</\1>"
+    r"|</?(a|b|br|center|details|div|em|figcaption|figure|i|iframe|img|input|label|li|ol|p|span"
+    r"|strong|summary|ul)(\s[^<>]*)?/?>",
+    re.DOTALL | re.IGNORECASE,
+)
+_ATTRIBUTES = re.compile(r"\s*\{:?\s*[#.][^{}]*\}$")
+_LINK_TARGET = re.compile(r"(?<![\w\]`])!?\[([^\[\]\n]+)\]\([^()\s]*[/#.][^()\s]*\)")
+
+
+def read(path: Path) -> list[Section]:
+    return _sections(_FRONT_MATTER.sub("", read_text(path)), is_markdown=True)
+
+
+def read_plain(path: Path) -> list[Section]:
+    """People mark headings in plain text as Markdown does, and mean nothing else by it."""
+    return _sections(read_text(path).replace("\f", "\n\n"), is_markdown=False)
+
+
+def _sections(text: str, *, is_markdown: bool) -> list[Section]:
+    lines, outline, done = text.split("\n"), Outline(), 0
+    tokens = MarkdownIt("commonmark").parse(text)
+    for index, token in enumerate(tokens):
+        if token.level or not token.map:
+            continue
+        start, end = token.map
+        outline.paragraph("\n".join(lines[done:start]))
+        block, done = "\n".join(lines[start:end]), end
+        if token.type == "heading_open" and end - start <= 2:
+            outline.heading(int(token.tag[1:]), _title(tokens[index + 1]))
+        elif is_markdown and token.type == "html_block":
+            outline.paragraph(_MARKUP.sub("", block))
+        elif is_markdown and token.type not in ("fence", "code_block", "hr"):
+            outline.paragraph(_LINK_TARGET.sub(r"\1", block))
+        elif token.type != "hr":
+            outline.paragraph(block)
+    outline.paragraph("\n".join(lines[done:]))
+    return outline.sections()
+
+
+def _title(inline: Token) -> str:
+    parts = (child.content for child in inline.children or () if child.type != "html_inline")
+    return _ATTRIBUTES.sub("", "".join(parts))

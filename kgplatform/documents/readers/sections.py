@@ -1,0 +1,57 @@
+"""Gathers a document's headings and paragraphs into sections."""
+
+from dataclasses import dataclass
+
+_LONGEST_HEADING = 200
+
+
+@dataclass(frozen=True)
+class Section:
+    """`text` starts with the section's own heading. `term` is what it defines, in a glossary."""
+
+    headings: tuple[str, ...]
+    text: str
+    page: int | None = None
+    term: str | None = None
+
+
+class Outline:
+    """Give it headings, paragraphs and page turns in reading order."""
+
+    def __init__(self) -> None:
+        self._sections: list[Section] = []
+        self._headings: list[tuple[int, str]] = []
+        self._title: list[str] = []
+        self._paragraphs: list[str] = []
+        self._page: int | None = None
+
+    def heading(self, level: int, title: str) -> None:
+        title = " ".join(title.split())
+        if not 0 < len(title) <= _LONGEST_HEADING:
+            self.paragraph(title)
+            return
+        # A heading with nothing but subsections lives on in their paths.
+        if self._paragraphs or (self._title and self._headings[-1][0] >= level):
+            self._close()
+        self._headings = [*(each for each in self._headings if each[0] < level), (level, title)]
+        self._title = [title]
+
+    def paragraph(self, text: str) -> None:
+        if text.strip():
+            self._paragraphs.append(text)
+
+    def turn_to(self, page: int) -> None:
+        if self._paragraphs and page != self._page:
+            self._close()
+        self._page = page
+
+    def sections(self) -> list[Section]:
+        if self._title or self._paragraphs:
+            self._close()
+        return self._sections
+
+    def _close(self) -> None:
+        headings = tuple(title for _, title in self._headings)
+        text = "\n\n".join([*self._title, *self._paragraphs])
+        self._sections.append(Section(headings, text, self._page))
+        self._title, self._paragraphs = [], []

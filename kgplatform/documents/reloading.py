@@ -1,0 +1,24 @@
+"""Keeps a domain's text in step with a graph that has just been loaded."""
+
+from kgplatform.documents.settling import settle
+from kgplatform.documents.storing import begin_text, store_communities, store_documents
+from kgplatform.store.text_writer import TextWriter
+from kgplatform.store.writer import Embeds
+from kgplatform.text import ImportedText
+
+
+def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embeds | None) -> None:
+    """Text that came with the earlier graph goes with it. Ingested documents stay."""
+    if imported:
+        begin_text(writer, embedder)
+        writer.update(imported=True, entities=writer.name, settled=False)
+    elif writer.record.imported:
+        writer.update(imported=False, entities=None, settled=False)
+    text, stored = imported or ImportedText(), writer.current().documents
+    for name in stored.keys() - {document.name for document in text.documents}:
+        if not stored[name]["path"]:
+            writer.remove(name)
+    store_documents(writer, text.documents)
+    if imported and not imported.communities:
+        store_communities(writer, [])
+    settle(writer, text.communities)

@@ -1,0 +1,67 @@
+"""Embeds and links documents and communities, and hands them to the store."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from kgplatform.documents.chunking import windows_of
+from kgplatform.documents.linking import links_by_name
+from kgplatform.models.embedder import embedder_named
+from kgplatform.progress import progress
+from kgplatform.store.corpus import COMMUNITY, PROFILE
+from kgplatform.store.database import Row
+from kgplatform.store.text_writer import TextWriter
+from kgplatform.store.writer import Embeds
+from kgplatform.text import Community, Document
+
+
+def embedder_of(writer: TextWriter) -> Embeds | None:
+    return embedder_named(name) if (name := writer.record.embedder) else None
+
+
+def begin_text(writer: TextWriter, embedder: Embeds | None) -> None:
+    """Text that has vectors keeps its embedder, since those of two cannot be compared."""
+    writer.begin()
+    if embedder and not writer.record.embedder:
+        writer.index_vectors(embedder.name, embedder.embed([writer.name]).shape[1])
+
+
+def store_documents(writer: TextWriter, documents: Sequence[Document]) -> int:
+    """Returns how many chunks were embedded: those that had no vectors yet."""
+    embedder, domain, count = embedder_of(writer), writer.current().domain, 0
+    with progress(f"Storing the text of {writer.name}", len(documents)) as advance:
+        for document in documents:
+            done = writer.embedded_chunks(document.name)
+            new = [chunk for chunk in document.chunks if embedder and chunk.id not in done]
+            windows = [(chunk.id, text) for chunk in new for text in windows_of(chunk)]
+            vectors = _vectors(embedder, [text for _, text in windows])
+            links = {chunk.id: links_by_name(chunk, domain) for chunk in document.chunks}
+            # Links to an extracted graph follow its facts, and are made when the text is settled.
+            is_extracted = domain.record.is_from_text
+            writer.put(
+                document,
+                [(chunk, v) for (chunk, _), v in zip(windows, vectors, strict=True) if v],
+                {} if is_extracted else links,
+            )
+            count += len(new)
+            advance(1)
+    return count
+
+
+def store_communities(writer: TextWriter, communities: Sequence[Community]) -> None:
+    notes = [asdict(each) | {"name": each.title} for each in communities]
+    _store_notes(writer, COMMUNITY, notes, ("title", "summary"))
+
+
+def store_profiles(writer: TextWriter, profiles: Sequence[Row]) -> None:
+    _store_notes(writer, PROFILE, profiles, ("profile",))
+
+
+def _store_notes(writer: TextWriter, label: str, notes: Sequence[Row], keys: Sequence[str]) -> None:
+    embedder = embedder_of(writer)
+    writer.replace_notes(
+        label, notes, lambda new: _vectors(embedder, [". ".join(n[k] for k in keys) for n in new])
+    )
+
+
+def _vectors(embedder: Embeds | None, texts: Sequence[str]) -> Sequence[list[float] | None]:
+    return embedder.embed(texts).tolist() if embedder and texts else [None] * len(texts)

@@ -1,0 +1,1 @@
+"""The retrievers that read a domain's text."""

@@ -1,0 +1,81 @@
+"""Documents, their chunks, and communities of entities: the text that goes with a graph."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+HEADING_SEPARATOR = " > "
+# Marks the nodes and edges that a model drew from text, and lists the chunks that state them.
+EXTRACTED, CHUNKS = "extracted", "chunks"
+UNTYPED = "Entity"
+IMPORTED = "imported"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chunk:
+    """`source` names its document. `term` is what it defines, if it is an entry of a glossary.
+
+    `mentions` has the ids of the domain's nodes that it names, once it is stored.
+    """
+
+    id: str
+    source: str
+    position: int
+    text: str
+    heading: str = ""
+    page: int | None = None
+    term: str | None = None
+    mentions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    """One that came with an imported graph has no `path`."""
+
+    name: str
+    path: str | None
+    digest: str
+    chunks: tuple[Chunk, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Community:
+    """Level 0 is the coarsest. With no `written_by`, the report is a plain list of its facts."""
+
+    id: str
+    level: int
+    parent: str | None = None
+    members: list[str]
+    title: str
+    summary: str
+    report: str
+    written_by: str | None = None
+
+
+@dataclass(frozen=True)
+class ImportedText:
+    """What came with a graph that another tool extracted."""
+
+    documents: list[Document] = field(default_factory=list)
+    communities: list[Community] = field(default_factory=list)
+
+
+def content_id(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def profile_id(entity: str) -> str:
+    """A profile is an entity's name and description, kept with the text to be searched."""
+    return f"profile-{entity}"
+
+
+def entity_of(profile: str) -> str:
+    return profile.removeprefix(profile_id(""))
+
+
+def reading_order(name: str) -> list[str]:
+    """
+    >>> sorted(["ch10.md", "Ch2.md"], key=reading_order)
+    ['Ch2.md', 'ch10.md']
+    """
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
