@@ -25,3 +25,6 @@ class Rows(list[dict[str, Any]]):
         import pandas as pd
 
         return pd.DataFrame(list(self), columns=self.columns)
+
+    def _repr_html_(self) -> str:
+        return self.to_pandas().to_html(max_rows=60, index=False)

@@ -1,12 +1,20 @@
 """CSV that a spreadsheet shows as text, and the way back."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 # Leading apostrophes are matched too, so that guarding can always be undone exactly.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """The rows as `write_csv` writes them, less the byte order mark."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_guarded(c) for c in row] for row in rows)
+    return text.getvalue()
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:

@@ -119,5 +119,10 @@ class Answer:
             "usage": asdict(self.usage),
         }
 
+    def _repr_html_(self) -> str:
+        from kgplatform.view.notebook import answer_html
+
+        return answer_html(self.text, self.evidence)
+
     def __repr__(self) -> str:
         return f"<Answer {self.status}: {self.text}>"

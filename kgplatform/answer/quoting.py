@@ -34,7 +34,7 @@ def quote(question: str, evidence: Evidence) -> str:
 
 
 def _excerpt(question: str, passage: Passage) -> str:
-    """From the sentence that has most of the question's words. Its heading's words tell none apart."""
+    """From the sentence with most of the question's words, other than those of its heading."""
     title = passage.heading.rpartition(HEADING_SEPARATOR)[2]
     body = passage.text.removeprefix(f"{title}\n\n")
     sentences = [" ".join(each.split()) for each in _SENTENCE_END.split(body) if each.strip()]

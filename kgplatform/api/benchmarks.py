@@ -96,6 +96,7 @@ class Benchmarks(Domains):
         return Setup(
             catalog=self._catalog,
             domains=domains,
+            default_domain=self._default_bench_domain,
             contenders=contenders,
             settings=settings,
             session=lambda name: Session(self._model_named(name), self._budget),

@@ -11,6 +11,7 @@ from kgplatform.api.connection import Connection, PathLike
 from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
 from kgplatform.errors import DomainError, UsageError
 from kgplatform.evidence import Cypher, Node
+from kgplatform.ingest.synonyms import read_synonyms
 from kgplatform.models.model import no_model
 from kgplatform.plan import Plan
 from kgplatform.retrieve.context import Options
@@ -52,7 +53,8 @@ class Questions(Connection):
             what = f"The retriever {retriever}" if chosen.needs_model else "--prose"
             raise no_model(what, "kg ask QUESTION --retriever ckg")
         model = self._model_named(name) if name and (chosen.model_calls or prose) else None
-        options = Options(limit, 0, natural_evidence, relevance_filter, self._settings.synonyms)
+        synonyms = read_synonyms(self._settings.synonyms)
+        options = Options(limit, 0, natural_evidence, relevance_filter, synonyms)
         asker = Asker(self._catalog, options, model, prose=prose, budget=self._budget)
         return asker.ask(question, self._chosen(domain), chosen)
 

@@ -20,6 +20,8 @@ def figure(metric: str, value: float | None) -> str:
         return NOT_MEASURED
     if metric in ("tokens", "token_breakeven") or metric.endswith(("bytes", "texts")):
         return f"{value:,.0f}"
+    if metric.startswith("cost_per_1000"):
+        return f"${value:.2f}"
     if metric == "cost_per_correct_answer":
         return f"${value:.6f}"
     return f"{value:.6f}" if metric == "reasoning_density" else f"{value:.4f}"

@@ -77,7 +77,7 @@ class Report:
     def main_metrics(self) -> list[str]:
         """The leading metrics that at least one retriever has."""
         found = [each["metrics"] for each in self.retrievers.values()]
-        return [m for m in _MAIN if any(metrics[m] is not None for metrics in found)]
+        return [m for m in self._leading if any(metrics[m] is not None for metrics in found)]
 
     @property
     def headline(self) -> str:
@@ -150,6 +150,10 @@ class Report:
     @cached_property
     def _results(self) -> dict[str, list[Scored]]:
         return scored_outcomes(self._run)
+
+    @property
+    def _leading(self) -> Sequence[str]:
+        return _MAIN
 
     @property
     def _columns(self) -> Sequence[str]:

@@ -35,6 +35,7 @@ class Setup:
 
     catalog: Catalog
     domains: Sequence[str]
+    default_domain: Callable[[], str]
     contenders: Sequence[str]
     settings: RunSettings
     session: Callable[[str], Session]

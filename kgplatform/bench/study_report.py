@@ -26,8 +26,8 @@ class StudyReport(Report):
         return {name: self._summary(trials) for name, trials in by_contender.items()}
 
     @property
-    def main_metrics(self) -> list[str]:
-        return list(self._study.shown)
+    def _leading(self) -> Sequence[str]:
+        return self._study.shown
 
     @property
     def headline(self) -> str:

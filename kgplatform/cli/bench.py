@@ -51,7 +51,7 @@ def _report_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--per-category", type=COUNT, help="How many cases to generate in each category.")
 @click.option("--repeats", type=COUNT, default=1, help="How often to ask each question.")
 @click.option("--seed", type=int, default=42, show_default=True)
-@click.option("--costs", is_flag=True, help="Measure build and update cost on a scratch copy.")
+@click.option("--costs", is_flag=True, help="Measure build and update cost, or cold latency.")
 @click.option("--resume", metavar="[RUN]", is_flag=False, flag_value="latest", help="Finish a run.")
 @click.option(
     "--generate",

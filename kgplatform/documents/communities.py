@@ -76,9 +76,9 @@ def _clusters(network: "nx.Graph[str]") -> Iterator[tuple[object, object, int, s
     import graspologic_native
 
     for index, component in enumerate(nx.connected_components(network)):
-        edges = network.subgraph(component).edges(data="weight")
+        edges = network.edges(component, data=True)
         rows = graspologic_native.hierarchical_leiden(
-            sorted((min(a, b), max(a, b), weight) for a, b, weight in edges),
+            sorted((min(a, b), max(a, b), data["weight"]) for a, b, data in edges),
             max_cluster_size=_LARGEST_UNSPLIT + 1,
             seed=_SEED,
         )

@@ -5,7 +5,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +89,9 @@ class Ingestion:
         self._failed: list[Failure] = []
         self._read(find_documents(paths, places))
         self._unread = self._without_facts() if model else []
-        self._estimate = model and model_work.estimate(self._unread, self._extractor, model)
+        self._estimate = (
+            model_work.estimate(self._unread, self._extractor, model) if model else None
+        )
 
     def preview(self) -> IngestResult:
         return IngestResult(
@@ -107,10 +109,10 @@ class Ingestion:
             return IngestResult(domain=self._name, documents=0, chunks=0, failed=self._failed)
         if self._model and self._estimate and self._unread:
             model_work.require_affordable(self._estimate, self._model)
-        fields = vars(self.preview()) | {"embedded": self._store(embedder)}
+        fields: dict[str, Any] = {"embedded": self._store(embedder)}
         if model := self._model:
             fields |= self._extract(model)
-        return IngestResult(**fields | self._catalog.read(self._name, _graph_counts))
+        return replace(self.preview(), **fields | self._catalog.read(self._name, _graph_counts))
 
     def _read(self, files: Mapping[str, Path]) -> None:
         settings = self._settings

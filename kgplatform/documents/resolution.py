@@ -38,7 +38,8 @@ def resolve(facts: Mapping[str, Facts], embedder: Embeds | None) -> Graph:
     """`facts` are by chunk. Every node and edge lists the chunks that state it."""
     facts = _in_one_vocabulary(facts, embedder)
     things = _things(facts, embedder)
-    graph, ids = Graph(), {}
+    graph = Graph()
+    ids: dict[tuple[str, Key], str] = {}
     for thing in things:
         _add_node(graph, thing)
         for chunk, entity in thing.mentions:

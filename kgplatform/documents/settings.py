@@ -1,4 +1,4 @@
-"""How a domain's documents are read, cut and extracted. It holds until another ingest changes it."""
+"""How a domain's documents are read, cut and extracted. It holds until it is changed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

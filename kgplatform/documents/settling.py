@@ -65,8 +65,8 @@ def _links(corpus: Corpus, graph: Graph, placement: str) -> dict[str, list[Link]
     record, stated = corpus.domain.record, defaultdict(list)
     if corpus.entities and placement == NODES:
         for node, _, _, properties in graph.nodes:
-            for chunk in chunks if isinstance(chunks := properties.get(CHUNKS), list) else []:
-                stated[chunk].append(Link(corpus.entities.name, node, MENTIONS, 1.0))
+            for source in chunks if isinstance(chunks := properties.get(CHUNKS), list) else []:
+                stated[source].append(Link(corpus.entities.name, node, MENTIONS, 1.0))
     links = {}
     for chunk in corpus.chunks:
         own = stated[chunk.id]

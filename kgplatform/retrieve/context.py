@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
@@ -25,7 +24,7 @@ class Options:
     seed: int = 0
     natural_evidence: bool = False
     relevance_filter: bool = True
-    synonyms: Path | None = None
+    synonyms: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if self.limit < 1:

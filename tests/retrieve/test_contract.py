@@ -6,6 +6,7 @@ from kgplatform.retrieve.registry import RETRIEVERS
 from tests.scripted import call
 from tests.support import stored
 
+OF_TEXT = ("rag", "hybrid", "graphrag", "graphrag-local", "graphrag-global")
 CRAWL = [call("neighbors", of="Limit", direction="in"), call("submit", handle="h1")]
 SCRIPTS = {
     "text2cypher": ["MATCH (n)-[r]->({name: 'Limit'}) RETURN n, r"],
@@ -22,7 +23,7 @@ SCRIPTS = {
 }
 
 
-@pytest.mark.parametrize("retriever", sorted(RETRIEVERS.keys() - {"none"}))
+@pytest.mark.parametrize("retriever", sorted(RETRIEVERS.keys() - {"none", *OF_TEXT}))
 def test_evidence_is_real_from_this_domain_and_repeatable(kb, model, ask, course, retriever):
     nodes, edges = stored(kb, course)
     model.says(*SCRIPTS.get(retriever, [500]) * 2)

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.errors import InputError
