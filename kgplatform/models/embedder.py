@@ -57,8 +57,11 @@ def _onnx_encoder() -> Encoder:
     tokenizer = Tokenizer.from_file(str(model_file("tokenizer.json")))
     tokenizer.enable_truncation(_MAX_TOKENS)
     tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    # Threads that spin while they wait take the processor from Neo4j, which runs beside us.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(
-        model_file("onnx/model.onnx"), providers=["CPUExecutionProvider"]
+        model_file("onnx/model.onnx"), options, providers=["CPUExecutionProvider"]
     )
 
     def encode(texts: list[str]) -> Vectors:
