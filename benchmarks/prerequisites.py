@@ -62,12 +62,12 @@ def samples(folder: Path, size: int, seed: int) -> Iterator[Sample]:
     yield Sample("Machine Learning", concepts, labels)
 
 
-def by_model(sample: Sample, session: Session) -> dict[str, Dag]:
+def by_model(sample: Sample, session: Session, batch_size: int) -> dict[str, Dag]:
     """The links that join stray parts by rule are left out: a shuffled list has no order."""
     draft = Draft(units={sample.subject: sample.concepts}, meter=session.meter)
-    dependencies.assign(Interview(session, draft), sample.subject)
+    dependencies.assign(Interview(session, draft), sample.subject, batch_size)
     first, _ = acyclic(sample.concepts, draft.needs)
-    dependencies.correct(Interview(session, draft), sample.subject)
+    dependencies.correct(Interview(session, draft), sample.subject, batch_size)
     return {"first answers": first, "corrected": acyclic(sample.concepts, draft.needs)[0]}
 
 
@@ -110,11 +110,14 @@ def scores(counts: Counts) -> tuple[float, float, float]:
     return hits / (hits + wrong), hits / (hits + missed), 2 * hits / (2 * hits + wrong + missed)
 
 
-def measure(sample: Sample, session: Session, seed: int) -> dict[str, Counts]:
+def measure(sample: Sample, session: Session, batch_size: int, seed: int) -> dict[str, Counts]:
     chance = random.Random(seed)
     randoms = [counted(sample, by_chance(sample.concepts, chance)) for _ in range(RANDOM_GRAPHS)]
     return {
-        **{f"Model, {k}": counted(sample, g) for k, g in by_model(sample, session).items()},
+        **{
+            f"Model, {k}": counted(sample, g)
+            for k, g in by_model(sample, session, batch_size).items()
+        },
         "Similar and shorter": counted(sample, by_similarity(sample.concepts)),
         "Random DAG": np.mean(randoms, axis=0),
         "Yes to every pair": counted(sample, nx.complete_graph(sample.concepts, nx.DiGraph)),
@@ -169,6 +172,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--concepts", type=int, default=16, help="from each of the five subjects")
+    parser.add_argument("--batch-size", type=int, default=20)
     parser.add_argument("--seed", type=int, default=42)
     options = parser.parse_args()
     settings = Settings.from_environment()
@@ -177,7 +181,10 @@ def main() -> None:
     meter = Meter()
     model = Model(settings.model.name, settings.model, settings.home / "replies")
     drawn = list(samples(options.folder, options.concepts, options.seed))
-    results = [measure(sample, Session(model, meter=meter), options.seed) for sample in drawn]
+    results = [
+        measure(sample, Session(model, meter=meter), options.batch_size, options.seed)
+        for sample in drawn
+    ]
     report(drawn, results, options.seed)
     print(f"\n{model.name}: {meter.input_tokens:,} input and {meter.output_tokens:,} output tokens")
 

@@ -19,6 +19,7 @@ class Authoring(Connection):
         out: PathLike | None = None,
         *,
         concepts: int = 200,
+        batch_size: int = 20,
         min_score: int = 0,
         dry_run: bool = False,
         overwrite: bool = False,
@@ -34,18 +35,21 @@ class Authoring(Connection):
 
         if concepts < FEWEST_CONCEPTS:
             raise UsageError(f"A learning graph needs at least {FEWEST_CONCEPTS} concepts.")
+        if batch_size < 1:
+            raise UsageError("--batch-size must be at least 1.")
         description = Description.read(Path(course).expanduser())
+        commission = generation.Commission(description, concepts, batch_size)
         session = None
         if self._settings.model.name or not dry_run:
             session = self._model("Generating a graph", "kg generate COURSE.md --dry-run")
-        appraisal = generation.appraise(description, concepts, session)
+        appraisal = generation.appraise(commission, session)
         if appraisal.score < min_score:
             heading = f"The description scores {appraisal.score}, which is under --min-score."
             raise KgError("\n  ".join([heading, *appraisal.suggestions]))
         if dry_run or session is None:
             return appraisal
         folder = Path(out or description.slug).expanduser()
-        return generation.generate(description, concepts, session, folder, overwrite=overwrite)
+        return generation.generate(commission, session, folder, overwrite=overwrite)
 
     def build_clinicaltrials(
         self,

@@ -24,6 +24,13 @@ _force_option = click.option(
 @click.option("--out", type=PATH, help="The folder to write.  [default: named after the course]")
 @click.option("--concepts", type=int, default=200, show_default=True, help="How many to ask for.")
 @click.option(
+    "--batch-size",
+    type=COUNT,
+    default=20,
+    show_default=True,
+    help="How many concepts' prerequisites to ask for in a call. Try 1 for a small model.",
+)
+@click.option(
     "--min-score", type=click.IntRange(0, 100), default=0, help="Exit 1 if the score is below this."
 )
 @click.option("--dry-run", is_flag=True, help="Only score the description and estimate the cost.")

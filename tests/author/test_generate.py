@@ -124,6 +124,22 @@ def test_repeats_and_cut_off_replies_are_made_up_for(model, generate, tmp_path):
     assert "'Values'" in review_of(tmp_path / "out")["Value"]["Check"]
 
 
+def test_asked_one_at_a_time_no_cycle_is_on_offer(model, generate):
+    needs = NEEDS | {"Variable": ["Value", "Statement", "Recursion"], "Function": ["Value"]}
+    model.says(*OPENING, *(answers(**{concept: each}) for concept, each in needs.items()))
+    assert generate("--batch-size", 1).json["repairs"] == []
+    schema = model.requests[-1]["output_config"]["format"]["schema"]
+    offered = schema["properties"]["answers"]["items"]["properties"]["needs"]["items"]["enum"]
+    assert offered == ["Value", "Statement", "Function", "Scope"]
+
+
+def test_a_model_that_repeats_one_answer_is_pointed_out(model, generate):
+    ideas = [f"Idea {letter}" for letter in "ABCDEFGHIJ"]
+    same = answers(**dict.fromkeys(ideas[2:], ideas[:2]))
+    model.says({"units": ["All"]}, {"concepts": ideas}, {"foundations": ideas[:2]}, same)
+    assert "8 concepts were given the very same" in generate(concepts=10).stderr
+
+
 def test_a_model_that_runs_dry_gives_a_smaller_graph(model, generate):
     model.says(UNITS, CONCEPTS[0])
     result = generate(concepts=200).json

@@ -7,15 +7,16 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import networkx as nx
+
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import identity, label_of
-from kgplatform.author.course.soundness import sound
+from kgplatform.author.course.soundness import acyclic, sound
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import object_of
 
 log = logging.getLogger(__name__)
 
-BATCH = 20
 CORRECTION_ROUNDS = 3
 _MOST_PREREQUISITES = 4
 _LARGEST_ENUM = 250  # Beyond this, OpenAI limits the length of a schema's choices.
@@ -33,7 +34,7 @@ _EXAMPLE_NEEDS = {
 }
 
 
-def assign(interview: Interview, course: str) -> None:
+def assign(interview: Interview, course: str, batch_size: int) -> None:
     """Ask once about every concept that has no answer yet.
 
     The foundations are chosen first, so that every other concept can be made to name a
@@ -43,10 +44,11 @@ def assign(interview: Interview, course: str) -> None:
     if not draft.needs:
         draft.needs = {concept: [] for concept in _foundations(interview, course)}
         interview.checkpoint()
-    _ask_about(interview, course, {c: "" for c in draft.concepts if c not in draft.needs})
+    unanswered = {concept: "" for concept in draft.concepts if concept not in draft.needs}
+    _ask_about(interview, course, unanswered, batch_size)
 
 
-def correct(interview: Interview, course: str) -> None:
+def correct(interview: Interview, course: str, batch_size: int) -> None:
     """Ask again about the concepts at fault, until none is or a round mends nothing."""
     draft = interview.draft
     _, faults = sound(draft.concepts, draft.needs)
@@ -56,7 +58,9 @@ def correct(interview: Interview, course: str) -> None:
         for fault in faults:
             problems[fault.concept].append(fault.problem)
         before = dict(draft.needs)
-        _ask_about(interview, course, {c: " ".join(each) for c, each in problems.items()})
+        _ask_about(
+            interview, course, {c: " ".join(each) for c, each in problems.items()}, batch_size
+        )
         draft.corrections += 1
         _, left = sound(draft.concepts, draft.needs)
         if len(left) > len(faults):
@@ -79,10 +83,10 @@ def _foundations(interview: Interview, course: str) -> list[str]:
     return [name for name in map(_speller(concepts), items) if name in concepts][:count]
 
 
-def _ask_about(interview: Interview, course: str, problems: Mapping[str, str]) -> None:
+def _ask_about(interview: Interview, course: str, problems: Mapping[str, str], size: int) -> None:
     asked = list(problems)
-    for start in range(0, len(asked), BATCH):
-        batch = {concept: problems[concept] for concept in asked[start : start + BATCH]}
+    for start in range(0, len(asked), size):
+        batch = {concept: problems[concept] for concept in asked[start : start + size]}
         interview.draft.needs |= _answers(interview, course, batch)
         interview.checkpoint()
         log.info("Dependencies: %d of %d", start + len(batch), len(asked))
@@ -90,7 +94,11 @@ def _ask_about(interview: Interview, course: str, problems: Mapping[str, str]) -
 
 def _answers(interview: Interview, course: str, batch: Mapping[str, str]) -> dict[str, list[str]]:
     concepts = interview.draft.concepts
-    needs_schema = interview.array(_one_of(concepts), 1, _MOST_PREREQUISITES)
+    graph, _ = acyclic(concepts, interview.draft.needs)
+    # What would close a cycle for every concept of the batch need not be offered.
+    barred = set.intersection(*({concept, *nx.ancestors(graph, concept)} for concept in batch))
+    choices = [concept for concept in concepts if concept not in barred] or concepts
+    needs_schema = interview.array(_one_of(choices), 1, _MOST_PREREQUISITES)
     answer = object_of({"concept": _one_of(list(batch)), "needs": needs_schema})
     array = interview.array(answer, len(batch), len(batch))
     spelled = _speller(concepts)

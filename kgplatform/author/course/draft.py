@@ -59,5 +59,5 @@ class Draft:
         if saved.request == request:
             return saved
         if not saved.is_finished:
-            log.warning("The saved run had another description, size or model. Starting again.")
+            log.warning("The saved run had another description, model or options. Starting again.")
         return cls(request)

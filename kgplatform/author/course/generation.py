@@ -3,6 +3,8 @@
 import hashlib
 import logging
 import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from kgplatform.author.course import concepts, dependencies, rubric, sheets
 from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
 from kgplatform.author.course.interview import Interview
-from kgplatform.author.course.soundness import sound
+from kgplatform.author.course.soundness import Dag, Fault, sound
 from kgplatform.author.folder import GRAPH_FILE, NAMES_FILE, in_the_way, publishing, write_json
 from kgplatform.errors import BudgetError, KgError
 from kgplatform.models.chat import Reply
@@ -21,6 +23,20 @@ log = logging.getLogger(__name__)
 
 DRAFT_FILE = ".kg-generate.json"
 _RECORD_FILE = "generation.json"
+_MANY_ALIKE = 8
+
+
+@dataclass(frozen=True)
+class Commission:
+    """What is asked for. `batch_size` is how many concepts' prerequisites one call asks about."""
+
+    description: Description
+    concepts: int
+    batch_size: int
+
+    def digest(self, model: str) -> str:
+        terms = self.description.text, self.concepts, self.batch_size, model
+        return hashlib.sha256(repr(terms).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -62,10 +78,10 @@ class Generation:
         return asdict(self) | {"suggestions": self.suggestions, "files": list(map(str, self.files))}
 
 
-def appraise(description: Description, size: int, session: Session | None) -> Generation:
+def appraise(commission: Commission, session: Session | None) -> Generation:
     """The score and the estimate, which call no model."""
-    criteria = rubric.score(description)
-    estimate = _estimate(description, size)
+    criteria = rubric.score(commission.description)
+    estimate = _estimate(commission)
     tokens = Reply("", input_tokens=estimate.input_tokens, output_tokens=estimate.output_tokens)
     return Generation(
         score=sum(criterion.points for criterion in criteria),
@@ -76,20 +92,17 @@ def appraise(description: Description, size: int, session: Session | None) -> Ge
 
 
 def generate(
-    description: Description, size: int, session: Session, folder: Path, *, overwrite: bool
+    commission: Commission, session: Session, folder: Path, *, overwrite: bool
 ) -> Generation:
-    appraisal = appraise(description, size, session)
-    request = hashlib.sha256(repr((description.text, size, session.model.name)).encode())
-    draft = Draft.resumed(folder / DRAFT_FILE, request.hexdigest())
+    appraisal = appraise(commission, session)
+    draft = Draft.resumed(folder / DRAFT_FILE, commission.digest(session.model.name))
     if not draft.is_finished:
         # Find what is in the way before any money is spent.
         for name in (GRAPH_FILE, NAMES_FILE, sheets.REVIEW_FILE, _RECORD_FILE):
             if not overwrite and (folder / name).exists():
                 raise in_the_way(folder / name)
         _announce(appraisal, draft, session)
-        _finish(
-            Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), description, size
-        )
+        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), commission)
 
     graph, faults = sound(draft.concepts, draft.needs)
     result = replace(
@@ -99,14 +112,8 @@ def generate(
         edges=len(graph.edges),
         correction_rounds=draft.corrections,
         repairs=[f"{fault.concept}: {fault.problem} {fault.repair}" for fault in faults],
+        warnings=list(_warnings(commission, graph, faults)),
     )
-    if len(graph) < size:
-        result.warnings.append(f"The model named only {len(graph)} distinct concepts of {size}.")
-    if faults:
-        result.warnings.append(
-            f"{len(faults)} fault(s) that the model did not correct were repaired by rule. "
-            f"Check the column Repaired of {sheets.REVIEW_FILE}."
-        )
     with publishing(folder, overwrite=overwrite) as (scratch, files):
         sheets.write(scratch, draft, graph, faults)
         record = {key: value for key, value in result.to_dict().items() if key != "files"}
@@ -114,20 +121,34 @@ def generate(
     return replace(result, files=files)
 
 
-def _finish(interview: Interview, description: Description, size: int) -> None:
-    draft = interview.draft
+def _finish(interview: Interview, commission: Commission) -> None:
+    draft, description = interview.draft, commission.description
     interview.checkpoint()  # A folder that cannot be written should fail before the first call.
     try:
         if not draft.has_concepts:
-            concepts.elicit(interview, description.text, size)
-        dependencies.assign(interview, description.name)
-        dependencies.correct(interview, description.name)
+            concepts.elicit(interview, description.text, commission.concepts)
+        dependencies.assign(interview, description.name, commission.batch_size)
+        dependencies.correct(interview, description.name, commission.batch_size)
     except (KgError, KeyboardInterrupt):
         if draft.units:
             log.info("What is done so far is saved. Run the same command to go on from there.")
         raise
     draft.is_finished = True
     interview.checkpoint()
+
+
+def _warnings(commission: Commission, graph: Dag, faults: Sequence[Fault]) -> Iterator[str]:
+    if len(graph) < commission.concepts:
+        yield f"The model named only {len(graph)} distinct concepts of {commission.concepts}."
+    if faults:
+        yield (
+            f"{len(faults)} fault(s) that the model did not correct were repaired by rule. "
+            f"Check the column Repaired of {sheets.REVIEW_FILE}."
+        )
+    alike = max(Counter(frozenset(needs) for needs in graph.succ.values() if needs).values())
+    if alike >= max(_MANY_ALIKE, len(graph) / 3):
+        advice = "--batch-size 1" if commission.batch_size > 1 else "a stronger model"
+        yield f"{alike} concepts were given the very same prerequisites. Try {advice}."
 
 
 def _announce(appraisal: Generation, draft: Draft, session: Session) -> None:
@@ -146,14 +167,15 @@ def _announce(appraisal: Generation, draft: Draft, session: Session) -> None:
         )
 
 
-def _estimate(description: Description, size: int) -> Usage:
+def _estimate(commission: Commission) -> Usage:
     """With one round of corrections for a fifth of the concepts, and no discount for caching."""
     instructions, label, answer = 300, 5, 25  # In tokens.
+    size, batch = commission.concepts, commission.batch_size
     units = concepts.unit_count(size)
     naming = 1 + units * math.ceil(size / units / concepts.BATCH)
-    linking = 1 + math.ceil(size / dependencies.BATCH) + math.ceil(size / 5 / dependencies.BATCH)
-    each_naming = instructions + len(description.text) // 4 + size * label // 2
-    each_linking = instructions + 2 * (size + dependencies.BATCH) * label  # Prompt and schema.
+    linking = 1 + math.ceil(size / batch) + math.ceil(size / 5 / batch)
+    each_naming = instructions + len(commission.description.text) // 4 + size * label // 2
+    each_linking = instructions + 2 * (size + batch) * label  # Prompt and schema.
     return Usage(
         calls=naming + linking,
         input_tokens=round(naming * each_naming + linking * each_linking, -2),

@@ -1,6 +1,7 @@
 """The parts of a study's record that are used. Any of them but its number may be missing."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
@@ -28,6 +29,11 @@ class Fields:
 
     def text(self, path: str) -> str:
         return _one_line(self.get(path, str) or "")
+
+    def count(self, path: str) -> int | None:
+        """Also one that another program saved as 12.0 or "12"."""
+        match = re.fullmatch(r"([0-9]{1,12})(?:\.0+)?", str(self.at(path).value))
+        return int(match[1]) if match else None
 
     def lines(self, path: str) -> list[str]:
         """Of a field in Markdown, less its escapes."""
@@ -132,7 +138,7 @@ class Trial:
             sponsor=protocol.text("sponsorCollaboratorsModule.leadSponsor.name"),
             start=protocol.text("statusModule.startDateStruct.date"),
             completion=protocol.text("statusModule.completionDateStruct.date"),
-            enrollment=protocol.get("designModule.enrollmentInfo.count", int),
+            enrollment=protocol.count("designModule.enrollmentInfo.count"),
             summary=protocol.lines("descriptionModule.briefSummary"),
             conditions=protocol.texts("conditionsModule.conditions"),
             interventions=_interventions(protocol.at("armsInterventionsModule")),
@@ -176,8 +182,8 @@ def _adverse_events(module: Fields) -> list[AdverseEvent]:
     events = [
         AdverseEvent(
             term,
-            sum(arm.get("numAffected", int) or 0 for arm in event.each("stats")),
-            sum(arm.get("numAtRisk", int) or 0 for arm in event.each("stats")),
+            sum(arm.count("numAffected") or 0 for arm in event.each("stats")),
+            sum(arm.count("numAtRisk") or 0 for arm in event.each("stats")),
         )
         for event in module.each("seriousEvents") + module.each("otherEvents")
         if (term := event.text("term"))
@@ -189,4 +195,4 @@ def _adverse_events(module: Fields) -> list[AdverseEvent]:
 def _one_line(text: str) -> str:
     if not text.isprintable():
         text = "".join(char if char.isprintable() else " " for char in text)
-    return " ".join(text.split())
+    return " ".join(unicodedata.normalize("NFC", text).split())
