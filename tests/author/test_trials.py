@@ -99,6 +99,8 @@ def test_every_recorded_reply_builds_alone_and_all_together(build, shared):
         ("Warfarin plus Aspirin 81mg", {"Warfarin", "Aspirin"}, {"Aspirin + Warfarin"}),
         ("Warfarin/Digoxin 5 mg/1 mg", {"Warfarin", "Digoxin"}, {"Digoxin + Warfarin"}),
         ("Placebo matching Aspirin and Digoxin", set(), set()),
+        ("Aspirin with Warfarin", {"Warfarin", "Aspirin"}, {"Aspirin + Warfarin"}),
+        ("Insulin, Human", {"Insulin, Human"}, set()),
         ("Normal saline", set(), set()),
         ("Platinum-containing", {"Platinum-containing"}, set()),
         ("CD19+ CAR-T cells", {"CD19+ CAR-T cells"}, set()),

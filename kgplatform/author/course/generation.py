@@ -81,12 +81,10 @@ class Generation:
 def appraise(commission: Commission, session: Session | None) -> Generation:
     """The score and the estimate, which call no model."""
     criteria = rubric.score(commission.description)
-    estimate = _estimate(commission)
-    tokens = Reply("", input_tokens=estimate.input_tokens, output_tokens=estimate.output_tokens)
     return Generation(
         score=sum(criterion.points for criterion in criteria),
         rubric=criteria,
-        estimate=replace(estimate, cost_usd=session.model.price(tokens) if session else None),
+        estimate=_estimate(commission, session),
         model=session.model.name if session else None,
     )
 
@@ -167,7 +165,7 @@ def _announce(appraisal: Generation, draft: Draft, session: Session) -> None:
         )
 
 
-def _estimate(commission: Commission) -> Usage:
+def _estimate(commission: Commission, session: Session | None) -> Usage:
     """With one round of corrections for a fifth of the concepts, and no discount for caching."""
     instructions, label, answer = 300, 5, 25  # In tokens.
     size, batch = commission.concepts, commission.batch_size
@@ -176,8 +174,10 @@ def _estimate(commission: Commission) -> Usage:
     linking = 1 + math.ceil(size / batch) + math.ceil(size / 5 / batch)
     each_naming = instructions + len(commission.description.text) // 4 + size * label // 2
     each_linking = instructions + 2 * (size + batch) * label  # Prompt and schema.
-    return Usage(
-        calls=naming + linking,
-        input_tokens=round(naming * each_naming + linking * each_linking, -2),
-        output_tokens=round(size * label + size * answer * 6 // 5, -2),
-    )
+    calls = naming + linking
+    read = round(naming * each_naming + linking * each_linking, -2)
+    written = round(size * label + size * answer * 6 // 5, -2)
+    # Priced call by call, since some models charge more for a very long prompt.
+    typical = Reply("", input_tokens=read // calls, output_tokens=written // calls)
+    price = session.model.price(typical) if session else None
+    return Usage(calls, read, written, None if price is None else price * calls)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from kgplatform.author.trials.drug_classes import drug_class
 from kgplatform.author.trials.records import Intervention, Trial
 from kgplatform.retrieve.linker import folded
 
@@ -39,11 +40,12 @@ _FORM = re.compile(
     r"|injectable|infusion|solution|suspension|product|monotherapy|qd|bid|q\dw)(?![\w-])",
     re.IGNORECASE,
 )
-_TOGETHER = re.compile(
-    r" \+ ?|(?<=[a-z]{3})\+ ?(?=\w)|,? (?:plus|and|&|(?:in combination |combined )?with) |, ",
+_SEVERAL = re.compile(
+    r" \+ ?|(?<=[a-z]{3})\+ ?(?=\w)|,? (?:plus|and|&|or|(?:in combination|combined) with) ",
     re.IGNORECASE,
 )
-_EITHER = re.compile(" or ", re.IGNORECASE)
+# These also come before what is no agent: "Insulin, Human" and "Aspirin with food".
+_PERHAPS_SEVERAL = re.compile(", | with ", re.IGNORECASE)
 _PAIR = re.compile(r"([a-z]{7,}) ?[-/] ?([a-z]{7,})", re.IGNORECASE)
 _MOST_WORDS = 3
 
@@ -76,11 +78,16 @@ class Agents:
     def _split(self, name: str) -> list[str]:
         if re.match(r"(?:matching )?placebos? (?!\+|plus)", name, re.IGNORECASE):
             return []  # What follows is what the placebo mimics.
-        parts = [part.strip(" ,") for each in _TOGETHER.split(name) for part in _EITHER.split(each)]
+        parts = [part for each in _SEVERAL.split(name) for part in self._listed(each.strip(" ,"))]
         is_phrase = any(len(p.split()) > _MOST_WORDS or " for " in p.lower() for p in parts)
         if is_phrase or folded(name) in self._in_mesh:
             return [name]
         return [half for part in parts for half in self._halves(part)]
+
+    def _listed(self, name: str) -> list[str]:
+        parts = _PERHAPS_SEVERAL.split(name)
+        are_agents = all(folded(part) in self._known or drug_class(part) for part in parts[1:])
+        return parts if are_agents else [name]
 
     def _halves(self, name: str) -> Sequence[str]:
         pair = _PAIR.fullmatch(name)
