@@ -10,18 +10,18 @@ from pathlib import Path
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]], line_end: str = "\n") -> str:
     """The rows as `write_csv` writes them, less the byte order mark."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_guarded(c) for c in row] for row in rows)
+    csv.writer(text, lineterminator=line_end).writerows([_guarded(c) for c in row] for row in rows)
     return text.getvalue()
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
     """Write rows, with an apostrophe before any text that would run as a formula."""
-    # The byte order mark is what makes Excel read UTF-8.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([_guarded(cell) for cell in row] for row in rows)
+    text = csv_text(rows, "\r\n")
+    # Excel needs the byte order mark to read UTF-8. Other programs trip on it, so ASCII has none.
+    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
 
 def unguarded(cell: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case, Gold, Triple
 from kgplatform.bench.oracle import Oracle
+from kgplatform.bench.passages import as_nodes, context_recall
 from kgplatform.evidence import Edge, Node, Passage, Status
 from kgplatform.retrieve.rendering import fact_lines
 
@@ -37,6 +38,7 @@ class Outcome:
     question_tokens: int | None = None
     retrieved_tokens: int | None = None
     relevant_tokens: int | None = None
+    context_recall: float | None = None
     real_edges: int | None = None
     unknown_nodes: int | None = None
     hubs: list[str] = field(default_factory=list)
@@ -71,7 +73,8 @@ def observe(
     natural: bool,
 ) -> Outcome:
     """Record an answer, and check it against the graph while that is at hand."""
-    evidence, usage = answer.evidence, answer.usage
+    shown, usage = answer.evidence, answer.usage
+    evidence = as_nodes(shown, oracle.domain) if oracle and shown.passages else shown
     edges = [(edge.source, edge.type, edge.target) for edge in evidence.edges]
     measured: dict[str, Any] = {}
     if usage.input_tokens or usage.output_tokens:
@@ -84,14 +87,16 @@ def observe(
         golds = (case.gold, *case.tied)
         measured |= {
             "real_edges": oracle.real_edges(edges),
-            "unknown_nodes": sum(node.id not in oracle.domain.nodes for node in answer.nodes),
+            "unknown_nodes": sum(
+                node not in oracle.domain.nodes for node in evidence.names_by_id()
+            ),
             "hubs": sorted({node for gold in golds for node in gold.nodes or () if node in hubs}),
         }
     if count_tokens:
         facts = [
-            (element, count_tokens(line)) for element, line in fact_lines(evidence, natural=natural)
+            (element, count_tokens(line)) for element, line in fact_lines(shown, natural=natural)
         ]
-        is_relevant = _relevance(case, evidence.names_by_id())
+        is_relevant = _relevance(case, shown.names_by_id())
         measured |= {
             "question_tokens": count_tokens(case.question),
             "retrieved_tokens": sum(tokens for _, tokens in facts),
@@ -102,7 +107,7 @@ def observe(
         case=case.id,
         repeat=repeat,
         status=answer.status,
-        text="\n".join(answer.items),
+        text="\n".join(evidence.items),
         nodes=[node.id for node in evidence.nodes],
         edges=edges,
         names=evidence.names_by_id(),
@@ -110,6 +115,7 @@ def observe(
         note=evidence.note,
         cypher=answer.explain(),
         seconds=usage.seconds,
+        context_recall=context_recall(case, evidence) if shown.passages else None,
         prose=evidence.prose,
         steps=answer.steps,
         invented_citations=sum(not c.retrieved for c in answer.citations)
@@ -125,19 +131,21 @@ def _relevance(case: Case, names: Mapping[str, str]) -> Callable[[object], bool]
     nodes = {node for gold in golds for node in gold.nodes or ()}
     edges = {edge for gold in golds for edge in gold.edges or ()}
 
+    gold_names = {case.names.get(node, node).casefold() for node in nodes}
+
     def key(node_id: str) -> str:
         return names.get(node_id, node_id) if case.gold.by_name else node_id
 
     def is_relevant(element: object) -> bool:
         match element:
             case Node():
-                return key(element.id) in nodes
+                return key(element.id) in nodes or element.name.casefold() in gold_names
             case Edge(source, edge_type, target) if edges:
                 return (key(source), edge_type, key(target)) in edges
             case Edge(source, _, target):
                 return key(source) in nodes or key(target) in nodes
             case Passage(text):
-                return any(case.names.get(n, n).casefold() in text.casefold() for n in nodes)
+                return any(name in text.casefold() for name in gold_names)
         return case.gold.value is not None
 
     return is_relevant

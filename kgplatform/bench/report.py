@@ -10,6 +10,7 @@ from kgplatform.bench.question_files import write_cases
 from kgplatform.bench.runs import Run
 from kgplatform.bench.scoring import Scored, Scores, score
 from kgplatform.bench.summary import grouped, summarise
+from kgplatform.retrieve.registry import OF_TEXT
 from kgplatform.rows import Rows
 from kgplatform.spreadsheet import write_csv
 
@@ -22,7 +23,7 @@ _NOT_LIKE_FOR_LIKE = (
 )
 _MAIN = (
     *("precision", "recall", "f1", "hit_rate"),
-    *("token_f1", "count_proxy", "judge_overall", "tokens"),
+    *("token_f1", "count_proxy", "judge_overall", "context_recall", "tokens"),
 )
 _COLUMNS = (
     *("retriever", "case", "repeat", "domain", "category", "style", "hop_depth", "question"),
@@ -61,6 +62,7 @@ class Report:
         """For each: its counts, metrics and intervals, also by category, style and depth."""
         manifest, results = self.manifest, self._results
         richness = {name: each["richness"] for name, each in manifest.get("domains", {}).items()}
+        costed = set(manifest.get("built_in", [])) - set(OF_TEXT)  # Costs are those of the graph.
         reference = "ckg" if "ckg" in results else next(iter(results), None)
         return {
             name: summarise(
@@ -68,7 +70,7 @@ class Report:
                 reference=results[reference] if reference not in (None, name) else None,
                 baseline=results.get("none") if name != "none" else None,
                 richness=richness,
-                costs=manifest.get("costs", {}) if name in manifest.get("built_in", []) else {},
+                costs=manifest.get("costs", {}) if name in costed else {},
             )
             for name, scored in results.items()
         }

@@ -80,8 +80,18 @@ def _means(results: Sequence[Scored]) -> Metrics:
     means |= {f"judge_{name}": mean(each[name] for each in grades) for name in DIMENSIONS}
     return means | {
         "judge_overall": mean(result.grade for result in results),
+        "context_recall": _context_recall(results),
         "tokens": mean(result.tokens for result in results),
     }
+
+
+def _context_recall(results: Sequence[Scored]) -> float | None:
+    """Only for a retriever of passages. Where it returned none, its nodes are all its context."""
+    recalls = [result.outcome.context_recall for result in results]
+    if all(recall is None for recall in recalls):
+        return None
+    pairs = zip(results, recalls, strict=True)
+    return mean(r.scores.recall if c is None else c for r, c in pairs if r.case.gold.nodes)
 
 
 def _lifts(results: Sequence[Scored], baseline: Sequence[Scored]) -> Metrics:

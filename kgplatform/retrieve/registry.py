@@ -14,6 +14,7 @@ from kgplatform.retrieve.text import graphrag, graphrag_global, graphrag_local, 
 Retrieve: TypeAlias = Callable[[str, Context], Evidence]
 
 AUTO, NONE = "auto", "none"
+OF_TEXT = ("rag", "hybrid", "graphrag", graphrag.LOCAL, graphrag.GLOBAL)
 
 
 @dataclass(frozen=True)

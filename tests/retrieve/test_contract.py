@@ -2,11 +2,10 @@
 
 import pytest
 
-from kgplatform.retrieve.registry import RETRIEVERS
+from kgplatform.retrieve.registry import OF_TEXT, RETRIEVERS
 from tests.scripted import call
 from tests.support import stored
 
-OF_TEXT = ("rag", "hybrid", "graphrag", "graphrag-local", "graphrag-global")
 CRAWL = [call("neighbors", of="Limit", direction="in"), call("submit", handle="h1")]
 SCRIPTS = {
     "text2cypher": ["MATCH (n)-[r]->({name: 'Limit'}) RETURN n, r"],

@@ -1,0 +1,165 @@
+import io
+import json
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgplatform.documents.chunking import chunks_of, split, windows_of
+from kgplatform.documents.ontology import read_ontology
+from kgplatform.documents.readers import read_sections
+from kgplatform.errors import InputError
+from kgplatform.models.tokens import token_counter
+from tests.documents.pdfs import pdf
+from tests.support import write_files
+
+MARKDOWN = """\
+---
+title: Ignored
+---
+# Café
+
+See [the guide](../guide.md) and `a[i](x.y)`.
+
+```sh
+# not a heading
+```
+
+Brewing
+-------
+<div class="note">Use 93 °C water.</div>
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda name, content: read_sections(write_files(tmp_path, {name: content}) / name)
+
+
+def test_markdown_is_split_at_its_real_headings(read):
+    assert [(each.headings, each.text) for each in read("a.md", MARKDOWN)] == [
+        (("Café",), "Café\n\nSee the guide and `a[i](x.y)`.\n\n```sh\n# not a heading\n```"),
+        (("Café", "Brewing"), "Brewing\n\nUse 93 °C water."),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_reads_the_same(read, encoding):
+    saved = MARKDOWN.replace("\n", "\r\n").encode(encoding)
+    assert read("b.MD", saved) == read("a.md", MARKDOWN)
+
+
+def test_a_page_loses_its_menus_and_scripts_and_keeps_its_tables(read):
+    page = """<html><head><meta charset="koi8-r"><title>T</title></head><nav>Home</nav>
+    <h1>Чай</h1><script>x()</script><p>One <b>two</b>,<br>three.<!-- no --></p>
+    <table><tr><td>a</td><td>b</td></tr></table>"""
+    (section,) = read("a.html", page.encode("koi8-r"))
+    assert section.text == "Чай\n\nOne two,\nthree.\n\na | b"
+
+
+def test_word_keeps_headings_and_tables_in_order(read):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_heading("Prices", 1)
+    cells = document.add_table(1, 2).rows[0].cells
+    cells[0].text, cells[1].text = "Tea", "3"
+    document.add_paragraph("In euros.")
+    document.save(saved)
+    assert [each.text for each in read("a.docx", saved.getvalue())] == [
+        "Prices\n\nTea | 3\n\nIn euros."
+    ]
+
+
+def test_a_pdf_knows_its_pages(read):
+    sections = read("a.pdf", pdf("First page.", "", "Third page."))
+    assert [(each.page, each.text) for each in sections] == [(1, "First page."), (3, "Third page.")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.pdf", pdf(""), "scanned"),
+        ("a.pdf", pdf("Secret words", encrypted=True), "encrypted"),
+        ("a.pdf", b"%PDF-1.4 and no more", "not a readable PDF"),
+        ("a.docx", b"PK\3\4 cut", "not a readable Word file"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "encrypted"),
+        ("a.md", " \n", "has no text"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"a" * 50, "not a text file"),
+        ("a.pptx", "x", "format that is not read"),
+        ("a.html", "<div>" * 5000 + "x", "nested too deeply"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_says_why(read, name, content, reason):
+    with pytest.raises(InputError, match=reason):
+        read(name, content)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("glossary.md", "## L\n#### Limit\nA value neared.\n\n**Example:** 0.\n#### Slope\nRise."),
+        (
+            "a.md",
+            "# Intro\n**Bold**: no.\n# Glossary\n- **Limit**: A value neared.\n- **Slope** - Rise.",
+        ),
+        ("Glossary.txt", "Limit: A value neared.\nSlope: Rise."),
+        (
+            "glossary.md",
+            "| Term | Meaning |\n|---|---|\n| Limit | A value neared. |\n| Slope | Rise. |",
+        ),
+        (
+            "a.html",
+            "<h1>Glossary</h1><dl><dt>Limit</dt><dd>A value neared.</dd>"
+            "<dt>Slope</dt><dd>Rise.</dd></dl>",
+        ),
+    ],
+)
+def test_glossary_entries_in_every_usual_form(read, name, content):
+    entries = [each for each in read(name, content) if each.term]
+    assert [each.term for each in entries] == ["Limit", "Slope"]
+    assert entries[0].text.startswith("Limit\n\nA value neared.")
+
+
+@given(
+    st.lists(st.sampled_from(["word", "end.", "\n\n", "漢字", "x" * 300]), min_size=1, max_size=200)
+)
+def test_pieces_fit_and_lose_nothing(words):
+    text = " ".join(words)
+    pieces = list(split(text, 32, 0))
+    assert "".join("".join(pieces).split()) == "".join(words).replace("\n", "")
+    assert all(len(piece) < 32 * 40 for piece in pieces)
+
+
+def test_chunks_overlap_and_windows_fit_the_embedder(read):
+    text = " ".join(f"Sentence number {n} is here." for n in range(300))
+    chunks, count = chunks_of("a.md", read("a.md", f"# Title\n{text}"), 512, 50), token_counter()
+    assert all(400 < count(chunk.text) <= 512 for chunk in chunks[:-1])
+    assert chunks[1].text[:100] in chunks[0].text
+    windows = windows_of(chunks[0])
+    assert max(map(count, windows)) < 254
+    assert windows[-1].endswith(chunks[0].text[-100:])
+
+
+def test_an_ontology_reads_alike_from_json_and_toml(tmp_path):
+    relation = {"label": "BORN_IN", "domain": "Person", "range": "City"}
+    files = {
+        "a.json": json.dumps({"concepts": [{"label": "Person"}], "relations": [relation]}),
+        "a.toml": '[[relations]]\nname = "BORN_IN"\nsource = "Person"\ntarget = "City"',
+        "bad.json": '{"relations": [\n{"source": "Person"}]}',
+    }
+    write_files(tmp_path, files)
+    assert read_ontology(tmp_path / "a.json") == read_ontology(tmp_path / "a.toml")
+    with pytest.raises(InputError, match=r"line 2: .* needs a name"):
+        read_ontology(tmp_path / "bad.json")
+
+
+def test_the_real_documents(shared):
+    def sections(name):
+        return read_sections(shared / "documents" / name)
+
+    assert {each.page for each in sections("multi_page.pdf")} == {1, 2, 3, 4, 5}
+    assert any("Kompaktheit" in str(each.headings) for each in sections("GeoTopo-komprimiert.pdf"))
+    duck = sections("wiki_duck.html")
+    assert ("Duck", "Behaviour", "Feeding") in [each.headings for each in duck]
+    assert not any("Random article" in each.text for each in duck)
