@@ -7,7 +7,6 @@ from kgplatform.evidence import Evidence, Passage
 from kgplatform.retrieve.text.words import stems
 from kgplatform.text import HEADING_SEPARATOR
 
-_QUOTED_PASSAGES = 2
 _QUOTED_REPORTS = 3
 _DESCRIBED_ENTITIES = 2
 _QUOTE_CHARACTERS = 450
@@ -29,8 +28,16 @@ def quote(question: str, evidence: Evidence) -> str:
             f"{node.name}: {evidence.details[node.id]['description']}"
             for node in described[:_DESCRIBED_ENTITIES]
         ]
-        quoted = passages[: _QUOTED_PASSAGES if passages[0].chunk else _QUOTED_REPORTS]
+        quoted = (
+            _to_the_point(question, passages) if passages[0].chunk else passages[:_QUOTED_REPORTS]
+        )
     return "\n\n".join([*lead, *(f"{_excerpt(question, p)} ({p.place})" for p in quoted)])
+
+
+def _to_the_point(question: str, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
+    """The best, and the next if it has no fewer of the question's words."""
+    shared = [len(stems(question) & stems(each.text)) for each in passages[:2]]
+    return passages[: 2 if shared[-1] >= max(shared[0], 1) else 1]
 
 
 def _excerpt(question: str, passage: Passage) -> str:

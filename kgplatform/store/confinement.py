@@ -6,6 +6,7 @@ the rows afterwards would get counts wrong. What cannot be rewritten with certai
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from kgplatform.errors import QueryError
 
@@ -35,6 +36,8 @@ _BUILT_IN_NAMESPACES = {
     "TIME",
 }
 
+LongEdges: TypeAlias = Literal["any", "typed", "none"]
+
 
 @dataclass
 class Confined:
@@ -45,18 +48,19 @@ class Confined:
     types: set[str] = field(default_factory=set)
 
 
-def confine(query: str, label: str, *, allow_long_edges: bool = True) -> Confined:
+def confine(query: str, label: str, long_edges: LongEdges = "any") -> Confined:
     """`label` is a label expression. Long edges can pass through nodes that no pattern names.
 
     >>> confine("MATCH (a:A|B)-->() RETURN count(a)", "D").query
     'MATCH (a:(A|B)&D)-->(:D) RETURN count(a)'
     """
-    return _Rewriter(query, label, allow_long_edges).rewrite()
+    return _Rewriter(query, label, long_edges).rewrite()
 
 
 class _Rewriter:
-    def __init__(self, query: str, label: str, allow_long_edges: bool) -> None:
-        self._label, self._allow_long_edges = label, allow_long_edges
+    def __init__(self, query: str, label: str, long_edges: LongEdges) -> None:
+        self._label, self._long_edges = label, long_edges
+        self._typed_edge_ends: set[int] = set()
         self._tokens, self._spaces = _tokenize(query)
         self._output = list(self._tokens)
         self._closer = self._pair_brackets()
@@ -116,7 +120,7 @@ class _Rewriter:
             elif _is_name(token) and self._at(index + 1) != "=":
                 in_pattern = in_pattern and token in _PATTERN_WORDS
             elif token in ("+", "*") and in_pattern and self._at(index - 1) in ("-", ">"):
-                self._allow_long_edge()
+                self._allow_long_edge(bool(self._typed_edge_ends & {index - 2, index - 3}))
             index += 1
 
     def _enter(self, start: int, in_pattern: bool) -> None:
@@ -173,8 +177,9 @@ class _Rewriter:
         colon = next((i for i in (start + 1, start + 2) if self._at(i) == ":"), None)
         if colon:
             self._result.types |= self._names_in(colon, self._end_of_names(colon, end))
+            self._typed_edge_ends.add(end)
         if "*" in self._tokens[start:end]:
-            self._allow_long_edge()
+            self._allow_long_edge(bool(colon))
 
     def _end_of_names(self, index: int, end: int) -> int:
         """Where a label or type expression ends. After an operator, even WHERE is a name."""
@@ -189,8 +194,10 @@ class _Rewriter:
         names = filter(_is_name, self._tokens[start:end])
         return {name[1:-1].replace("``", "`") if name[0] == "`" else name for name in names}
 
-    def _allow_long_edge(self) -> None:
-        if not self._allow_long_edges:
+    def _allow_long_edge(self, is_typed: bool) -> None:
+        if self._long_edges == "typed" and not is_typed:
+            raise _refusal("a variable-length edge with no type (name the types, like [:A|B*])")
+        if self._long_edges == "none":
             raise _refusal("a variable-length edge (write it as (a) (()-[:T]->()){1,3} (b))")
 
 

@@ -33,7 +33,10 @@ class Result:
 def run(domain: Domain, query: str, limit: int) -> Result:
     scope, database = domain.scope, domain.database
     label = scope.label_expression() if scope.registered else quoted(domain.record.copy)
-    confined = confine(query, label, allow_long_edges=not scope.registered)
+    # A long edge could pass through the user's other nodes, or with no type through our chunks.
+    confined = confine(
+        query, label, "none" if scope.registered else "typed" if domain.record.text else "any"
+    )
     cypher = Cypher(confined.query)
     require_read_only(database, cypher, strict=True)
     with database.session(write=False) as session:

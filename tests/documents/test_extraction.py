@@ -180,7 +180,7 @@ def test_extracted_facts_stay_apart_from_a_graph_that_is_loaded_later(
     model.says(facts(("Limit:Concept", "depends on", "Chain Rule:Concept")), REPORT)
     ingest({"a.md": "A limit depends on the chain rule."}, "--extract")
     load(COURSE)
-    assert [len(part) for part in stored(kb, name)] == [14, 17]
+    assert [len(part) for part in stored(kb, name)] == [14, 18]
     assert list(triples(kb, f"{name}/extracted")) == [("Limit", "DEPENDS_ON", "Chain Rule")]
     assert [row["name"] for row in kb.domains() if name in row["name"]] == [name]
     question = "What are the prerequisites for Limit?"

@@ -86,8 +86,10 @@ def test_a_retriever_that_lacks_its_index_says_how_to_make_it(kb, course, book):
 
 
 def test_a_models_cypher_cannot_walk_through_chunks(model, ask, book):
-    model.says("MATCH p = shortestPath(({name: 'Limit'})-[*]-({name: 'Function'})) RETURN p")
-    assert "MENTIONS" not in str(ask("How are they linked?", book, "text2cypher").to_dict())
+    query = "MATCH ({name: 'Slope'})-[%s*2]-(n) RETURN DISTINCT n"
+    model.says(query % "", query % ":DEPENDS_ON")
+    assert ask("What is two steps from Slope?", book, "text2cypher").items
+    assert "variable-length edge with no type" in model.heard()
 
 
 def test_passages_are_scored_by_the_gold_that_they_hold(kb, book, tmp_path):
