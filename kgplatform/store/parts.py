@@ -90,7 +90,7 @@ def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int)
     """Run a person's read-only query so that it sees this domain only."""
     scope, database = domain.scope, domain.database
     label = scope.label_expression() if scope.registered else quoted(domain.record.copy)
-    confined = confine(query, label, allow_long_edges=not scope.registered)
+    confined = confine(query, label, "none" if scope.registered else "any")
     cypher = Cypher(confined.query, {"domain": domain.name, **parameters})
     require_read_only(database, cypher, strict=True)
     with database.session(write=False) as session:
