@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import shutil
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,12 +13,14 @@ from filelock import FileLock
 
 from kgplatform.errors import ServerError
 from kgplatform.progress import progress
+from kgplatform.server import disk
 
 log = logging.getLogger(__name__)
 
 _LOCK_FILE = Path(__file__).with_name("jars.lock")
 _PARALLEL_DOWNLOADS = 8
 _ATTEMPTS = 3
+_PARTIAL = "partial-"
 _SECONDS_OF_SILENCE = 120
 
 
@@ -49,15 +52,23 @@ def pinned_jars() -> list[Jar]:
 
 def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None = None) -> list[Path]:
     """Return the jars' paths in `folder`, after downloading any that is missing or damaged."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / "download.lock"):
-        if missing := [jar for jar in jars if not jar.is_intact(folder / jar.filename)]:
-            _download_all(missing, folder, mirror)
+    with disk.writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "download.lock"):
+            if wanted := missing(jars, folder):
+                _download_all(wanted, folder, mirror)
     return [folder / jar.filename for jar in jars]
 
 
+def missing(jars: Sequence[Jar], folder: Path) -> list[Jar]:
+    return [jar for jar in jars if not jar.is_intact(folder / jar.filename)]
+
+
 def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
+    for abandoned in folder.glob(f"{_PARTIAL}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
     size = sum(jar.size for jar in jars)
+    disk.require_room(folder, size)
     log.info("Downloading Neo4j Community (%.0f MB, once) to %s", size / 1e6, folder)
     with (
         progress("Downloading Neo4j", size) as advance,
@@ -75,7 +86,7 @@ def _download(jar: Jar, folder: Path, mirror: str | None) -> Jar:
 
     for _ in range(_ATTEMPTS):
         # A jar gets its real name only once it has proved whole.
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=_PARTIAL) as scratch:
             maven = MavenContext(
                 repo_cache=Path(scratch),
                 remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
@@ -85,7 +96,9 @@ def _download(jar: Jar, folder: Path, mirror: str | None) -> Jar:
             try:
                 downloaded = release.artifact(classifier=jar.classifier).resolve()
             except (OSError, RuntimeError) as error:
-                reason = str(error)
+                if disk.is_full(error):
+                    raise
+                reason = _plainly(error)
                 continue
             if jar.is_intact(downloaded):
                 downloaded.replace(folder / jar.filename)
@@ -95,3 +108,12 @@ def _download(jar: Jar, folder: Path, mirror: str | None) -> Jar:
         f"Could not download {jar.filename}: {reason}. Run the command again to resume. "
         "Without access to Maven Central, set KG_MAVEN_MIRROR, or set NEO4J_URI to your own server."
     )
+
+
+def _plainly(error: Exception) -> str:
+    """The HTTP library's messages are nests of object addresses."""
+    if "IncompleteRead" in repr(error):
+        return "the connection broke halfway"
+    if isinstance(error, OSError) and error.errno is None:
+        return f"the repository could not be reached ({type(error).__name__})"
+    return str(error)

@@ -3,8 +3,9 @@
 import logging
 import re
 import threading
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 import neo4j
@@ -16,7 +17,13 @@ from kgplatform.evidence import Cypher
 
 _OLDEST_SERVER = (5, 26)
 _CONNECT_SECONDS = 5
+_IDLE_SECONDS = 60
 _NO_LIMIT = 0
+# After one of these, a database stays out of order until it is restarted.
+_BREAKDOWNS = re.compile(
+    "TransactionLogError|DatabaseUnavailable|ForbiddenOnReadOnlyDatabase"
+    "|needs to be restarted|No space left on device"
+)
 
 Row = dict[str, Any]
 
@@ -35,11 +42,20 @@ class Runner(Protocol):
 
 
 class Database:
-    """Connects on first use. `locate` says where to, and starts the managed server if need be."""
+    """Connects on first use. `locate` says where to, and starts the managed server if need be.
 
-    def __init__(self, locate: Callable[[], Address], query_seconds: float) -> None:
+    `abandon` ends the managed server when its database has broken down.
+    """
+
+    def __init__(
+        self,
+        locate: Callable[[], Address],
+        query_seconds: float,
+        abandon: Callable[[], None] = lambda: None,
+    ) -> None:
         self.query_seconds = query_seconds
         self._locate = locate
+        self._abandon = abandon
         self._connection: tuple[neo4j.Driver, Address] | None = None
         self._connecting = threading.Lock()
 
@@ -89,29 +105,47 @@ class Database:
                 if commit:
                     transaction.commit()
             finally:
-                transaction.close()
+                # A lost connection has rolled back already, and must not hide why it was lost.
+                with suppress(exceptions.DriverError):
+                    transaction.close()
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:
-        driver, address = self._connect()
-        with (
-            _translated(address),
-            driver.session(
-                database=address.database,
-                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-                # On a cluster, this makes a load visible to the next question.
-                bookmark_manager=driver.execute_query_bookmark_manager,
-            ) as session,
-        ):
+        driver, address = self.connection()
+        with self._translated(address), _session(driver, address, write=write) as session:
             yield session
 
-    def _connect(self) -> tuple[neo4j.Driver, Address]:
+    def connection(self) -> tuple[neo4j.Driver, Address]:
         with self._connecting:
             if self._connection is None:
                 address = self._locate()
-                with _translated(address):
+                with self._translated(address):
                     self._connection = _open(address), address
             return self._connection
+
+    @contextmanager
+    def _translated(self, address: Address) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.Neo4jError as error:
+            if address.managed and _is_breakdown(error):
+                self._abandon()
+                raise ConnectionLostError(
+                    "Neo4j's database broke down. Run the command again to restart it. If this "
+                    "repeats, see server/logs/debug.log in KG_HOME, or use `kg restore`."
+                ) from error
+            raise _server_said(error, address) from error
+        except exceptions.DriverError as error:
+            raise _out_of_reach(error, address) from error
+
+
+def _session(driver: neo4j.Driver, address: Address, *, write: bool) -> neo4j.Session:
+    return driver.session(
+        database=address.database,
+        default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+        # On a cluster, this makes a load visible to the next question.
+        bookmark_manager=driver.execute_query_bookmark_manager,
+    )
 
 
 def _open(address: Address) -> neo4j.Driver:
@@ -123,6 +157,8 @@ def _open(address: Address) -> neo4j.Driver:
             auth=(address.username, address.password) if address.password else None,
             connection_timeout=patience,
             connection_acquisition_timeout=patience,
+            # A load balancer, such as Aura's, drops idle connections without a word.
+            liveness_check_timeout=None if address.managed else _IDLE_SECONDS,
             telemetry_disabled=True,
         )
     except (ValueError, exceptions.ConfigurationError) as error:
@@ -132,6 +168,8 @@ def _open(address: Address) -> neo4j.Driver:
         ) from error
     try:
         _require_supported(driver, address)
+        if address.uri.startswith("neo4j"):
+            _catch_up(driver, address)
     except BaseException:
         driver.close()
         raise
@@ -140,7 +178,7 @@ def _open(address: Address) -> neo4j.Driver:
 
 def _require_supported(driver: neo4j.Driver, address: Address) -> None:
     try:
-        with driver.session(database=address.database, default_access_mode="READ") as session:
+        with _session(driver, address, write=False) as session:
             agent = session.run("RETURN 1").consume().server.agent
     except ValueError as error:  # The driver's way to say that a host name does not resolve.
         raise exceptions.ServiceUnavailable(str(error)) from error
@@ -149,25 +187,45 @@ def _require_supported(driver: neo4j.Driver, address: Address) -> None:
         raise ServerError(f"{address.uri} runs {agent}; kgplatform needs Neo4j 5.26 or later.")
 
 
+def _catch_up(driver: neo4j.Driver, address: Address) -> None:
+    """Take the leader's bookmark, so that no replica answers from before another process's load."""
+    # Without a leader, or the right to reach it, questions can still be answered.
+    with (
+        suppress(exceptions.DriverError, exceptions.Neo4jError),
+        _session(driver, address, write=True) as session,
+    ):
+        session.run("RETURN 1").consume()
+
+
 def _rows(result: neo4j.Result) -> Iterator[Row]:
     keys = result.keys()
     return (dict(zip(keys, record, strict=True)) for record in result)
 
 
-@contextmanager
-def _translated(address: Address) -> Iterator[None]:
-    try:
-        yield
-    except exceptions.Neo4jError as error:
-        raise _server_said(error, address) from error
-    except exceptions.DriverError as error:
+def _is_breakdown(error: exceptions.Neo4jError) -> bool:
+    # The message of a client's error quotes the query, which may say anything.
+    message = "" if isinstance(error, exceptions.ClientError) else error.message
+    return bool(_BREAKDOWNS.search(f"{error.code} {message}"))
+
+
+def _out_of_reach(error: BaseException, address: Address) -> ConnectionLostError:
+    if address.managed:
+        advice = "Run the command again to restart it; `kg server logs` may say why it stopped."
+    elif _is_about_trust(error):
         advice = (
-            "Run the command again to restart it; `kg server logs` may say why it stopped."
-            if address.managed
-            else "Check that it runs and that NEO4J_URI is its Bolt address, "
+            "Its certificate is not trusted, or is for another host. Name your own authority's "
+            "file in SSL_CERT_FILE, or use neo4j+ssc:// to encrypt without that check."
+        )
+    else:
+        advice = (
+            "Check that it runs and that NEO4J_URI is its Bolt address, "
             "or unset NEO4J_URI to use the managed server."
         )
-        raise ConnectionLostError(f"Cannot reach Neo4j at {address.uri}. {advice}") from error
+    return ConnectionLostError(f"Cannot reach Neo4j at {address.uri}. {advice}")
+
+
+def _is_about_trust(error: BaseException) -> bool:
+    return "CERTIFICATE_VERIFY_FAILED" in "".join(traceback.format_exception(error))
 
 
 def _server_said(error: exceptions.Neo4jError, address: Address) -> KgError:
@@ -183,6 +241,11 @@ def _server_said(error: exceptions.Neo4jError, address: Address) -> KgError:
         )
     if "DatabaseNotFound" in code and not address.managed:
         return ServerError(f"{error.message} Check NEO4J_DATABASE.")
+    if "NotALeader" in code or "DatabaseUnavailable" in code:
+        return ConnectionLostError(
+            f"Neo4j at {address.uri} cannot take this now: {error.message} "
+            "For a cluster, NEO4J_URI must start with neo4j:// or neo4j+s://."
+        )
     if "TransactionTimedOut" in code:
         return QueryError(
             "The query was stopped at the time limit. Narrow it, or raise KG_QUERY_TIMEOUT."

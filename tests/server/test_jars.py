@@ -1,5 +1,6 @@
 import hashlib
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -39,3 +40,20 @@ def test_a_damaged_jar_is_fetched_again_and_a_whole_one_is_not(mirror, tmp_path)
     write_files(tmp_path / "cache", {JAR.filename: b"the real ja!"})
     assert fetch([JAR], tmp_path / "cache", mirror(CONTENT))[0].read_bytes() == CONTENT
     assert fetch([JAR], tmp_path / "cache", mirror(b"gone"))[0].read_bytes() == CONTENT
+
+
+def test_a_download_that_breaks_off_is_explained_and_the_next_try_works(
+    mirror, tmp_path, monkeypatch
+):
+    write_files(tmp_path / "cache" / "partial-killed", {JAR.filename: CONTENT[:3]})
+    with monkeypatch.context() as patch:
+        patch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, __, out: out.write(b"the"))
+        with pytest.raises(ServerError, match=r"broke halfway\. Run the command again"):
+            fetch([JAR], tmp_path / "cache", mirror(CONTENT))
+    assert [each.name for each in (tmp_path / "cache").iterdir()] in ([], ["download.lock"])
+    assert fetch([JAR], tmp_path / "cache", mirror(CONTENT))[0].read_bytes() == CONTENT
+
+
+def test_jars_that_cannot_fit_are_not_fetched(mirror, tmp_path):
+    with pytest.raises(ServerError, match=r"disk that holds .*cache is full"):
+        fetch([replace(JAR, size=10**18)], tmp_path / "cache", mirror(CONTENT))
