@@ -1,0 +1,41 @@
+"""Writes the files for Bloom and Browser, without destroying any that the user has changed."""
+
+import json
+import time
+from pathlib import Path
+
+from kgplatform.errors import KgError
+from kgplatform.integrations import bloom, browser
+from kgplatform.integrations.look import Look
+from kgplatform.integrations.phrases import phrases
+from kgplatform.store.domain import Domain
+
+_PERSPECTIVE = "perspective.json"
+
+
+def contents(domain: Domain, folder: Path) -> dict[Path, str]:
+    look, searches = Look(domain), phrases(domain)
+    perspective = bloom.perspective(look, searches, _created(folder / _PERSPECTIVE))
+    return {
+        folder / _PERSPECTIVE: json.dumps(perspective, indent=2) + "\n",
+        folder / "style.grass": browser.style(look),
+        **{folder / "scripts" / name: text for name, text in browser.scripts(searches).items()},
+    }
+
+
+def write(files: dict[Path, str], *, overwrite: bool) -> list[Path]:
+    for path, text in files.items():
+        if not overwrite and path.exists() and path.read_bytes() != text.encode():
+            raise KgError(f"{path} exists, and differs. Choose another --out, or use --force.")
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+    return list(files)
+
+
+def _created(perspective: Path) -> int:
+    """That of the file already there, so that an unchanged domain gives an unchanged file."""
+    try:
+        return int(json.loads(perspective.read_bytes())["createdAt"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return time.time_ns() // 1_000_000
