@@ -40,8 +40,8 @@ def after_planning(question: str, context: Context, planned: Evidence) -> Eviden
     is_about_one_thing = planned.plan and planned.plan.returns == "details"
     best = dict.fromkeys([*(ranking.definitions if is_about_one_thing else []), *ranking.chunks])
     chunks = inquiry.chunks(list(best)[: min(k, _BESIDE_AN_EXACT_ANSWER)])
-    if not any(chunk.mentions for chunk in chunks):
-        chunks = chunks if inquiry.is_met_by((c.text for c in chunks), ranking.nearest) else []
+    if not any(set(chunk.mentions) & set(within) for chunk in chunks):
+        chunks = []  # No chunk names these nodes, so what came is only what was nearest.
     return replace(
         planned, passages=tuple(map(to_passage, chunks)), cypher=(*planned.cypher, *inquiry.ran)
     )

@@ -13,8 +13,7 @@ from kgplatform.store.text_search import Scores
 _CANDIDATES = 50
 _WORD_MATCHES = 200
 # What the best match by words, and the best by the graph, add to a chunk's cosine.
-_WORDS, _GRAPH = 0.3, 0.1
-_NEIGHBOUR_SHARE = 0.3
+_WORDS, _GRAPH = 0.3, 0.3
 _MOST_SEEDS = 30
 
 
@@ -60,7 +59,7 @@ def _named_and_near(inquiry: Inquiry) -> dict[str, float]:
     near: Counter[str] = Counter()
     for neighbours in inquiry.neighbours(named).values():
         near.update(neighbours)
-    seeds = {node: _NEIGHBOUR_SHARE * count / len(named) for node, count in near.items()}
+    seeds = {node: count / len(named) for node, count in near.items()}
     return seeds | dict.fromkeys(named, 1.0)
 
 
