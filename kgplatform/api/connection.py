@@ -48,7 +48,9 @@ class Connection:
         self._settings = settings
         self._runs = settings.home / "runs"
         self._database = Database(
-            lambda: settings.own_server or running_address(server), settings.query_seconds
+            lambda: settings.own_server or running_address(server),
+            settings.query_seconds,
+            server.abandon,
         )
         self._catalog = Catalog(self._database)
 

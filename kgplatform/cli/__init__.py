@@ -19,6 +19,7 @@ from kgplatform.cli import (
     integrations,
     serve,
     server,
+    suggestions,
     teach,
 )
 from kgplatform.cli.output import printable
@@ -69,3 +70,4 @@ _GROUPS = (ask, author, bench, cypher, demo, documents, domains, integrations, s
 for _module in _GROUPS:
     for _command in _module.COMMANDS:
         main.add_command(_command)
+suggestions.attach(main)
