@@ -1,15 +1,19 @@
 """A learning graph in memory: what needs what, and what a student may learn next."""
 
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+import operator
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, reduce
 
 import networkx as nx
 
 from kgplatform.errors import DomainError
 from kgplatform.evidence import Edge, Node
 from kgplatform.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
+from kgplatform.retrieve.linker import folded, with_id
 from kgplatform.store.domain import Domain, id_order
+
+_DESCRIBING = ("definition", "description", "summary")
 
 
 class Course:
@@ -20,9 +24,11 @@ class Course:
         concepts: Iterable[Node],
         dependencies: Iterable[tuple[str, str]],
         categories: Mapping[str, str] | None = None,
+        descriptions: Mapping[str, str] | None = None,
     ) -> None:
         self.concepts = {node.id: node for node in sorted(concepts, key=lambda n: id_order(n.id))}
         self.categories = categories or {}
+        self.descriptions = descriptions or {}
         self.position = {concept: index for index, concept in enumerate(self.concepts)}
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.graph.add_nodes_from(self.concepts)
@@ -32,21 +38,28 @@ class Course:
     @classmethod
     def of(cls, graph: Graph) -> "Course":
         """The concepts of a graph and their dependencies. Anything else in it is left out."""
-        concepts, categories = {}, {}
+        concepts, categories, descriptions = {}, {}, {}
         for node_id, name, labels, properties in graph.nodes:
             if CONCEPT in labels:
                 concepts[node_id] = Node(node_id, name, CONCEPT)
                 if category := properties.get(CATEGORY_NAME) or properties.get(CATEGORY):
                     categories[node_id] = str(category)
+                if texts := [v for key, v in properties.items() if key.casefold() in _DESCRIBING]:
+                    descriptions[node_id] = str(texts[0])
         dependencies = (
             (source, target)
             for source, edge_type, target, _ in graph.edges
             if edge_type == DEPENDS_ON and source in concepts and target in concepts
         )
-        return cls(concepts.values(), dependencies, categories)
+        return cls(concepts.values(), dependencies, categories, descriptions)
 
     def name(self, concept: str) -> str:
         return self.concepts[concept].name
+
+    def label(self, concept: str) -> str:
+        """Its name, with its id if another concept has that name too."""
+        node = self.concepts[concept]
+        return with_id(node) if self._namesakes[folded(node.name)] > 1 else node.name
 
     def in_order(self, concepts: Iterable[str]) -> list[str]:
         """As the author numbered them."""
@@ -97,6 +110,9 @@ class Course:
         order = reversed(list(nx.topological_sort(self._groups)))
         return [self._members[group] for group in order]
 
+    def is_cycle(self, group: Sequence[str]) -> bool:
+        return len(group) > 1 or self.graph.has_edge(group[0], group[0])
+
     def missing(self, concept: str, known: Collection[str]) -> list[str]:
         """The direct prerequisites, of the concept or of its cycle, that are still to learn."""
         group = self.group(concept)
@@ -110,15 +126,26 @@ class Course:
     @cached_property
     def reach(self) -> dict[str, int]:
         """How many concepts need each one, directly or not."""
+        return self._reachable(reversed(self.groups), self.graph.predecessors)
+
+    @cached_property
+    def depth(self) -> dict[str, int]:
+        """How many concepts each one needs, directly or not."""
+        return self._reachable(self.groups, self.graph.successors)
+
+    def _reachable(
+        self, groups: Iterable[list[str]], neighbours: Callable[[str], Iterable[str]]
+    ) -> dict[str, int]:
+        """One pass, with each concept's set held as the bits of an integer."""
         bits = {concept: 1 << index for concept, index in self.position.items()}
-        for group in reversed(self.groups):
-            above = 0
-            for member in group:
-                above |= bits[member]
-                for dependent in self.graph.pred[member]:
-                    above |= bits[dependent]
-            bits.update(dict.fromkeys(group, above))
-        return {concept: above.bit_count() - 1 for concept, above in bits.items()}
+        for group in groups:
+            around = (bits[other] for member in group for other in (member, *neighbours(member)))
+            bits.update(dict.fromkeys(group, reduce(operator.or_, around)))
+        return {concept: reached.bit_count() - 1 for concept, reached in bits.items()}
+
+    @cached_property
+    def _namesakes(self) -> Counter[str]:
+        return Counter(folded(node.name) for node in self.concepts.values())
 
     @cached_property
     def _groups(self) -> "nx.DiGraph[int]":

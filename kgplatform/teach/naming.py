@@ -1,8 +1,9 @@
 """From what a user typed to concepts, and from concepts to a phrase."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from kgplatform.errors import DomainError
+from kgplatform.errors import DomainError, InputError, Problem
 from kgplatform.retrieve.linker import Linker, with_id
 from kgplatform.store.domain import Domain
 from kgplatform.teach.course import course_of
@@ -30,6 +31,18 @@ class Resolver:
             problems[_PROBLEMS_SHOWN:] = [f"... and {len(problems) - _PROBLEMS_SHOWN:,} more."]
         if problems:
             raise DomainError("\n".join(problems))
+        return list(dict.fromkeys(found))
+
+    def concepts_in(self, lines: Iterable[tuple[int | None, str]], path: Path) -> list[str]:
+        """As `concepts`, for the numbered lines of a file."""
+        found, problems = [], []
+        for line, text in lines:
+            try:
+                found.append(self.concept(text))
+            except DomainError as error:
+                problems.append(Problem(path, line, str(error)))
+        if problems:
+            raise InputError(problems)
         return list(dict.fromkeys(found))
 
     def concept(self, text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from kgplatform.errors import DomainError
-from kgplatform.retrieve.linker import Linker
+from kgplatform.retrieve.text.mentions import Mentions
 from kgplatform.store.domain import Domain
 from kgplatform.store.templates import statement
 from kgplatform.teach.course import course_of
@@ -36,10 +36,8 @@ class DomainReader:
         return self._domain.record.searchable
 
     def named(self, text: str) -> list[str]:
-        mentions = self._domain.derived(Linker).nodes.mentions(text)
-        mentions.sort(key=lambda mention: mention.start - mention.end)
-        ids = (node.id for mention in mentions for node in mention.things)
-        return [concept for concept in dict.fromkeys(ids) if concept in self._concepts]
+        found = filter(self._concepts.__contains__, self._domain.derived(Mentions).count(text))
+        return sorted(found, key=lambda concept: -len(self._concepts[concept].name))
 
     def similarity(self, text: str, concepts: Sequence[str]) -> dict[str, float]:
         from kgplatform.models.embedder import embedder_named

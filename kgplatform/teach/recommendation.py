@@ -1,16 +1,22 @@
 """The next concepts for a student, each with its reason."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
+from kgplatform.answer.answer import Usage
+from kgplatform.answer.prose import Citation
 from kgplatform.errors import UsageError
 from kgplatform.evidence import Edge, Node
 from kgplatform.graph import DEPENDS_ON
 from kgplatform.teach.naming import counted, listed
 from kgplatform.teach.reading import Reader
 from kgplatform.teach.strategies import Choice, Student, strategy_named
+
+# Below this cosine, a question and a name have little to do with each other.
+_FAR = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,13 +39,16 @@ class Suggestion:
 
 @dataclass(frozen=True, kw_only=True)
 class Recommendation:
-    """`nodes` and `edges` are what the reasons rest on."""
+    """`nodes` and `edges` are what the reasons rest on. `reply` is a tutor's, if a model is set."""
 
     strategy: str
     suggestions: tuple[Suggestion, ...]
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     notes: tuple[str, ...]
+    reply: str | None = None
+    citations: tuple[Citation, ...] = ()
+    usage: Usage = field(default_factory=Usage)
 
     @property
     def items(self) -> list[str]:
@@ -58,12 +67,16 @@ class Recommendation:
             "nodes": list(map(asdict, self.nodes)),
             "edges": list(map(asdict, self.edges)),
             "notes": list(self.notes),
+            "reply": self.reply,
+            "citations": [{"number": each.number, "fact": each.fact} for each in self.citations],
+            "usage": asdict(self.usage),
         }
 
 
 def recommend(
     student: Student, reader: Reader, strategy: str, k: int, notes: Sequence[str] = ()
 ) -> Recommendation:
+    started = time.perf_counter()
     if k < 1:
         raise UsageError("k must be 1 or more.")
     course, choices = student.course, dict[str, Choice]()
@@ -76,20 +89,31 @@ def recommend(
     pairs = [(s.id, needed) for s in suggestions for needed in course.prerequisites(s.id)]
     pairs += [(later, earlier) for s in suggestions for earlier, later in pairwise(s.path)]
     shown = dict.fromkeys([*choices, *(concept for pair in pairs for concept in pair)])
-    notes = list(notes)
-    if not suggestions:
-        notes.append("Every concept of the course is mastered.")
-    elif known := [course.name(concept) for concept in named if concept in student.known]:
-        notes.append(f"Left out, as already mastered: {listed(known)}.")
-    if strategy == "hybrid" and student.question and not reader.has_vectors:
-        notes.append("The domain has no embeddings, so only the names in the question counted.")
+    notes = [*notes, *_notes(student, reader, strategy, suggestions, named)]
     return Recommendation(
         strategy=strategy,
         suggestions=suggestions,
         nodes=tuple(course.concepts[concept] for concept in shown),
         edges=tuple(Edge(source, DEPENDS_ON, target) for source, target in dict.fromkeys(pairs)),
         notes=tuple(notes),
+        usage=Usage(seconds=time.perf_counter() - started),
     )
+
+
+def _notes(
+    student: Student, reader: Reader, strategy: str, found: Sequence[Suggestion], named: list[str]
+) -> Iterator[str]:
+    if not found:
+        yield "Every concept of the course is mastered."
+        return
+    if known := [student.course.name(concept) for concept in named if concept in student.known]:
+        yield f"Left out, as already mastered: {listed(known)}."
+    if not student.question or strategy == "rerank":
+        return
+    if strategy == "hybrid" and not reader.has_vectors:
+        yield "The domain has no embeddings, so only the names in the question counted."
+    if len(known) == len(named) and (found[0].score or 0) < _FAR:
+        yield "Nothing that is left to learn fits the question well."
 
 
 def _explained(choice: Choice, student: Student, named: Sequence[str]) -> Suggestion:

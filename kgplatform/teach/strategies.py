@@ -1,5 +1,6 @@
 """Four ways to choose a student's next concept. Each yields its choices, best first."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from kgplatform.teach.reading import Reader
 
 _RERANKED = 20
 _RECENT = 3
+_LIKELY_SUBJECTS = 5
 # How much closer in meaning a concept out of reach must be, to be taken for the question's subject.
 _MARGIN = 0.05
 
@@ -77,7 +79,13 @@ def hybrid(student: Student, reader: Reader) -> Iterator[Choice]:
     subjects = sorted(
         cosine, key=lambda c: (c not in named, -cosine[c] + (0 if c in ready else _MARGIN))
     )
-    frontier = sorted(student.ready, key=lambda concept: -cosine[concept])
+    # The first subject may be a wrong guess, so of its steps prefer one that serves the next too.
+    serves = Counter(
+        concept
+        for subject in subjects[:_LIKELY_SUBJECTS]
+        for concept, _ in student.course.descend([subject], skip=student.known)
+    )
+    frontier = sorted(student.ready, key=lambda concept: (-serves[concept], -cosine[concept]))
     for choice in _toward(student, subjects, frontier):
         yield Choice(choice.concept, choice.subject, cosine[choice.subject or choice.concept])
 

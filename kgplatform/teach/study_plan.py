@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from kgplatform.evidence import Edge, Node
+from kgplatform.teach import plan_formats
 from kgplatform.teach.course import Course
 from kgplatform.teach.naming import listed
 
 
 @dataclass(frozen=True)
 class Step:
-    """`needs` has the ids of its direct prerequisites in the plan. Stages count from 1."""
+    """`needs` has the ids of its direct prerequisites in the plan. Stages count from 1.
+
+    `label` is its name, with its id if the course has that name twice.
+    """
 
     id: str
     name: str
+    label: str
     category: str | None
     stage: int
     is_goal: bool
@@ -43,6 +49,17 @@ class StudyPlan:
     def stages(self) -> list[list[Step]]:
         """The steps of one stage can be studied side by side, save those of a cycle."""
         return [list(steps) for _, steps in groupby(self.steps, key=lambda step: step.stage)]
+
+    def render(self, format: str = "text") -> str:
+        """As "text", "markdown", "csv" or "mermaid"."""
+        return plan_formats.rendered(self, format)
+
+    def save(self, path: str | Path, format: str | None = None, *, overwrite: bool = False) -> None:
+        """Write it in a format; by default, the one that the file's ending stands for."""
+        plan_formats.save(self, Path(path), format, overwrite=overwrite)
+
+    def __str__(self) -> str:
+        return self.render()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -80,6 +97,7 @@ def study_plan(
         return Step(
             concept,
             course.name(concept),
+            course.label(concept),
             course.categories.get(concept),
             stage[concept],
             concept in goals,
@@ -87,7 +105,7 @@ def study_plan(
             " ".join(reasons),
         )
 
-    cycles = [g for g in groups if len(g) > 1 or course.graph.has_edge(g[0], g[0])]
+    cycles = list(filter(course.is_cycle, groups))
     return StudyPlan(
         goals=tuple(course.concepts[goal] for goal in goals),
         steps=tuple(map(step, order)),

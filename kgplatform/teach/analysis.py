@@ -1,0 +1,132 @@
+"""What an author wants to know of a course's shape."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import networkx as nx
+
+from kgplatform.evidence import Node
+from kgplatform.teach.course import Course
+from kgplatform.teach.early_use import EarlyUse
+
+# A category with more than this share is worth splitting, unless there are too few for any less.
+_LARGEST_SHARE = 0.3
+_NO_CATEGORY = "(none)"
+
+
+@dataclass(frozen=True)
+class Bottleneck:
+    """It stands between the `needs` concepts below it and the `blocks` concepts above."""
+
+    concept: Node
+    needs: int
+    blocks: int
+
+
+@dataclass(frozen=True)
+class Hub:
+    concept: Node
+    dependents: int
+
+
+@dataclass(frozen=True)
+class RedundantEdge:
+    """`concept` already needs `prerequisite` by way of `through`."""
+
+    concept: Node
+    prerequisite: Node
+    through: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    concepts: int
+    share: float
+    oversized: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """`orphans` have no edge, `dead_ends` no dependent, and `islands` no link to the main part.
+
+    `early_uses` is None if the domain has no text.
+    """
+
+    concepts: int
+    edges: int
+    foundations: list[Node]
+    bottlenecks: list[Bottleneck]
+    hubs: list[Hub]
+    orphans: list[Node]
+    dead_ends: list[Node]
+    islands: list[list[Node]]
+    cycles: list[list[Node]]
+    redundant_edges: list[RedundantEdge]
+    categories: list[Category]
+    early_uses: list[EarlyUse] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def analyze(course: Course, top: int, early_uses: list[EarlyUse] | None) -> Analysis:
+    def nodes(concepts: Iterable[str]) -> list[Node]:
+        return [course.concepts[concept] for concept in course.in_order(concepts)]
+
+    bases = {concept for concept in course.concepts if not course.prerequisites(concept)}
+    ends = {concept for concept in course.concepts if not course.dependents(concept)}
+    parts = sorted(nx.weakly_connected_components(course.graph), key=len, reverse=True)
+    between = [Bottleneck(n, course.depth[i], course.reach[i]) for i, n in course.concepts.items()]
+    between.sort(key=lambda each: -each.needs * each.blocks)
+    hubs = [Hub(node, len(course.dependents(i))) for i, node in course.concepts.items()]
+    hubs.sort(key=lambda hub: -hub.dependents)
+    return Analysis(
+        concepts=len(course.concepts),
+        edges=course.graph.number_of_edges(),
+        foundations=nodes(bases),
+        bottlenecks=[each for each in between[:top] if each.needs and each.blocks],
+        hubs=[hub for hub in hubs[:top] if hub.dependents > 1],
+        orphans=nodes(bases & ends),
+        dead_ends=nodes(ends - bases),
+        islands=[nodes(part) for part in parts[1:] if len(part) > 1],
+        cycles=[nodes(group) for group in course.groups if course.is_cycle(group)],
+        redundant_edges=list(_redundant_edges(course)),
+        categories=_categories([course.categories.get(c, _NO_CATEGORY) for c in course.concepts]),
+        early_uses=early_uses,
+    )
+
+
+def _redundant_edges(course: Course) -> Iterator[RedundantEdge]:
+    """All of these can go at once, and every concept still needs just what it did.
+
+    That holds because an edge is only replaced by a path through a third group: two concepts of
+    one cycle would each make the other's edge look redundant.
+    """
+    for concept, node in course.concepts.items():
+        if len(direct := course.missing(concept, known=())) < 2:
+            continue
+        for needed in filter(direct.__contains__, course.prerequisites(concept)):
+            others = [other for other in direct if other not in course.group(needed)]
+            came_from: dict[str, str | None] = {}
+            for reached, source in course.descend(others):
+                came_from[reached] = source
+                if reached == needed:
+                    through = []
+                    while source is not None:
+                        through.append(course.concepts[source])
+                        source = came_from[source]
+                    yield RedundantEdge(node, course.concepts[needed], tuple(reversed(through)))
+                    break
+
+
+def _categories(of_each: Sequence[str]) -> list[Category]:
+    counts = Counter(of_each)
+    can_be_even = len(counts) * _LARGEST_SHARE > 1
+    shares = ((name, count, count / len(of_each)) for name, count in counts.most_common())
+    return [
+        Category(name, count, round(share, 4), can_be_even and share > _LARGEST_SHARE)
+        for name, count, share in shares
+    ]

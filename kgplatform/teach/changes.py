@@ -1,0 +1,143 @@
+"""How a file differs from the loaded domain, as its author would put it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from kgplatform.errors import DomainError
+from kgplatform.evidence import Node
+from kgplatform.graph import Graph, fingerprint
+from kgplatform.store.domain import Domain, id_order, stored_edges, stored_nodes
+from kgplatform.store.values import plain
+
+
+@dataclass(frozen=True)
+class NodeChange:
+    """`fields` has the old and new value of each that differs: id, name, labels or a property."""
+
+    node: Node
+    fields: dict[str, tuple[Any, Any]]
+
+
+@dataclass(frozen=True)
+class EdgeChange:
+    source: Node
+    type: str
+    target: Node
+    properties: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes:
+    """From the domain to the file. An edge whose properties differ is removed and added.
+
+    `warnings` are those that loading the file would give, such as a cycle.
+    """
+
+    domain: str
+    added: list[Node]
+    removed: list[Node]
+    changed: list[NodeChange]
+    added_edges: list[EdgeChange]
+    removed_edges: list[EdgeChange]
+    warnings: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        nodes = len(self.added) + len(self.removed) + len(self.changed)
+        return nodes + len(self.added_edges) + len(self.removed_edges)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"changes": len(self)}
+
+
+def loaded_graph(domain: Domain) -> Graph:
+    """What the last load wrote. Whatever was added since survives a reload, so it is no change."""
+    if domain.scope.registered:
+        raise DomainError(f"'{domain.name}' is registered, and was not loaded from a file.")
+    loaded, graph = domain.record.loaded, Graph()
+
+    def only(keys: list[str], properties: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: plain(value) for key, value in properties.items() if key in keys}
+
+    rows = stored_nodes(domain.database, domain.scope)
+    for row in sorted(rows, key=lambda row: id_order(row["id"])):
+        if row["properties"].get("kg_source") == "load":
+            labels = tuple(label for label in row["labels"] if label in loaded.labels)
+            properties = only(loaded.node_keys, row["properties"])
+            graph.nodes.append(row["id"], row["name"], labels, properties)
+    for source, edge_type, edges in stored_edges(
+        domain.database, domain.scope, only_loaded=True, with_properties=bool(loaded.edge_keys)
+    ):
+        for target, properties in edges:
+            graph.edges.append(source, edge_type, target, only(loaded.edge_keys, properties))
+    return graph
+
+
+def changes_between(old: Graph, new: Graph, domain: str, warnings: list[str]) -> Changes:
+    before, after = _nodes(old), _nodes(new)
+    becomes = _matched(before, after)
+    old_fields, new_fields = _fields(old), _fields(new)
+    changed = (
+        NodeChange(after[new_id], _differing(old_fields[old_id], new_fields[new_id]))
+        for old_id, new_id in becomes.items()
+    )
+    kept = set(becomes.values())
+    return Changes(
+        domain=domain,
+        added=[node for node in after.values() if node.id not in kept],
+        removed=[node for node in before.values() if node.id not in becomes],
+        changed=[change for change in changed if change.fields],
+        added_edges=list(_edges_lacking(new, after, old, {b: a for a, b in becomes.items()})),
+        removed_edges=list(_edges_lacking(old, before, new, becomes)),
+        warnings=warnings,
+    )
+
+
+def _nodes(graph: Graph) -> dict[str, Node]:
+    return {i: Node(i, name, min(labels, default="Node")) for i, name, labels, _ in graph.nodes}
+
+
+def _fields(graph: Graph) -> dict[str, dict[str, Any]]:
+    return {
+        node_id: {**properties, "id": node_id, "name": name, "labels": sorted(labels)}
+        for node_id, name, labels, properties in graph.nodes
+    }
+
+
+def _matched(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[str, str]:
+    """The new id of each old node that stays.
+
+    Names count before ids: an author who inserts a row and numbers the rest again has not renamed
+    every concept below it.
+    """
+    becomes = {i: i for i, node in before.items() if after.get(i) == node}
+    free: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for node in after.values():
+        if node.id not in becomes:
+            free[node.name, node.type].append(node.id)
+    for node in before.values():
+        if node.id not in becomes and (namesakes := free.get((node.name, node.type))):
+            becomes[node.id] = namesakes.pop(0)
+    unclaimed = after.keys() - becomes.values()
+    return {i: becomes.get(i, i) for i in before if i in becomes or i in unclaimed}
+
+
+def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
+    pairs = {key: (old.get(key), new.get(key)) for key in sorted({*old, *new})}
+    return {key: (a, b) for key, (a, b) in pairs.items() if repr(a) != repr(b)}
+
+
+def _edges_lacking(
+    graph: Graph, nodes: Mapping[str, Node], other: Graph, there: Mapping[str, str]
+) -> Iterator[EdgeChange]:
+    """The edges of `graph` that `other` lacks. `there` has a node's id in the other."""
+    spare: Counter[tuple[str | None, ...]] = Counter(
+        (*edge, fingerprint(properties)) for *edge, properties in other.edges
+    )
+    for source, edge_type, target, properties in graph.edges:
+        key = (there.get(source), edge_type, there.get(target), fingerprint(properties))
+        if spare[key]:
+            spare[key] -= 1
+        else:
+            yield EdgeChange(nodes[source], edge_type, nodes[target], properties)

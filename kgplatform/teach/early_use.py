@@ -1,0 +1,55 @@
+"""Concepts that a course's text uses before their prerequisites."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from kgplatform.evidence import Node
+from kgplatform.teach.course import Course
+from kgplatform.text import Chunk
+
+
+@dataclass(frozen=True)
+class EarlyUse:
+    """`passages` name the concept, from `used_in` on, before the chapter `introduced_in`."""
+
+    concept: Node
+    used_in: str
+    passages: int
+    prerequisite: Node
+    introduced_in: str
+
+
+def early_uses(course: Course, chunks: Sequence[Chunk]) -> list[EarlyUse] | None:
+    """The most used first, since one mention may be a mere preview. None if there is no text."""
+    chunks = _teaching_text(chunks)
+    if not chunks:
+        return None
+    is_one_file = len({chunk.source for chunk in chunks}) == 1
+    titles: list[str] = []
+    named_in: dict[str, list[int]] = defaultdict(list)
+    for title, passages in groupby(chunks, lambda c: c.heading if is_one_file else c.source):
+        for concept in (concept for passage in passages for concept in passage.mentions):
+            named_in[concept].append(len(titles))
+        titles.append(title or chunks[0].source)
+    found = [
+        EarlyUse(
+            course.concepts[concept],
+            titles[named_in[concept][0]],
+            early,
+            course.concepts[needed],
+            titles[named_in[needed][0]],
+        )
+        for concept, needed in course.graph.edges
+        if needed in named_in
+        and (early := bisect_left(named_in.get(concept, []), named_in[needed][0]))
+    ]
+    return sorted(found, key=lambda use: -use.passages)
+
+
+def _teaching_text(chunks: Sequence[Chunk]) -> list[Chunk]:
+    """A glossary is in no order of teaching, nor is whatever lies beside a folder of chapters."""
+    prose = [chunk for chunk in chunks if chunk.term is None]
+    return [chunk for chunk in prose if "chapter" in chunk.source.casefold()] or prose

@@ -1,0 +1,107 @@
+"""A model explains a recommendation to the student. The code holds it to what was retrieved."""
+
+import re
+import time
+from dataclasses import dataclass, replace
+
+from kgplatform.answer.answer import Usage
+from kgplatform.answer.prose import Citation
+from kgplatform.errors import KgError
+from kgplatform.evidence import Evidence
+from kgplatform.models.session import Session
+from kgplatform.retrieve.rendering import Facts, numbered_facts
+from kgplatform.retrieve.text.passages import about_node
+from kgplatform.store.domain import Domain
+from kgplatform.teach.course import course_of
+from kgplatform.teach.naming import counted
+from kgplatform.teach.recommendation import Recommendation
+
+_SYSTEM = (
+    "You are a tutor. In two to four sentences, tell the student what to study next, and why. "
+    "Fact [1] is the concept to recommend. Use the numbered facts alone, and end each sentence "
+    "with the numbers of its facts, like [1]."
+)
+_SUGGESTIONS_SHOWN = 3
+_PASSAGES_SHOWN = 2
+_FACT_CHARACTERS = 4_000
+
+_CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
+# Citations that follow a full stop belong to the sentence before them.
+_SENTENCE = re.compile(r".+?(?:[.!?](?:\s*\[[\d, ]+\])*\.?(?=\s|$)|$)\s*", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`text` is the `draft` less each sentence that cites something that was not retrieved."""
+
+    draft: str
+    text: str
+    citations: tuple[Citation, ...]
+    dropped: int
+
+    @property
+    def cites_only_facts(self) -> bool:
+        return bool(self.citations) and not self.dropped
+
+
+def facts_for(recommendation: Recommendation, domain: Domain) -> Facts:
+    """The leading suggestions with their reasons, and the edges and text of the first."""
+    course = domain.derived(course_of)
+    leading = recommendation.suggestions[:_SUGGESTIONS_SHOWN]
+    near = {leading[0].id, *leading[0].path[:-1]}
+    evidence = Evidence(
+        nodes=tuple(course.concepts[each.id] for each in leading),
+        supporting=recommendation.nodes,
+        edges=tuple(
+            e for e in recommendation.edges if e.source == leading[0].id or e.target in near
+        ),
+        passages=tuple(about_node(domain, leading[0].id, _PASSAGES_SHOWN)),
+        details={
+            each.id: {"summary": f"{course.descriptions.get(each.id, '')} {each.reason}"}
+            for each in leading
+        },
+    )
+    return numbered_facts(evidence, natural=True, budget=_FACT_CHARACTERS)
+
+
+def write_reply(question: str, facts: Facts, model: Session) -> Reply:
+    prompt = f"{facts.text}\n\nThe student asks: {question or 'What should I study next?'}"
+    draft = model.text(_SYSTEM, prompt)
+    real = range(1, len(facts.elements) + 1)
+    sentences = _SENTENCE.findall(draft)
+    kept = [each for each in sentences if all(n in real for n in _cited(each, prompt))]
+    text = "".join(kept).strip()
+    citations = tuple(Citation(n, True, *facts.elements[n - 1]) for n in _cited(text, prompt))
+    return Reply(draft, text, citations, len(sentences) - len(kept))
+
+
+def with_reply(
+    recommendation: Recommendation, question: str, facts: Facts, model: Session
+) -> Recommendation:
+    """If the model fails, a note says so and the recommendation stands."""
+    started, notes = time.perf_counter(), list(recommendation.notes)
+    try:
+        reply = write_reply(question, facts, model)
+    except KgError as error:
+        notes.append(f"There is no tutoring reply. {error}")
+    else:
+        if not reply.citations:
+            notes.append("The tutoring reply was withheld: it cites nothing that was retrieved.")
+        else:
+            recommendation = replace(recommendation, reply=reply.text, citations=reply.citations)
+            if reply.dropped:
+                cut = counted(reply.dropped, "sentence")
+                notes.append(f"Cut from the reply, for citing what was not retrieved: {cut}.")
+    meter, seconds = model.meter, recommendation.usage.seconds + time.perf_counter() - started
+    usage = Usage(meter.input_tokens, meter.output_tokens, meter.cost_usd, seconds)
+    return replace(recommendation, notes=tuple(notes), usage=usage)
+
+
+def _cited(text: str, prompt: str) -> list[int]:
+    """An interval that the model repeats from its prompt is no citation.
+
+    >>> _cited("On [0, 4] it holds [2][1, 2].", "Is f continuous on [0, 4]?")
+    [2, 1]
+    """
+    groups = (m[1] for m in _CITATION.finditer(text) if not ("," in m[0] and m[0] in prompt))
+    return list(dict.fromkeys(int(number) for group in groups for number in group.split(",")))
