@@ -4,6 +4,6 @@ from kgplatform.bench.studies import Study
 
 
 def studies() -> dict[str, Study]:
-    from kgplatform.bench.suites import extraction
+    from kgplatform.bench.suites import extraction, next_concept
 
-    return {"extraction": extraction.STUDY}
+    return {"next-concept": next_concept.STUDY, "extraction": extraction.STUDY}

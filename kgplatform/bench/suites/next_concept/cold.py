@@ -1,0 +1,70 @@
+"""Cold latency: a new process asks a server that was just restarted.
+
+The server is a throwaway one with a copy of the domains. The user's own is never restarted.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from kgplatform.bench.suites.next_concept.traces import Trace
+from kgplatform.errors import ServerError
+from kgplatform.export.folder import export
+from kgplatform.progress import progress
+from kgplatform.store.catalog import Catalog
+
+COLD_STARTS = 5
+
+
+def cold_seconds(catalog: Catalog, asked: Sequence[tuple[str, Trace]]) -> list[float]:
+    """`kg recommend` from launch to exit, for each strategy and trace. Neo4j's start is apart."""
+    with tempfile.TemporaryDirectory(prefix="kg-cold-") as folder:
+        scratch = _Scratch(Path(folder))
+        try:
+            for name in dict.fromkeys(trace.domain for _, trace in asked):
+                scratch.copy(catalog, name)
+            seconds = []
+            with progress("Restarting", len(asked)) as advance:
+                for strategy, trace in asked:
+                    seconds.append(scratch.time_cold(strategy, trace))
+                    advance(1)
+            return seconds
+        finally:
+            scratch.kg("server", "stop")
+
+
+class _Scratch:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        # Without NEO4J_URI and with a home of its own, no command can reach the user's server.
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(("NEO4J_", "KG_MODEL"))}
+        self._environment = kept | {"KG_HOME": str(folder / "home")}
+
+    def copy(self, catalog: Catalog, name: str) -> None:
+        record, graph = catalog.read(name, lambda domain: (domain.record, domain.graph()))
+        files = self._folder / record.copy
+        export(graph, files, "tables", overwrite=False)
+        vectors = f"--embedder={record.embedding_model}" if record.searchable else "--no-embeddings"
+        self.kg("load-domain", str(files), f"--name={name}", vectors)
+
+    def time_cold(self, strategy: str, trace: Trace) -> float:
+        mastered = self._folder / "mastered.json"
+        mastered.write_text(json.dumps([f"#{concept}" for concept in trace.mastered]))
+        options = {"domain": trace.domain, "strategy": strategy, "question": trace.question}
+        arguments = [f"--{key}={value}" for key, value in options.items()]
+        self.kg("server", "stop")
+        self.kg("server", "start")
+        started = time.perf_counter()
+        self.kg("recommend", *arguments, f"--mastered-file={mastered}")
+        return time.perf_counter() - started
+
+    def kg(self, *arguments: str) -> None:
+        command = [sys.executable, "-m", "kgplatform", *arguments]
+        done = subprocess.run(command, env=self._environment, capture_output=True, text=True)
+        if done.returncode:
+            raise ServerError(f"On the scratch server, `kg {arguments[0]}` failed: {done.stderr}")
