@@ -1,6 +1,6 @@
-"""Prints the tables of next-concept.md from a saved run of the next-concept suite.
+"""Prints the tables of next-concept.md from saved runs of the next-concept suite.
 
-Usage: python benchmarks/next_concept.py [RUN]    (by default, the latest)
+Usage: python benchmarks/next_concept.py RUN [TIMED_RUN]    (the second gives the latencies)
 """
 
 import sys
@@ -29,13 +29,15 @@ def with_interval(scores: "pd.Series[float]", sign: str = "") -> str:
     return f"{100 * scores.mean():{sign}.1f} ({spread})"
 
 
-def main(run: str | None) -> None:
+def main(run: str, timed_run: str) -> None:
     report = KnowledgeBase().report(run)
     trials = {str(name): t.set_index("case") for name, t in report.to_pandas().groupby("retriever")}
     trials = {name: trials[name] for name in report.retrievers}
 
+    timed = KnowledgeBase().report(timed_run).retrievers
+
     def latency(name: str, kind: str) -> str:
-        seconds = report.retrievers[name]["metrics"][f"{kind}_p95_seconds"]
+        seconds = timed[name]["metrics"][f"{kind}_p95_seconds"]
         return "not measured" if seconds is None else f"{1000 * seconds:,.0f}"
 
     print_table(
@@ -84,4 +86,4 @@ def main(run: str | None) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else None)
+    main(sys.argv[1], sys.argv[-1])

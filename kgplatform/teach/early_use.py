@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from os.path import commonprefix
 
 from kgplatform.evidence import Node
 from kgplatform.teach.course import Course
@@ -27,13 +28,18 @@ def early_uses(course: Course, chunks: Sequence[Chunk]) -> list[EarlyUse] | None
     chunks = _teaching_text(chunks)
     if not chunks:
         return None
-    is_one_file = len({chunk.source for chunk in chunks}) == 1
+    sources = list({chunk.source for chunk in chunks})
+    folder = commonprefix(sources).rfind("/") + 1
+
+    def chapter(chunk: Chunk) -> str:
+        return chunk.heading if len(sources) == 1 and chunk.heading else chunk.source[folder:]
+
     titles: list[str] = []
     named_in: dict[str, list[int]] = defaultdict(list)
-    for title, passages in groupby(chunks, lambda c: c.heading if is_one_file else c.source):
+    for title, passages in groupby(chunks, chapter):
         for concept in (concept for passage in passages for concept in passage.mentions):
             named_in[concept].append(len(titles))
-        titles.append(title or chunks[0].source)
+        titles.append(title)
     found = [
         EarlyUse(
             course.concepts[concept],

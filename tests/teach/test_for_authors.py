@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from kgplatform.errors import InputError
@@ -53,13 +51,7 @@ def test_concepts_that_the_chapters_use_before_their_prerequisites(kb, kg, load,
     write_files(book / "chapters", chapters)
     kb.ingest(book, name, embeddings=False)
     found = [
-        (
-            u.concept.name,
-            Path(u.used_in).name,
-            u.passages,
-            u.prerequisite.name,
-            Path(u.introduced_in).name,
-        )
+        (u.concept.name, u.used_in, u.passages, u.prerequisite.name, u.introduced_in)
         for u in kb.analyze(name).early_uses
     ]
     assert found == [
