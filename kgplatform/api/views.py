@@ -1,13 +1,11 @@
-"""Pictures of a domain, and the parts of it that they show."""
+"""Pictures of a domain."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from kgplatform.answer.answer import Answer
 from kgplatform.api.connection import Connection, several
-from kgplatform.config import DEFAULT_RESULT_LIMIT
 from kgplatform.errors import UsageError
-from kgplatform.evidence import Edge
 from kgplatform.retrieve.linker import Linker
 from kgplatform.store import parts
 from kgplatform.store.domain import Domain
@@ -57,38 +55,3 @@ class Views(Connection):
             return Picture(stored.name, drawing, properties, answer.text, answer.evidence)
 
         return self._catalog.read(self._chosen(domain), picture)
-
-    # The rest is for `kg serve` and `kg mcp`, and is no part of the public interface.
-
-    def subgraph(
-        self,
-        domain: str | None,
-        ids: Sequence[str] = (),
-        around: Sequence[str] = (),
-        edges: Sequence[Edge] | None = None,
-        *,
-        schema: bool = False,
-    ) -> Drawing:
-        """The nodes `ids`, and those `around` with their neighbours; with neither, the overview."""
-
-        def drawn(stored: Domain) -> Drawing:
-            if schema:
-                return draw_schema(stored.record.schema)
-            if ids or around:
-                return subgraphs.part(stored, ids, around, edges)
-            return stored.derived(subgraphs.overview)
-
-        return self._catalog.read(self._chosen(domain), drawn)
-
-    def details(self, node_id: str, domain: str | None) -> subgraphs.Details:
-        return self._catalog.read(self._chosen(domain), lambda d: subgraphs.details(d, node_id))
-
-    def match(
-        self,
-        query: str,
-        domain: str,
-        parameters: Mapping[str, Any] | None = None,
-        limit: int = DEFAULT_RESULT_LIMIT,
-    ) -> parts.Matches:
-        """Run read-only Cypher that sees one domain only."""
-        return self._catalog.read(domain, lambda d: parts.match(d, query, parameters or {}, limit))

@@ -1,1 +1,1 @@
-"""HTTP, MCP and the explorer page."""
+"""A `KnowledgeBase` for other programs: HTTP with the explorer's page, and MCP."""

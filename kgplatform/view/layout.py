@@ -17,9 +17,9 @@ Link: TypeAlias = tuple[int, int]
 CELL = (116.0, 56.0)
 
 _BETWEEN_LAYERS = 0.9  # In cells, like the next. A sparse layer needs less.
-_WIDEST_GAP = 2.0
+_WIDEST_GAP = 1.4
 _FEWEST_COLUMNS = 8
-_SWEEPS = 12
+_SWEEPS = 25
 _PULL_OF_GROUP = 0.25
 _STRESS_STEPS = 100
 _SPREADING_STEPS = 60
@@ -59,11 +59,10 @@ def _across(
     x = np.zeros(len(groups))
     for layer in layers:
         x[layer] = _spaced((np.arange(len(layer)) + 0.5) * width / len(layer), width)
-    for sweep in range(2 * _SWEEPS + 1):
-        is_down = sweep % 2 == 0
+    for sweep in range(_SWEEPS):
         centres = np.bincount(groups, x) / np.bincount(groups)
-        for layer in layers if is_down else reversed(layers):
-            pulls = (list(graph.pred[n] if is_down else graph.succ[n]) or [n] for n in layer)
+        for layer in reversed(layers) if sweep % 2 else layers:
+            pulls = ([*graph.pred[n], *graph.succ[n]] or [n] for n in layer)
             wanted = np.array([x[nodes].mean() for nodes in pulls])
             x[layer] = _spaced(wanted + _PULL_OF_GROUP * (centres[groups[layer]] - wanted), width)
     return x

@@ -4,6 +4,7 @@ import { forget, get, post } from "./api.js";
 import { passageList } from "./details.js";
 import { button, byId, element, fill, note } from "./dom.js";
 import { current, go } from "./link.js";
+import { listing } from "./listing.js";
 import { highlightOf } from "./stage.js";
 
 const askedHere = new Set();
@@ -50,7 +51,7 @@ function answered(answer) {
     element("p", { id: "answer", className: `answer ${status}` }, text),
     note([reading && `Read as: ${reading}. `, `${retriever}, ${cost}, ${Math.ceil(usage.seconds * 1000)} ms.`]),
     passageList(passages),
-    explained && [element("h3", {}, "Cypher"), element("pre", { tabIndex: 0 }, explained)],
+    explained && [element("h3", {}, "Cypher"), listing(explained)],
   ];
 }
 

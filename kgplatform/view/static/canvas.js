@@ -1,14 +1,13 @@
 // The graph on the screen. Cytoscape paints it, and handles panning, zooming and dragging.
 
-import { bounds, clamp, nearestAhead, room, stretchOf, uprightCurve } from "./geometry.js";
+import { bounds, clamp, nearestAhead, stretchOf, uprightCurve } from "./geometry.js";
 import { Labels } from "./labels.js";
 import { diameter, stylesheet } from "./look.js";
 
 const MOST_NAMED_EDGES = 40;
 const MOST_SPARSE_EDGES = 150;
 const HUB_DEGREE = 5;
-const COMFORTABLE_SPACING = 1.1;
-const RANKS = { chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1 };
+const RANKS = { hovered: 6, chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1 };
 
 const edgeKey = ({ source, type, target }) => JSON.stringify([source, type, target]);
 
@@ -25,7 +24,7 @@ export class Canvas {
   constructor(container, labelLayer, { onChoose, onOpen }) {
     this.#labels = new Labels(labelLayer);
     const style = () => stylesheet(() => this.#view(this.#styledZoom));
-    const options = { boxSelectionEnabled: false, autounselectify: true, minZoom: 0.4 };
+    const options = { boxSelectionEnabled: false, autounselectify: true, minZoom: 0.1 };
     const cy = (this.#cy = cytoscape({ container, style: style(), ...options }));
     const keyOf = (event) => event.target.data("key") ?? null;
     cy.on("tap", (event) => onChoose(keyOf(event)));
@@ -36,7 +35,7 @@ export class Canvas {
       this.#paintSoon();
     });
     cy.on("viewport drag", () => this.#paintSoon());
-    new ResizeObserver(() => this.#arrange()).observe(container);
+    new ResizeObserver(() => this.fit()).observe(container);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.style(style()));
   }
 
@@ -46,21 +45,33 @@ export class Canvas {
     this.#marks = { highlight, chosen, hidden };
     if (isNew) this.#build(drawing);
     this.#mark();
-    if (isNew) this.#arrange();
-    else if (highlight !== before.highlight) this.fit();
+    if (isNew || highlight !== before.highlight) this.fit();
     if (chosen !== before.chosen) this.#bringIntoView();
     this.#paint();
   }
 
-  /** Frames what is lit, or else everything. */
+  /** Stretches the drawing so that what is lit fills the window; or else, all that shows. */
   fit({ whole = false } = {}) {
-    const visible = this.#cy.nodes().not(".filtered");
-    const lit = visible.filter((node) => node.data("role"));
-    const points = (whole || lit.empty() ? visible : lit).map((node) => node.position());
-    if (!points.length) return;
-    const fits = room(points, this.#cy.width(), this.#cy.height());
-    const closest = Math.max(1, COMFORTABLE_SPACING / this.#stretch);
-    this.#lookAt(bounds(points), Math.min(fits.x, fits.y, closest));
+    const [cy, drawing, { highlight, hidden }] = [this.#cy, this.#drawing, this.#marks];
+    const visible = drawing.nodes.filter((node) => !hidden.includes(node.group));
+    const lit = whole ? [] : visible.filter((node) => highlight?.roles.has(node.id));
+    const framed = lit.length ? lit : visible;
+    cy.resize();
+    if (!framed.length) return;
+    const stretch = stretchOf(framed, cy.width(), cy.height(), drawing);
+    const stretched = ({ x, y }) => ({ x: x * stretch.x, y: y * stretch.y });
+    cy.batch(() => {
+      cy.nodes().positions((node) => stretched(drawing.nodes[node.data("row")]));
+      for (const edge of drawing.layered ? cy.edges() : []) {
+        const [from, to] = [edge.source().position(), edge.target().position()];
+        if (from.y !== to.y) edge.data("curve", uprightCurve(from, to));
+      }
+    });
+    this.#stretch = Math.min(stretch.x, stretch.y);
+    cy.maxZoom(Math.max(2, 3 / this.#stretch));
+    this.#lookAt(stretched(bounds(framed)), 1);
+    this.#restyle();
+    this.#paint();
   }
 
   zoomBy(factor) {
@@ -95,7 +106,7 @@ export class Canvas {
       return { source: source.id, target: target.id, type: edge.type, key: edgeKey(edge), colour };
     });
     [this.#drawing, this.#hovered] = [drawing, null];
-    this.#labels.set(drawing.nodes, { prefersAbove: drawing.layered });
+    this.#labels.set(drawing.nodes);
     this.#cy.batch(() => {
       this.#cy.elements().remove();
       this.#cy.add([...nodes.values(), ...edges].map((data) => ({ data })));
@@ -107,29 +118,6 @@ export class Canvas {
         node.data("size", clamp(size, 9, isLabel ? 44 : 24));
       }
     });
-  }
-
-  #arrange() {
-    const [cy, drawing] = [this.#cy, this.#drawing];
-    cy.resize();
-    if (!drawing.nodes.length) return;
-    const stretch = stretchOf(drawing, cy.width(), cy.height());
-    this.#stretch = Math.min(stretch.x, stretch.y);
-    cy.maxZoom(Math.max(2, 3 / this.#stretch));
-    cy.batch(() => {
-      cy.nodes().positions((node) => {
-        const { x, y } = drawing.nodes[node.data("row")];
-        return { x: x * stretch.x, y: y * stretch.y };
-      });
-      for (const edge of drawing.layered ? cy.edges() : []) {
-        const [from, to] = [edge.source().position(), edge.target().position()];
-        if (from.y !== to.y) edge.data("curve", uprightCurve(from, to));
-      }
-    });
-    this.fit();
-    this.#bringIntoView();
-    this.#restyle();
-    this.#paint();
   }
 
   /** A highlight dims everything else. Without one, so does a chosen node. */
@@ -187,19 +175,28 @@ export class Canvas {
 
   #paint() {
     this.#isPaintDue = false;
-    const zoom = this.#cy.zoom();
     // Restyling is slow on a large graph, and a change of a tenth does not show.
-    if (Math.abs(Math.log(zoom / this.#styledZoom)) > 0.1) this.#restyle();
+    if (Math.abs(Math.log(this.#cy.zoom() / this.#styledZoom)) > 0.1) this.#restyle();
     const named = this.#cy.nodes().not(".filtered, .dim").union(this.#hovered ?? []);
-    const dots = named.map((node) => {
-      const role = node.hasClass("chosen") ? "chosen" : node.data("role");
-      const rank = node === this.#hovered ? 9 : (RANKS[role] ?? 0);
-      const ring = role && role !== "context" ? 3 : 0;
-      const radius = diameter(node, this.#view(zoom).spacing) / 2 + ring;
-      const isVital = rank > 2 || node.degree() >= HUB_DEGREE;
-      const weight = 100 * rank + node.data("size");
-      return { id: node.data("key"), ...node.renderedPosition(), radius, role, weight, isVital };
-    });
+    const dots = named.map((node) => this.#dot(node));
     this.#labels.place(dots.sort((a, b) => b.weight - a.weight));
+  }
+
+  /** What the labels need to know of a node. */
+  #dot(node) {
+    const role = node.hasClass("chosen") ? "chosen" : node.data("role");
+    const rank = node === this.#hovered ? RANKS.hovered : (RANKS[role] ?? 0);
+    const ring = rank > RANKS.context ? 3 : 0;
+    const drop = (sum, other) => sum + other.position("y") - node.position("y");
+    return {
+      id: node.data("key"),
+      ...node.renderedPosition(),
+      radius: diameter(node, this.#view(this.#cy.zoom()).spacing) / 2 + ring,
+      role,
+      weight: 100 * rank + node.data("size"),
+      isVital: rank > 0 || node.degree() >= HUB_DEGREE,
+      // The name goes on the side where it hides no arrow.
+      prefersAbove: this.#drawing.layered || node.neighborhood("node").reduce(drop, 0) > 0,
+    };
   }
 }

@@ -2,8 +2,7 @@
 
 const MOST_STRETCH = 1.6;
 const MOST_DISTORTION = 1.7;
-
-export const MARGIN = { x: 64, y: 48 };
+const MARGIN = { x: 64, y: 48 };
 
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
@@ -14,22 +13,13 @@ export function bounds(points) {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-/** How many times over the points fit into the window, across and down. */
-export function room(points, width, height) {
+/** The factors that make the points fill the window. Layers bear any shape; a web does not. */
+export function stretchOf(points, width, height, { layered }) {
   const box = bounds(points);
-  return {
-    x: Math.max(1, width - 2 * MARGIN.x) / Math.max(1, box.width),
-    y: Math.max(1, height - 2 * MARGIN.y) / Math.max(1, box.height),
-  };
-}
-
-/** The factors that make a drawing fill the window. Layers bear any shape; a web does not. */
-export function stretchOf(drawing, width, height) {
-  const fits = room(drawing.nodes, width, height);
-  const most = drawing.layered
-    ? MOST_STRETCH
-    : Math.min(MOST_STRETCH, MOST_DISTORTION * Math.min(fits.x, fits.y));
-  return { x: Math.min(fits.x, most), y: Math.min(fits.y, most) };
+  const x = Math.max(1, width - 2 * MARGIN.x) / Math.max(1, box.width);
+  const y = Math.max(1, height - 2 * MARGIN.y) / Math.max(1, box.height);
+  const most = Math.min(MOST_STRETCH, layered ? Infinity : MOST_DISTORTION * Math.min(x, y));
+  return { x: Math.min(x, most), y: Math.min(y, most) };
 }
 
 /** Control points, as Cytoscape wants them, for an edge that leaves and arrives upright. */

@@ -10,14 +10,12 @@ const GAP = 1;
 export class Labels {
   #layer;
   #labels = new Map();
-  #prefersAbove = false;
 
   constructor(layer) {
     this.#layer = layer;
   }
 
-  set(nodes, { prefersAbove }) {
-    this.#prefersAbove = prefersAbove;
+  set(nodes) {
     const spans = nodes.map((node) => element("span", { "data-id": node.id }, wrapped(node.name)));
     fill(this.#layer, spans);
     this.#labels = new Map(
@@ -33,7 +31,7 @@ export class Labels {
     const [taken, placed] = [[], new Set()];
     for (const dot of onScreen) {
       const label = this.#labels.get(dot.id);
-      const free = spotsAround(dot, label, this.#prefersAbove).filter(
+      const free = spotsAround(dot, label).filter(
         (spot) => isWithin(spot, frame) && !overlapsAny(spot, taken),
       );
       const clear = free.find((each) => !overlapsAny(each, solid));
@@ -42,7 +40,8 @@ export class Labels {
       if (!spot) continue;
       taken.push(spot);
       placed.add(label);
-      label.span.className = `shown ${dot.role} ${clear ? "" : "covering"}`;
+      label.span.className = clear ? "shown" : "shown covering";
+      label.span.dataset.role = dot.role;
       label.span.style.translate = `${Math.round(spot.x)}px ${Math.round(spot.y)}px`;
     }
     for (const label of this.#labels.values()) if (!placed.has(label)) label.span.className = "";
@@ -63,7 +62,7 @@ function boxOf({ x, y, radius }) {
   return { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
 }
 
-function spotsAround({ x, y, radius }, { width, height }, prefersAbove) {
+function spotsAround({ x, y, radius, prefersAbove }, { width, height }) {
   const reach = radius + GAP;
   const levels = [y + reach, y - reach - height];
   const [first, second] = prefersAbove ? levels.reverse() : levels;

@@ -5,7 +5,7 @@ import { clamp } from "./geometry.js";
 /** A node's width on the screen. `spacing` is 1 when every name has room. */
 export function diameter(node, spacing) {
   const size = node.data("size") * clamp(0.5 + 0.65 * spacing, 0.55, 1.25);
-  return node.data("role") && node.data("role") !== "context" ? Math.max(size, 14) : size;
+  return node.data("role") && node.data("role") !== "context" ? Math.max(size, 15) : size;
 }
 
 /** `view()` gives the present zoom and spacing. */
@@ -57,7 +57,11 @@ export function stylesheet(view) {
     "node.dim": { "background-opacity": 0.2, "border-width": 0 },
     "edge.dim": { "line-color": colour("muted"), "line-opacity": 0.1, "target-arrow-shape": "none" },
     "edge.lit": { width: pixels(1.8), "line-opacity": 0.9, "arrow-scale": pixels(0.85), "z-index": 1 },
-    "node[role = 'mastered']": { "background-color": colour("done"), shape: "round-rectangle" },
+    "node[role = 'mastered']": {
+      "background-color": colour("muted"),
+      "background-image": "static/tick.svg",
+      "background-fit": "contain",
+    },
     "node[role = 'answer'], node[role = 'goal']": ring("glow", 2),
     "node[role = 'next']": ring("done", 3),
     "node.chosen": ring("ink", 2.5),

@@ -1,0 +1,168 @@
+"""The MCP tools. Their replies have names and not ids, and leave out what is empty."""
+
+import inspect
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+from pydantic import JsonValue
+
+from kgplatform.answer.answer import Answer
+from kgplatform.config import DEFAULT_RESULT_LIMIT
+from kgplatform.errors import UsageError
+from kgplatform.evidence import Edge
+from kgplatform.retrieve.agents import tools
+from kgplatform.retrieve.agents.crawlers import COT_TOOLS
+from kgplatform.retrieve.agents.workspace import BadCallError, Held
+from kgplatform.retrieve.registry import AUTO
+from kgplatform.serve import limits
+from kgplatform.serve.service import Service
+from kgplatform.store.record import key_of
+
+Reply: TypeAlias = dict[str, Any]
+DomainName: TypeAlias = limits.Name | None
+
+_ROWS = 100
+_NOT_OFFERED = (tools.search, tools.decline)  # We have a search, and a client can just say no.
+
+
+class Tools:
+    """One client's tools. It keeps the handles that the graph tools have given out."""
+
+    def __init__(self, kb: Service) -> None:
+        self._kb = kb
+        self._handles: dict[str, dict[str, Held]] = defaultdict(dict)
+        self._numbering = threading.Lock()
+
+    def all(self) -> list[Callable[..., Any]]:
+        return [
+            *(self.domains, self.schema, self.search, self.ask, self.plan, self.recommend),
+            *(self.node, self.subgraph, self.cypher),
+            *(self._graph_tool(tool) for tool in COT_TOOLS if tool not in _NOT_OFFERED),
+        ]
+
+    def domains(self) -> Reply:
+        """The graphs that are loaded. If there is only one, `domain` may be left out."""
+        keys = ("name", "kind", "nodes", "edges")
+        return {"domains": [{key: row[key] for key in keys} for row in self._kb.domains()]}
+
+    def schema(self, domain: DomainName = None) -> str:
+        """A graph's labels, properties and relationship patterns. Every node has id and name."""
+        return self._kb.briefing(domain)
+
+    def search(
+        self, text: limits.Question, domain: DomainName = None, k: limits.Hits = 10
+    ) -> Reply:
+        """The nodes nearest in meaning to the text, an exact name first."""
+        rows = self._kb.search(text, domain, k=k)
+        return {"nodes": [row | {"score": round(row["score"], 2)} for row in rows]}
+
+    def ask(
+        self,
+        question: limits.Question,
+        domain: DomainName = None,
+        retriever: limits.Name = AUTO,
+        limit: limits.Rows = DEFAULT_RESULT_LIMIT,
+        proof: bool = False,
+    ) -> Reply:
+        """Answer a question in plain English: prerequisites, neighbours, paths, counts,
+        definitions. `proof` adds the edges and the Cypher."""
+        answer = self._kb.ask(question, domain, retriever=retriever, limit=limit)
+        if answer.error:
+            raise UsageError(answer.error)
+        return _brief(answer, with_proof=proof)
+
+    def plan(
+        self, goals: limits.Names, domain: DomainName = None, mastered: limits.Names | None = None
+    ) -> Reply:
+        """What is still to be learned for the goals, in study order."""
+        plan = self._kb.plan(goals, domain, mastered=mastered or ())
+        return {"items": plan.items} | _present(notes=plan.notes)
+
+    def recommend(
+        self,
+        domain: DomainName = None,
+        mastered: limits.Names | None = None,
+        question: limits.Question | None = None,
+        k: limits.Hits = 3,
+    ) -> Reply:
+        """The concepts that a student should study next, given what they know and asked."""
+        found = self._kb.recommend(
+            domain, mastered=mastered or (), question=question, k=k, tutor=False
+        )
+        reasons = [suggestion.reason for suggestion in found.suggestions]
+        return {"items": found.items} | _present(reasons=reasons, notes=found.notes)
+
+    def node(self, name: limits.Name, domain: DomainName = None) -> Reply:
+        """One node's properties, its number of neighbours by relation, and passages about it."""
+        details = self._kb.details(self._kb.one(name, domain).id, domain)
+        counts = {
+            f"-{each.type}->" if each.outgoing else f"<-{each.type}-": each.total
+            for each in details.relations
+        }
+        return asdict(details.node) | _present(properties=details.properties, neighbours=counts)
+
+    def subgraph(self, around: limits.Centres, domain: DomainName = None) -> Reply:
+        """The edges among these nodes, given by name, and their neighbours."""
+        if not around:
+            raise UsageError("Name at least one node in `around`.")
+        drawing = self._kb.subgraph(domain, around=[self._kb.one(n, domain).id for n in around])
+        edges = _triples(drawing.edges, {node.id: node.name for node in drawing.nodes})
+        is_cut = drawing.truncated or len(edges) > _ROWS
+        return {"edges": edges[:_ROWS]} | _present(truncated=is_cut)
+
+    def cypher(
+        self,
+        query: limits.Query,
+        domain: DomainName = None,
+        parameters: dict[str, JsonValue] | None = None,
+        limit: limits.Rows = _ROWS,
+    ) -> Reply:
+        """Run read-only Cypher. With `domain` it matches only that graph; without, all of them."""
+        rows = self._kb.match(query, domain, parameters, limit).rows
+        table = {"columns": rows.columns, "rows": [list(row.values()) for row in rows]}
+        return table | _present(truncated=rows.truncated)
+
+    def _graph_tool(self, tool: tools.GraphTool) -> Callable[..., Any]:
+        """One of `cot-agent`'s tools, with a domain in place of its workspace."""
+
+        def call(domain: str, **arguments: Any) -> str | Reply:
+            try:
+                with self._numbering:
+                    handles = self._handles[key_of(domain)]
+                    outcome = self._kb.use_tool(tool, arguments, domain, handles)
+            except BadCallError as error:
+                raise UsageError(str(error).replace("call decline", "say so")) from error
+            return outcome if isinstance(outcome, str) else _brief(outcome, with_proof=False)
+
+        workspace, *rest = inspect.signature(tool).parameters.values()
+        parameters = [workspace.replace(name="domain", annotation=limits.Name), *rest]
+        vars(call)["__signature__"] = inspect.Signature(parameters)
+        call.__name__, call.__doc__ = tool.__name__, tool.__doc__
+        return call
+
+
+def _brief(answer: Answer, *, with_proof: bool) -> Reply:
+    reply: Reply = {"status": answer.status, "text": answer.text, "items": answer.items}
+    if answer.value is not None:
+        reply["value"] = answer.value
+    # An answer with no items and no value is about edges, so they are the answer.
+    needs_edges = with_proof or not (answer.items or answer.value is not None)
+    return reply | _present(
+        candidates=answer.candidates,
+        truncated=answer.truncated,
+        total=answer.truncated and answer.total,
+        passages=list(map(asdict, answer.evidence.passages)),
+        edges=needs_edges and _triples(answer.edges, answer.evidence.names_by_id()),
+        cypher=with_proof and answer.explain(),
+    )
+
+
+def _triples(edges: Iterable[Edge], names: dict[str, str]) -> list[list[str]]:
+    return [[names[edge.source], edge.type, names[edge.target]] for edge in edges]
+
+
+def _present(**values: Any) -> Reply:
+    return {key: value for key, value in values.items() if value}

@@ -1,0 +1,118 @@
+"""What the HTTP API returns. Answers, plans and recommendations are as `--json` prints them."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kgplatform.answer.answer import Usage
+from kgplatform.evidence import Cypher, Edge, Node, Passage, Status
+from kgplatform.schema import Schema
+from kgplatform.store.parts import Relation
+from kgplatform.teach.recommendation import Suggestion
+from kgplatform.teach.study_plan import Step
+
+
+class _Reply(BaseModel):
+    """A later release may add keys."""
+
+    model_config = ConfigDict(extra="allow", ser_json_inf_nan="strings")
+
+
+class Failure(_Reply):
+    detail: str
+
+
+class DomainSummary(_Reply):
+    name: str
+    nodes: int
+    edges: int
+    kind: str
+    embedder: str | None
+
+
+class Domains(_Reply):
+    domains: list[DomainSummary]
+    model: str | None = Field(description="The language model that this server may call.")
+
+
+class Category(_Reply):
+    category: Any
+    name: Any
+    nodes: int
+
+
+class DomainDetails(DomainSummary):
+    categories: list[Category]
+    shape: Schema = Field(alias="schema")
+
+
+class Hit(_Reply):
+    id: str
+    name: str
+    type: str
+    score: float
+
+
+class Hits(_Reply):
+    nodes: list[Hit]
+
+
+class NodeDetails(_Reply):
+    node: Node
+    properties: dict[str, Any]
+    relations: list[Relation]
+    passages: list[Passage]
+
+
+class Answer(_Reply):
+    status: Status
+    reading: str
+    text: str
+    items: list[str]
+    value: bool | int | float | None
+    nodes: list[Node]
+    edges: list[Edge]
+    passages: list[Passage]
+    cypher: list[Cypher]
+    truncated: bool
+    total: int | None
+    candidates: list[str]
+    citations: list[dict[str, Any]]
+    steps: list[str]
+    error: str | None
+    retriever: str
+    usage: Usage
+    explained: str | None = None
+
+
+class StudyPlan(_Reply):
+    items: list[str]
+    ids: list[str]
+    stages: list[list[str]]
+    steps: list[Step]
+    goals: list[Node]
+    edges: list[Edge]
+    mastered: list[Node]
+    cycles: list[list[str]]
+    notes: list[str]
+
+
+class Recommendation(_Reply):
+    items: list[str]
+    ids: list[str]
+    strategy: str
+    suggestions: list[Suggestion]
+    nodes: list[Node]
+    edges: list[Edge]
+    notes: list[str]
+    reply: str | None
+
+
+class Table(_Reply):
+    """`nodes` and `edges` are those in the rows, if the query was for one domain."""
+
+    columns: list[str]
+    rows: list[dict[str, Any]]
+    truncated: bool
+    nodes: list[Node]
+    edges: list[Edge]

@@ -1,0 +1,88 @@
+"""The HTTP API: a thin skin on `KnowledgeBase`, with nothing that writes."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request
+
+from kgplatform.serve import limits, replies
+from kgplatform.serve.requests import (
+    AskRequest,
+    CypherRequest,
+    PlanRequest,
+    RecommendRequest,
+    SubgraphRequest,
+)
+from kgplatform.serve.service import Service
+from kgplatform.view.drawing import Drawing
+
+
+async def _service(request: Request) -> Service:
+    kb: Service = request.app.state.kb
+    return kb
+
+
+Kb = Annotated[Service, Depends(_service)]
+
+router = APIRouter(
+    prefix="/api",
+    responses={"4XX": {"model": replies.Failure}, "5XX": {"model": replies.Failure}},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+@router.get("/domains", response_model=replies.Domains)
+def domains(kb: Kb) -> Any:
+    """The domains that are loaded."""
+    return {"domains": kb.domains(), "model": kb.model_name}
+
+
+@router.get("/domain", response_model=replies.DomainDetails)
+def domain(kb: Kb, domain: limits.Name | None = None) -> Any:
+    """A domain's size, categories, labels and relationship patterns."""
+    return kb.outline(domain)
+
+
+@router.get("/search", response_model=replies.Hits)
+def search(
+    kb: Kb, text: limits.Question, domain: limits.Name | None = None, k: limits.Hits = 10
+) -> Any:
+    """The k nearest nodes, an exact name first."""
+    return {"nodes": kb.search(text, domain, k=k)}
+
+
+@router.get("/node", response_model=replies.NodeDetails)
+def node(kb: Kb, id: limits.Name, domain: limits.Name | None = None) -> Any:
+    """A node's properties, neighbours and passages."""
+    return vars(kb.details(id, domain)) | {"passages": []}
+
+
+@router.post("/ask", response_model=replies.Answer, response_model_exclude_unset=True)
+def ask(kb: Kb, body: AskRequest) -> Any:
+    """An answer, with the nodes, edges and Cypher that prove it."""
+    answer = kb.ask(body.question, body.domain, retriever=body.retriever, limit=body.limit)
+    return answer.to_dict() | ({"explained": answer.explain()} if body.explain else {})
+
+
+@router.post("/plan", response_model=replies.StudyPlan)
+def plan(kb: Kb, body: PlanRequest) -> Any:
+    """What is still to be learned for the goals, in study order."""
+    return kb.plan(body.goals, body.domain, mastered=body.mastered).to_dict()
+
+
+@router.post("/recommend", response_model=replies.Recommendation)
+def recommend(kb: Kb, body: RecommendRequest) -> Any:
+    """The concepts to study next, best first."""
+    return kb.recommend(**body.model_dump()).to_dict()
+
+
+@router.post("/subgraph")
+def subgraph(kb: Kb, body: SubgraphRequest) -> Drawing:
+    """Nodes and edges, laid out and coloured."""
+    return kb.subgraph(body.domain, body.ids, body.around, body.edges, schema=body.of_schema)
+
+
+@router.post("/cypher", response_model=replies.Table)
+def cypher(kb: Kb, body: CypherRequest) -> Any:
+    """The rows of one read-only statement."""
+    found = kb.match(body.query, body.domain, body.parameters, body.limit)
+    return vars(found) | {"columns": found.rows.columns, "truncated": found.rows.truncated}

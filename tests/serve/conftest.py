@@ -1,0 +1,81 @@
+"""The real server on a loopback port, and a real browser."""
+
+import os
+import shutil
+import threading
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import pytest
+
+from kgplatform.serve.http import Server
+from kgplatform.serve.service import Service
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@contextmanager
+def _serving(home, token=None, seconds=120, **settings):
+    with Service(home, **settings) as service:
+        server = Server(service, "127.0.0.1", 0, token, seconds)
+        thread = threading.Thread(target=server.run)
+        thread.start()
+        try:
+            with httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            server.stop()
+            thread.join()
+
+
+@pytest.fixture(scope="session")
+def http(home, course, films):
+    with _serving(home) as client:
+        yield client
+
+
+@pytest.fixture
+def serve(home, course):
+    """Starts a server with other settings, and gives a client of it."""
+    with ExitStack() as servers:
+        yield lambda **settings: servers.enter_context(_serving(home, **settings))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright runs, its event loop keeps others out of the thread."""
+    from playwright.sync_api import sync_playwright
+
+    if not (path := next(filter(None, map(shutil.which, _BROWSERS)), None)):
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("there is no Chromium on PATH; see scripts/ensure_chromium.sh")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """A test fails on an alert, a script's error, a breach of the policy or a call elsewhere."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    faults = []
+
+    def on_message(message):
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+            faults.append(request.url)
+
+    with browser.new_page(viewport={"width": 1440, "height": 900}) as opened:
+        opened.set_default_timeout(60_000)
+        opened.on("console", on_message)
+        opened.on("request", on_request)
+        opened.on("pageerror", lambda error: faults.append(error.stack))
+        opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        yield opened
+    assert faults == []
