@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import json
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic_core import to_json
 
 from kgplatform.errors import KgError
 from kgplatform.serve.mcp_tools import Tools
@@ -47,8 +47,6 @@ def _as_text(tool: Callable[..., Any]) -> Callable[..., str]:
             reply = tool(**arguments)
         except KgError as error:
             raise ToolError(str(error)) from error
-        if isinstance(reply, str):
-            return reply
-        return json.dumps(reply, ensure_ascii=False, separators=(",", ":"), default=str)
+        return reply if isinstance(reply, str) else to_json(reply, inf_nan_mode="strings").decode()
 
     return call

@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from kgplatform.answer.answer import Answer
 from kgplatform.config import DEFAULT_RESULT_LIMIT
 from kgplatform.errors import UsageError
-from kgplatform.evidence import Edge
+from kgplatform.evidence import Edge, Passage
 from kgplatform.retrieve.agents import tools
 from kgplatform.retrieve.agents.crawlers import COT_TOOLS
 from kgplatform.retrieve.agents.workspace import BadCallError, Held
@@ -25,6 +25,7 @@ Reply: TypeAlias = dict[str, Any]
 DomainName: TypeAlias = limits.Name | None
 
 _ROWS = 100
+_PASSAGES = 2
 _NOT_OFFERED = (tools.search, tools.decline)  # We have a search, and a client can just say no.
 
 
@@ -102,7 +103,9 @@ class Tools:
             f"-{each.type}->" if each.outgoing else f"<-{each.type}-": each.total
             for each in details.relations
         }
-        return asdict(details.node) | _present(properties=details.properties, neighbours=counts)
+        passages = _quoted(self._kb.passages(details.node.id, domain, k=_PASSAGES))
+        found = _present(properties=details.properties, neighbours=counts, passages=passages)
+        return asdict(details.node) | found
 
     def subgraph(self, around: limits.Centres, domain: DomainName = None) -> Reply:
         """The edges among these nodes, given by name, and their neighbours."""
@@ -154,10 +157,14 @@ def _brief(answer: Answer, *, with_proof: bool) -> Reply:
         candidates=answer.candidates,
         truncated=answer.truncated,
         total=answer.truncated and answer.total,
-        passages=list(map(asdict, answer.evidence.passages)),
+        passages=_quoted(answer.evidence.passages),
         edges=needs_edges and _triples(answer.edges, answer.evidence.names_by_id()),
         cypher=with_proof and answer.explain(),
     )
+
+
+def _quoted(passages: Iterable[Passage]) -> list[Reply]:
+    return [{"source": passage.source, "text": passage.text} for passage in passages]
 
 
 def _triples(edges: Iterable[Edge], names: dict[str, str]) -> list[list[str]]:

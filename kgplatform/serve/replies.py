@@ -1,8 +1,9 @@
 """What the HTTP API returns. Answers, plans and recommendations are as `--json` prints them."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic_core import from_json, to_json
 
 from kgplatform.answer.answer import Usage
 from kgplatform.evidence import Cypher, Edge, Node, Passage, Status
@@ -11,11 +12,16 @@ from kgplatform.store.parts import Relation
 from kgplatform.teach.recommendation import Suggestion
 from kgplatform.teach.study_plan import Step
 
+# JSON has no NaN or infinity, and null would say that there is no value.
+Values = Annotated[
+    dict[str, Any], BeforeValidator(lambda v: from_json(to_json(v, inf_nan_mode="strings")))
+]
+
 
 class _Reply(BaseModel):
     """A later release may add keys."""
 
-    model_config = ConfigDict(extra="allow", ser_json_inf_nan="strings")
+    model_config = ConfigDict(extra="allow")
 
 
 class Failure(_Reply):
@@ -59,7 +65,7 @@ class Hits(_Reply):
 
 class NodeDetails(_Reply):
     node: Node
-    properties: dict[str, Any]
+    properties: Values
     relations: list[Relation]
     passages: list[Passage]
 
@@ -112,7 +118,7 @@ class Table(_Reply):
     """`nodes` and `edges` are those in the rows, if the query was for one domain."""
 
     columns: list[str]
-    rows: list[dict[str, Any]]
+    rows: list[Values]
     truncated: bool
     nodes: list[Node]
     edges: list[Edge]

@@ -53,7 +53,7 @@ def search(
 @router.get("/node", response_model=replies.NodeDetails)
 def node(kb: Kb, id: limits.Name, domain: limits.Name | None = None) -> Any:
     """A node's properties, neighbours and passages."""
-    return vars(kb.details(id, domain)) | {"passages": []}
+    return vars(kb.details(id, domain)) | {"passages": kb.passages(id, domain)}
 
 
 @router.post("/ask", response_model=replies.Answer, response_model_exclude_unset=True)

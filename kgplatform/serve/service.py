@@ -74,7 +74,7 @@ class Service(KnowledgeBase):
             raise QueryError(
                 str(error).replace("use --write", "use `kg cypher --write`")
             ) from error
-        except (OverflowError, ValueError) as error:  # A huge integer, say, or the year 0.
+        except (OverflowError, ValueError) as error:  # Such as an integer of over 64 bits.
             raise QueryError(f"A value cannot pass between Python and Neo4j: {error}") from error
 
     def use_tool(

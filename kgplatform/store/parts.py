@@ -1,5 +1,6 @@
 """Reads the parts of a domain that a picture shows."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -8,14 +9,20 @@ from typing import Any
 import neo4j
 import neo4j.graph
 
+from kgplatform.errors import QueryError
 from kgplatform.evidence import Cypher, Edge, Node
 from kgplatform.rows import Rows
 from kgplatform.store.confinement import confine
 from kgplatform.store.domain import Domain
 from kgplatform.store.guard import require_read_only
-from kgplatform.store.syntax import quoted
+from kgplatform.store.syntax import literal, quoted
 from kgplatform.store.templates import statement
 from kgplatform.store.values import plain
+
+_TEXT_OR_PARAMETER = re.compile(
+    r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|`[^`]*`?|//[^\n]*|/\*.*?(?:\*/|\Z)|\$(\w+)""",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -90,16 +97,30 @@ def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int)
     """Run a person's read-only query so that it sees this domain only."""
     scope, database = domain.scope, domain.database
     label = scope.label_expression() if scope.registered else quoted(domain.record.copy)
-    confined = confine(query, label, "none" if scope.registered else "any")
-    cypher = Cypher(confined.query, {"domain": domain.name, **parameters})
+    written = _written_in(query, {"domain": domain.name, **parameters})
+    cypher = Cypher(confine(written, label, "none" if scope.registered else "any").query)
     require_read_only(database, cypher, strict=True)
     with database.session(write=False) as session:
-        timed = neo4j.Query(cypher.query, timeout=database.query_seconds)
-        result = session.run(timed, dict(cypher.parameters))
+        result = session.run(neo4j.Query(cypher.query, timeout=database.query_seconds))
         columns, records = result.keys(), [list(record) for record in islice(result, limit)]
         truncated = result.peek() is not None
     rows = (dict(zip(columns, plain(record), strict=True)) for record in records)
     return Matches(Rows(rows, columns, truncated=truncated), *_in_our_terms(domain, records))
+
+
+def _written_in(query: str, parameters: Mapping[str, Any]) -> str:
+    """`confine` takes no parameters, since a `$` can also choose a label.
+
+    >>> _written_in("RETURN $a, '$a' // $b", {"a": [1]})
+    "RETURN [1], '$a' // $b"
+    """
+
+    def value(found: re.Match[str]) -> str:
+        if found[1] and found[1] not in parameters:
+            raise QueryError(f"The parameter {found[0]} has no value.")
+        return literal(parameters[found[1]]) if found[1] else found[0]
+
+    return _TEXT_OR_PARAMETER.sub(value, query)
 
 
 def _in_our_terms(domain: Domain, records: list[Any]) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:

@@ -82,7 +82,7 @@ def test_values_that_json_lacks_come_as_text(http):
         "LOAD CSV FROM 'file:///learning-graph.csv' AS row RETURN row",
         "SHOW TRANSACTIONS",
         "CALL dbms.listConfig()",
-        "RETURN date({year: 99999})",
+        "RETURN $missing",
     ],
 )
 def test_cypher_that_cannot_be_served_is_refused(http, kb, query, domain):
@@ -211,11 +211,12 @@ def test_32_clients_at_once_get_right_answers(serve, seconds):
 
     def client(number):
         with httpx.Client(base_url=url, timeout=120, trust_env=False, verify=False) as http:
-            for turn in itertools.count():
-                if turn >= len(cases) and time.monotonic() > end:
-                    return turn
+            turn = 0
+            while turn < len(cases) or time.monotonic() < end:
                 path, body, key, right = cases[(number + turn) % len(cases)]
                 assert http.post(f"/api/{path}", json=body).raise_for_status().json()[key] == right
+                turn += 1
+        return turn
 
     with ThreadPoolExecutor(32) as clients:
         print(sum(clients.map(client, range(32))), "requests")

@@ -30,9 +30,10 @@ export function drawnDetails(drawing, id, properties) {
 }
 
 export function passageList(passages = []) {
-  return passages.map(({ text, source }) =>
-    element("blockquote", {}, element("p", { tabIndex: 0 }, text), element("cite", {}, source)),
-  );
+  return passages.map(({ text, source, heading, page }) => {
+    const place = [source, heading, page && `page ${page}`].filter(Boolean).join(" · ");
+    return element("blockquote", {}, element("p", { tabIndex: 0 }, text), element("cite", {}, place));
+  });
 }
 
 export function nodeLinks(nodes, onChoose) {
@@ -53,7 +54,7 @@ function content({ node, properties, relations, passages }, colour, actions, onC
     actions.length && element("div", { className: "row" }, actions),
     facts.length && element("dl", {}, facts),
     relations.map((relation) => [
-      element("h3", {}, heading(relation), element("small", {}, relation.total.toLocaleString("en"))),
+      element("h3", {}, relationName(relation), element("small", {}, relation.total.toLocaleString("en"))),
       nodeLinks(relation.nodes, onChoose),
       relation.total > relation.nodes.length && note(`These are the first ${relation.nodes.length}.`),
     ]),
@@ -61,7 +62,7 @@ function content({ node, properties, relations, passages }, colour, actions, onC
   ];
 }
 
-function heading({ type, outgoing }) {
+function relationName({ type, outgoing }) {
   if (type === PREREQUISITE) return outgoing ? "Depends on" : "Needed for";
   return outgoing ? `${type} →` : `← ${type}`;
 }

@@ -63,7 +63,7 @@ function showControls(state, domains, listed, isCourse) {
 
 function showScene(state, scene, isCourse) {
   const { drawing, details, result, error, view } = scene;
-  fill(byId("problem"));
+  fill(byId("problem"), scene.problem?.message);
   for (const control of byId("views").children) {
     control.disabled = !scene.views[control.dataset.view];
     control.ariaPressed = control.dataset.view === view;

@@ -9,11 +9,7 @@ const highlights = new WeakMap();
 export async function sceneOf(state, panel) {
   const { domain } = state;
   const [about, overview] = await Promise.all([get("domain", { domain }), post("subgraph", { domain })]);
-  // A question or query that fails is reported in its tab, and the graph stays.
-  const [result, error] = await panel.load(state).then(
-    (found) => [found],
-    (failure) => [null, failure],
-  );
+  const [result, error] = await settled(panel.load(state, overview));
   if (result && !highlights.has(result)) highlights.set(result, panel.highlight(result));
   const highlight = result ? highlights.get(result) : null;
   const views = {
@@ -23,8 +19,16 @@ export async function sceneOf(state, panel) {
   };
   const view = [state.view, "whole", "focus", "schema"].find((name) => views[name] === true);
   const drawing = view === "whole" ? overview : await (view === "focus" ? focus : schema)(state, highlight);
-  const details = await detailsOf(state, drawing, about);
-  return { about, overview, result, error, views, view, drawing, details, highlight };
+  const [details, problem] = await settled(detailsOf(state, drawing, about));
+  return { overview, result, error, views, view, drawing, details, problem, highlight };
+}
+
+/** A value and an error, one of them null: the graph stays when a question or a node fails. */
+function settled(promise) {
+  return promise.then(
+    (value) => [value, null],
+    (error) => [null, error],
+  );
 }
 
 function schema({ domain }) {

@@ -7,7 +7,9 @@ import { choose, current, go } from "./link.js";
 const SUGGESTIONS = 3;
 
 export function toggle(list, id) {
-  go({ tab: "study", [list]: toggled(current()[list], id) }, { isSmall: true });
+  const state = current();
+  const leaving = state.view === "schema" ? { view: null, node: null } : {};
+  go({ ...leaving, tab: "study", [list]: toggled(state[list], id) }, { isSmall: true });
 }
 
 export function add(list, id) {
@@ -20,9 +22,9 @@ export const studyPanel = {
   inputs: {},
 
   /** The same state gets the same object, so that the graph is not framed again. */
-  async load(state) {
+  async load(state, overview) {
     const key = JSON.stringify([state.domain, state.goal, state.mastered]);
-    if (key !== latest.key) latest = { key, ...(await study(state)) };
+    if (key !== latest.key) latest = { key, ...(await study(state, overview)) };
     return latest;
   },
 
@@ -54,11 +56,12 @@ export const studyPanel = {
   },
 };
 
-async function study({ domain, goal, mastered: ids }) {
+async function study({ domain, goal, mastered: ids }, overview) {
   const byNumber = (list) => list.map((id) => `#${id}`);
   const asked = { domain, mastered: byNumber(ids) };
-  const details = await Promise.all(ids.map((id) => get("node", { domain, id })));
-  const mastered = details.map(({ node }) => node);
+  const drawn = new Map(overview.shows === "domain" ? overview.nodes.map((n) => [n.id, n]) : []);
+  const nodeOf = async (id) => drawn.get(id) ?? (await get("node", { domain, id })).node;
+  const mastered = await Promise.all(ids.map(nodeOf));
   if (goal.length) {
     const plan = await post("plan", { ...asked, goals: byNumber(goal) });
     return { plan, mastered, next: plan.steps.slice(0, 1), notes: plan.notes };
