@@ -90,9 +90,7 @@ class Tools:
         k: limits.Hits = 3,
     ) -> Reply:
         """The concepts that a student should study next, given what they know and asked."""
-        found = self._kb.recommend(
-            domain, mastered=mastered or (), question=question, k=k, tutor=False
-        )
+        found = self._kb.recommend(domain, mastered=mastered or (), question=question, k=k)
         reasons = [suggestion.reason for suggestion in found.suggestions]
         return {"items": found.items} | _present(reasons=reasons, notes=found.notes)
 

@@ -111,7 +111,6 @@ class Recommendation(_Reply):
     nodes: list[Node]
     edges: list[Edge]
     notes: list[str]
-    reply: str | None
 
 
 class Table(_Reply):

@@ -36,7 +36,6 @@ class RecommendRequest(_Request):
     question: limits.Question | None = None
     strategy: limits.Name = "hybrid"
     k: limits.Hits = 5
-    tutor: bool = Field(False, description="Have the server's model, if it has one, add a reply.")
 
 
 class SubgraphRequest(_Request):
