@@ -64,7 +64,8 @@ def page(browser):
     faults = []
 
     def on_message(message):
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+        is_refusal = message.text.startswith("Failed to load resource")  # A test may want one.
+        if message.type in ("error", "warning") and not is_refusal:
             faults.append(message.text)
 
     def on_request(request):

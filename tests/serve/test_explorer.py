@@ -26,8 +26,9 @@ def settle(page):
 
 
 def named(page, role=None):
-    """The names that show on the graph."""
-    labels = page.locator("#labels .shown" + (f"[data-role={role}]" if role else ""))
+    """The names that show on the graph, less the dimmed ones."""
+    which = f"[data-role={role}]" if role else ":not([data-role=dim])"
+    labels = page.locator(f"#labels .shown{which}")
     return {" ".join(text.split()) for text in labels.all_text_contents()}
 
 

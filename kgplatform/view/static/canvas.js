@@ -7,7 +7,8 @@ import { diameter, stylesheet } from "./look.js";
 const MOST_NAMED_EDGES = 40;
 const MOST_SPARSE_EDGES = 150;
 const HUB_DEGREE = 5;
-const RANKS = { hovered: 6, chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1 };
+const ROOMY_SPACING = 0.5; // From here on, dimmed nodes are named too.
+const RANKS = { hovered: 6, chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1, dim: -1 };
 
 const edgeKey = ({ source, type, target }) => JSON.stringify([source, type, target]);
 
@@ -63,8 +64,7 @@ export class Canvas {
     cy.batch(() => {
       cy.nodes().positions((node) => stretched(drawing.nodes[node.data("row")]));
       for (const edge of drawing.layered ? cy.edges() : []) {
-        const [from, to] = [edge.source().position(), edge.target().position()];
-        if (from.y !== to.y) edge.data("curve", uprightCurve(from, to));
+        edge.data("curve", uprightCurve(edge.source().position(), edge.target().position()));
       }
     });
     this.#stretch = Math.min(stretch.x, stretch.y);
@@ -177,14 +177,17 @@ export class Canvas {
     this.#isPaintDue = false;
     // Restyling is slow on a large graph, and a change of a tenth does not show.
     if (Math.abs(Math.log(this.#cy.zoom() / this.#styledZoom)) > 0.1) this.#restyle();
-    const named = this.#cy.nodes().not(".filtered, .dim").union(this.#hovered ?? []);
+    const isRoomy = this.#view(this.#cy.zoom()).spacing >= ROOMY_SPACING;
+    const unnamed = isRoomy ? ".filtered" : ".filtered, .dim";
+    const named = this.#cy.nodes().not(unnamed).union(this.#hovered ?? []);
     const dots = named.map((node) => this.#dot(node));
     this.#labels.place(dots.sort((a, b) => b.weight - a.weight));
   }
 
   /** What the labels need to know of a node. */
   #dot(node) {
-    const role = node.hasClass("chosen") ? "chosen" : node.data("role");
+    const isFaint = node.hasClass("dim") && node !== this.#hovered;
+    const role = node.hasClass("chosen") ? "chosen" : isFaint ? "dim" : node.data("role");
     const rank = node === this.#hovered ? RANKS.hovered : (RANKS[role] ?? 0);
     const ring = rank > RANKS.context ? 3 : 0;
     const drop = (sum, other) => sum + other.position("y") - node.position("y");
@@ -194,7 +197,7 @@ export class Canvas {
       radius: diameter(node, this.#view(this.#cy.zoom()).spacing) / 2 + ring,
       role,
       weight: 100 * rank + node.data("size"),
-      isVital: rank > 0 || node.degree() >= HUB_DEGREE,
+      isVital: rank > 0 || (rank === 0 && node.degree() >= HUB_DEGREE),
       // The name goes on the side where it hides no arrow.
       prefersAbove: this.#drawing.layered || node.neighborhood("node").reduce(drop, 0) > 0,
     };

@@ -2,6 +2,7 @@
 
 const MOST_STRETCH = 1.6;
 const MOST_DISTORTION = 1.7;
+const SHORTEST_LEAD = 12;
 const MARGIN = { x: 64, y: 48 };
 
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
@@ -25,8 +26,9 @@ export function stretchOf(points, width, height, { layered }) {
 /** Control points, as Cytoscape wants them, for an edge that leaves and arrives upright. */
 export function uprightCurve(from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const length = Math.hypot(dx, dy) || 1;
-  const lead = 0.35 * dy;
+  const [length, lead] = [Math.hypot(dx, dy), 0.35 * dy];
+  // Cytoscape would leave out an edge whose control point lies within a node.
+  if (Math.abs(lead) < SHORTEST_LEAD) return null;
   const [along, aside] = [(lead * dy) / length ** 2, (lead * dx) / length];
   return { weights: [along, 1 - along], distances: [aside, -aside] };
 }

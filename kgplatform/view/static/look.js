@@ -46,7 +46,7 @@ export function stylesheet(view) {
       "text-outline-color": colour("paper"),
       "text-outline-width": pixels(2.5),
     },
-    "edge[curve]": {
+    "edge[?curve]": {
       "curve-style": "unbundled-bezier",
       "edge-distances": "node-position",
       "control-point-weights": (edge) => edge.data("curve").weights,
