@@ -70,6 +70,12 @@ class Integrations(Domains):
 
         neomodel.connect(self._database)
 
+    def doctor(self) -> Rows:
+        """Check the set-up. Each row's `status` is "ok", "warning" or "failed"."""
+        from kgplatform.integrations.doctor import examine
+
+        return examine(self._settings, self.server, self._catalog)
+
     def backup(self, file: PathLike, *, overwrite: bool = False) -> Path:
         """Write the managed server's whole database to a file. The server pauses meanwhile."""
         from kgplatform.server import backups

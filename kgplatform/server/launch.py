@@ -14,6 +14,7 @@ import psutil
 from kgplatform.errors import ServerError
 
 _MEGABYTE = 2**20
+_LOG_RESERVE = _MEGABYTE // 4
 _ADMIN_CHATTER = re.compile(r"$|\s|Files: |Done: |Run with |.* INFO ")
 _SHORT_LIVED = "-XX:TieredStopAtLevel=1"  # Optimising would cost more than it saves.
 _JVM_FLAGS = (
@@ -124,6 +125,9 @@ def spawn(home: Path, jars: Sequence[Path], heap: str | None, log: Path) -> psut
         "--console-mode",
     ]
     with log.open("wb") as output:
+        # With room set aside, it can still report that the disk is full.
+        output.write(bytes(_LOG_RESERVE))
+        output.seek(0)
         # A session of its own keeps the server alive when the terminal closes or gets Ctrl-C.
         child = subprocess.Popen(
             command,

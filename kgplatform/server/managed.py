@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import socket
 import time
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ _START_SECONDS = 600  # Recovery after a crash in a large load is the slow case.
 _STOP_SECONDS = 120
 _START_ATTEMPTS = 3
 _POLL_SECONDS = 0.1
+_FAILED_WRITE = "TransactionLogError|needs to be restarted"
 _TORN_LOG = b"Error reading transaction logs"
 
 
@@ -71,17 +73,18 @@ class ManagedServer:
     def stop(self) -> ServerStatus:
         with self.exclusively():
             if process := self._process():
-                with suppress(psutil.NoSuchProcess):
-                    process.terminate()
-                if not _exits(process):
-                    _kill(process)
+                # After a failed write, an orderly stop would write more, and tear Neo4j's log.
+                if not re.search(_FAILED_WRITE, self._output()):
+                    with suppress(psutil.NoSuchProcess):
+                        process.terminate()
+                    _exits(process)
+                _kill(process)
             return self.status()
 
     def abandon(self) -> None:
         """End a server whose database has failed, so that the next start recovers it."""
         failed = self._process()
         with self.exclusively():
-            # Asked to stop, it would write the rest of a torn transaction to its log.
             if failed and failed == self._process():
                 _kill(failed)
         disk.require_room(self.home)
@@ -199,7 +202,8 @@ class ManagedServer:
             return {}
 
     def _output(self) -> str:
-        return self._log_file.read_text(errors="replace") if self._log_file.exists() else ""
+        printed = self._log_file.read_bytes() if self._log_file.exists() else b""
+        return printed.rstrip(b"\0").decode(errors="replace")
 
 
 def running_address(server: ManagedServer) -> Address:

@@ -135,6 +135,10 @@ class Database:
                     "repeats, see server/logs/debug.log in KG_HOME, or use `kg restore`."
                 ) from error
             raise _server_said(error, address) from error
+        except exceptions.BrokenRecordError as error:
+            raise QueryError(
+                "A value in the result is beyond what Python can hold, such as a year after 9999."
+            ) from error
         except exceptions.DriverError as error:
             raise _out_of_reach(error, address) from error
 
@@ -203,9 +207,9 @@ def _rows(result: neo4j.Result) -> Iterator[Row]:
 
 
 def _is_breakdown(error: exceptions.Neo4jError) -> bool:
-    # The message of a client's error quotes the query, which may say anything.
-    message = "" if isinstance(error, exceptions.ClientError) else error.message
-    return bool(_BREAKDOWNS.search(f"{error.code} {message}"))
+    # An error about a statement may quote it, and it may say anything.
+    is_quoting = isinstance(error, exceptions.ClientError) or ".Statement." in (error.code or "")
+    return bool(_BREAKDOWNS.search(f"{error.code} {'' if is_quoting else error.message}"))
 
 
 def _out_of_reach(error: BaseException, address: Address) -> ConnectionLostError:
