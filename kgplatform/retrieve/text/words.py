@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-import snowballstemmer
-
 from kgplatform.retrieve.linker import folded
 
 COMMON_WORDS = frozenset(
@@ -32,5 +30,7 @@ def stems(text: str) -> set[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    import snowballstemmer
+
     # A stemmer holds state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(folded(word)))

@@ -1,0 +1,1 @@
+"""Scripts that measure kgplatform. README.md has their results."""
