@@ -27,7 +27,10 @@ def _compare(rig: Rig, work: str, path: Path) -> tuple[float, list[Path]]:
     rig.kb.load_domain(warm_up, embeddings=False)
     ours = seconds(rig.kb.load_domain, path, embeddings=False)
     small, folders = _clean_tables(rig, warm_up), _clean_tables(rig, path)
-    peers = {"`LOAD CSV`": ("load_csv", sys.executable), "`py2neo.bulk`": ("py2neo_bulk", sys.executable)}
+    peers = {
+        "`LOAD CSV`": ("load_csv", sys.executable),
+        "`py2neo.bulk`": ("py2neo_bulk", sys.executable),
+    }
     if rig.peer_python and rig.has_apoc:
         peers["`neo4j-graphrag`'s writer"] = ("graphrag_writer", rig.peer_python)
     for title, (name, python) in peers.items():

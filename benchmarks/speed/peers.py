@@ -57,7 +57,9 @@ def py2neo_bulk(driver: neo4j.Driver, folder: Path) -> Callable[[], object]:
     index(driver, "ByBulk")
     graph, key = Graph(URI, auth=LOGIN), ("ByBulk", "key")
     nodes = list(tables(folder, "nodes"))
-    edges = [(t, [(r["source"], {}, r["target"]) for r in rows]) for t, rows in tables(folder, "edges")]
+    edges = [
+        (t, [(r["source"], {}, r["target"]) for r in rows]) for t, rows in tables(folder, "edges")
+    ]
 
     def load() -> None:
         for label, rows in nodes:
@@ -72,7 +74,7 @@ def py2neo_bulk(driver: neo4j.Driver, folder: Path) -> Callable[[], object]:
 
 
 def graphrag_writer(driver: neo4j.Driver, folder: Path) -> Callable[[], object]:
-    from neo4j_graphrag.experimental.components import kg_writer, types
+    from neo4j_graphrag.components import kg_writer, types
 
     graph = types.Neo4jGraph(
         nodes=[

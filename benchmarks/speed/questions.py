@@ -47,7 +47,9 @@ def asking(rig: Rig) -> None:
     row("A warm `ask`, everyday wording", "embedding it", *np.median(pairs, axis=0), unit="ms")
 
     commands = [["-m", "kgplatform", "ask", exact[0], "-d", DOMAIN], ["-c", "import neo4j"]]
-    runs = [[seconds(subprocess.check_output, [sys.executable, *c]) for c in commands] for _ in range(9)]
+    runs = [
+        [seconds(subprocess.check_output, [sys.executable, *c]) for c in commands] for _ in range(9)
+    ]
     row("`kg ask` as a process", "`import neo4j`", *np.median(runs, axis=0), unit="ms")
 
 

@@ -50,13 +50,13 @@ class Domains(Connection):
         if errors := [error for _, _, reading in readings for error in reading.errors]:
             raise InputError(errors)
         results = []
-        for domain, source, reading in readings:
-            model = self._embedder(domain, embedder) if embeddings else None
-            files = [str(file.absolute()) for file in source.files]
-            result = self._store(Scope(domain), reading.graph, model, files, reading.text)
-            results.append(
-                replace(result, warnings=quality.load_warnings(reading) + result.warnings)
-            )
+        with upkeep.writing(self._database):
+            for domain, source, reading in readings:
+                model = self._embedder(domain, embedder) if embeddings else None
+                files = [str(file.absolute()) for file in source.files]
+                result = self._store(Scope(domain), reading.graph, model, files, reading.text)
+                warnings = quality.load_warnings(reading) + result.warnings
+                results.append(replace(result, warnings=warnings))
         return results
 
     def register(
