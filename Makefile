@@ -8,6 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/kg demo
 
 test: $(INSTALLED)-dev
+	scripts/ensure_chromium.sh
 	$(BIN)/pytest
 
 test-long: $(INSTALLED)-dev

@@ -42,8 +42,8 @@ def scale(rig: Rig) -> None:
     row("The client's peak memory for that", "10,000", large[2], small[2], "MB")
     questions = [f"What are the prerequisites for Study Topic {n}?" for n in range(1_000, 1_600)]
     times = [[seconds(rig.kb.ask, q, path.stem) for path in paths] for q in questions]
-    medians = (statistics.median(column[300:]) for column in zip(*times, strict=True))
-    row("Direct prerequisites among 100,000", "10,000", *medians, unit="ms")
+    slow, fast = (statistics.median(column[300:]) for column in zip(*times, strict=True))
+    row("Direct prerequisites among 100,000", "10,000", slow, fast, "ms")
 
     chain = rig.kb.load_domain(course(rig.scratch, DEPTH, is_chain=True), embeddings=False)[0].name
     question = f"What is the prerequisite chain from Study Topic 1 to Study Topic {DEPTH}?"

@@ -57,7 +57,7 @@ def py2neo_bulk(driver: neo4j.Driver, folder: Path) -> Callable[[], object]:
     index(driver, "ByBulk")
     graph, key = Graph(URI, auth=LOGIN), ("ByBulk", "key")
     nodes = list(tables(folder, "nodes"))
-    edges = [
+    edges: list[tuple[str, list[Any]]] = [
         (t, [(r["source"], {}, r["target"]) for r in rows]) for t, rows in tables(folder, "edges")
     ]
 

@@ -44,13 +44,15 @@ def asking(rig: Rig) -> None:
         kb.ask(question, DOMAIN)
     # Another spelling of each, so that nothing remembered of a question can help.
     pairs = [(seconds(kb.ask, f"{q} ", DOMAIN), seconds(embedder.embed, [q])) for q in everyday]
-    row("A warm `ask`, everyday wording", "embedding it", *np.median(pairs, axis=0), unit="ms")
+    ours, theirs = np.median(pairs, axis=0)
+    row("A warm `ask`, everyday wording", "embedding it", ours, theirs, "ms")
 
     commands = [["-m", "kgplatform", "ask", exact[0], "-d", DOMAIN], ["-c", "import neo4j"]]
     runs = [
         [seconds(subprocess.check_output, [sys.executable, *c]) for c in commands] for _ in range(9)
     ]
-    row("`kg ask` as a process", "`import neo4j`", *np.median(runs, axis=0), unit="ms")
+    ours, theirs = np.median(runs, axis=0)
+    row("`kg ask` as a process", "`import neo4j`", ours, theirs, "ms")
 
 
 def vectors(rig: Rig) -> None:
@@ -84,5 +86,5 @@ def _search(rig: Rig, name: str) -> None:
         return
     (file := rig.scratch / "vectors.json").write_text(json.dumps(rounds))
     theirs = rig.peer("vector_retriever", domain.record.copy, file, python=rig.peer_python)
-    medians = (statistics.median(times[-SEARCHES:]) for times in (ours, theirs))
-    row(work, "`VectorRetriever`", *medians, unit="ms")
+    our_median, their_median = (statistics.median(times[-SEARCHES:]) for times in (ours, theirs))
+    row(work, "`VectorRetriever`", our_median, their_median, "ms")

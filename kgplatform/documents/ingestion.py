@@ -112,7 +112,8 @@ class Ingestion:
         fields: dict[str, Any] = {"embedded": self._store(embedder)}
         if model := self._model:
             fields |= self._extract(model)
-        return replace(self.preview(), **fields | self._catalog.read(self._name, _graph_counts))
+        fields |= self._catalog.read(self._name, _graph_counts)
+        return replace(self.preview(), **fields)
 
     def _read(self, files: Mapping[str, Path]) -> None:
         settings = self._settings

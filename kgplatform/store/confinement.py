@@ -120,7 +120,7 @@ class _Rewriter:
             elif _is_name(token) and self._at(index + 1) != "=":
                 in_pattern = in_pattern and token in _PATTERN_WORDS
             elif token in ("+", "*") and in_pattern and self._at(index - 1) in ("-", ">"):
-                self._allow_long_edge(bool(self._typed_edge_ends & {index - 2, index - 3}))
+                self._allow_long_edge(self._follows_typed_edge(index))
             index += 1
 
     def _enter(self, start: int, in_pattern: bool) -> None:
@@ -130,7 +130,7 @@ class _Rewriter:
             holds_pattern = before in ("EXISTS", "COUNT", "COLLECT") and self._at(start + 2) != ":"
             holds_pattern |= before in ("EXISTS", "COUNT") and self._at(start + 1) == "("
             if in_pattern and before in ("-", ">"):
-                self._allow_long_edge()
+                self._allow_long_edge(self._follows_typed_edge(start))
         elif bracket == "[":
             if before == "-" and self._at(end + 1) == "-":
                 self._note_edge(start, end)
@@ -193,6 +193,9 @@ class _Rewriter:
     def _names_in(self, start: int, end: int) -> set[str]:
         names = filter(_is_name, self._tokens[start:end])
         return {name[1:-1].replace("``", "`") if name[0] == "`" else name for name in names}
+
+    def _follows_typed_edge(self, index: int) -> bool:
+        return bool(self._typed_edge_ends & {index - 2, index - 3})
 
     def _allow_long_edge(self, is_typed: bool) -> None:
         if self._long_edges == "typed" and not is_typed:

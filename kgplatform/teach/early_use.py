@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from os.path import commonprefix
+from posixpath import commonpath
 
 from kgplatform.evidence import Node
 from kgplatform.teach.course import Course
@@ -28,11 +28,13 @@ def early_uses(course: Course, chunks: Sequence[Chunk]) -> list[EarlyUse] | None
     chunks = _teaching_text(chunks)
     if not chunks:
         return None
-    sources = list({chunk.source for chunk in chunks})
-    folder = commonprefix(sources).rfind("/") + 1
+    sources = {chunk.source.lstrip("/") for chunk in chunks}
+    folder = commonpath([source.rpartition("/")[0] for source in sources])
 
     def chapter(chunk: Chunk) -> str:
-        return chunk.heading if len(sources) == 1 and chunk.heading else chunk.source[folder:]
+        if len(sources) == 1 and chunk.heading:
+            return chunk.heading
+        return chunk.source.lstrip("/").removeprefix(f"{folder}/")
 
     titles: list[str] = []
     named_in: dict[str, list[int]] = defaultdict(list)

@@ -85,8 +85,9 @@ def test_a_retriever_that_lacks_its_index_says_how_to_make_it(kb, course, book):
     assert "--extract" in kb.ask("Why?", book, retriever="graphrag").error
 
 
-def test_a_models_cypher_cannot_walk_through_chunks(model, ask, book):
-    query = "MATCH ({name: 'Slope'})-[%s*2]-(n) RETURN DISTINCT n"
+@pytest.mark.parametrize("edge", ["-[%s*2]-", "-[%s]-{2}"])
+def test_a_models_cypher_cannot_walk_through_chunks(model, ask, book, edge):
+    query = f"MATCH ({{name: 'Slope'}}){edge}(n) RETURN DISTINCT n"
     model.says(query % "", query % ":DEPENDS_ON")
     assert ask("What is two steps from Slope?", book, "text2cypher").items
     assert "variable-length edge with no type" in model.heard()
