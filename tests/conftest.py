@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from kgplatform import KnowledgeBase
 from kgplatform.cli import main
+from kgplatform.server import launch
 from tests.scripted import KEY, ScriptedModel
 from tests.support import COURSE, DECOY, FILMS, ROOT, write_files
 
@@ -28,6 +29,8 @@ def home(tmp_path_factory):
         for name in list(os.environ):
             if re.match(r"(ANTHROPIC|OPENAI|NEO4J|KG)_", name) and name not in _KEPT_SETTINGS:
                 patch.delenv(name)
+        # In a run this short, Java's optimising compiler takes more time than it saves.
+        patch.setattr(launch, "_JVM_FLAGS", (*launch._JVM_FLAGS, launch._SHORT_LIVED))
         folder = Path(kept) if kept else tmp_path_factory.mktemp("home")
         patch.setenv("KG_HOME", str(folder))
         with KnowledgeBase(folder) as leftovers:
