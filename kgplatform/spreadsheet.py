@@ -3,23 +3,29 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+# Where the list separator is a semicolon, Excel starts a new cell at each one, quoted or not.
+_CELL_START = r"(?:^|(?<=;))"
 # Leading apostrophes are matched too, so that guarding can always be undone exactly.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FORMULA = r"(?='* *[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])"
+_UNGUARDED, _GUARD = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
 
 
-def csv_text(rows: Iterable[Iterable[object]], line_end: str = "\n") -> str:
-    """The rows as `write_csv` writes them, less the byte order mark."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator=line_end).writerows([_guarded(c) for c in row] for row in rows)
-    return text.getvalue()
+def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Each row, with an apostrophe before any text that would run as a formula."""
+    line = io.StringIO()
+    writer = csv.writer(line)  # It quotes both \r and \n only if they are its line end.
+    for row in rows:
+        writer.writerow(_UNGUARDED.sub("'", c) if isinstance(c, str) else c for c in row)
+        yield line.getvalue().removesuffix("\r\n")
+        line.seek(0)
+        line.truncate()
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    """Write rows, with an apostrophe before any text that would run as a formula."""
-    text = csv_text(rows, "\r\n")
+    text = "".join(f"{line}\r\n" for line in csv_lines(rows))
     # Excel needs the byte order mark to read UTF-8. Other programs trip on it, so ASCII has none.
     path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
@@ -29,8 +35,4 @@ def unguarded(cell: str) -> str:
     >>> unguarded("'=SUM(A1)"), unguarded("'tis")
     ('=SUM(A1)', "'tis")
     """
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return _GUARD.sub("", cell) if "'" in cell else cell

@@ -1,15 +1,14 @@
-"""Chooses a format that can hold the graph, and writes it without destroying other work."""
+"""Chooses a format that can hold the graph, and writes it."""
 
-import filecmp
 import logging
 import re
-import tempfile
 from pathlib import Path
 
 from kgplatform.errors import KgError, UsageError
 from kgplatform.export import formats
 from kgplatform.export.typed import fields_of
 from kgplatform.graph import Graph
+from kgplatform.saving import publishing
 
 log = logging.getLogger(__name__)
 
@@ -36,20 +35,12 @@ def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bo
             f"Learning-graph {format_name.upper()} cannot hold all of this domain. "
             "Use --format tables or --format graphml."
         )
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-        FORMATS[format_name](graph, Path(scratch))
-        drafts = sorted(Path(scratch).iterdir())
-        for draft in drafts:
-            target = folder / draft.name
-            if not overwrite and target.exists() and not filecmp.cmp(draft, target, shallow=False):
-                raise KgError(
-                    f"{target} exists, and differs. Choose another --out, or use --force."
-                )
-        for other in _LOADED_FIRST[format_name]:
-            if (folder / other).exists():
-                log.warning("Loading %s will read its %s, and not this export.", folder, other)
-        return [draft.replace(folder / draft.name) for draft in drafts]
+    with publishing(folder, overwrite=overwrite) as (scratch, files):
+        FORMATS[format_name](graph, scratch)
+    for other in _LOADED_FIRST[format_name]:
+        if (folder / other).exists():
+            log.warning("Loading %s will read its %s, and not this export.", folder, other)
+    return files
 
 
 def _fits_json(graph: Graph) -> bool:

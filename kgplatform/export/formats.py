@@ -11,7 +11,12 @@ from xml.sax.saxutils import escape, quoteattr
 from kgplatform.errors import KgError
 from kgplatform.export.typed import Field, fields_of
 from kgplatform.graph import CATEGORY, CATEGORY_NAME, Graph, Properties, Value
+from kgplatform.saving import write_json
 from kgplatform.spreadsheet import write_csv
+
+GRAPH_FILE = "learning-graph.csv"
+NAMES_FILE = "taxonomy-names.json"
+HEADER = ("ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID")
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -23,8 +28,7 @@ def learning_csv(graph: Graph, folder: Path) -> None:
     usual = (Field(CATEGORY, "string"), Field(CATEGORY_NAME, "string"))
     fields = [field for field in fields_of(graph.nodes.properties) if field not in usual]
     named = usual[1:] if CATEGORY_NAME in graph.nodes.properties.columns else ()
-    header = ["ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID"]
-    header += ["CategoryName"] * len(named) + [field.heading for field in fields]
+    header = [*HEADER, *["CategoryName"] * len(named), *(field.heading for field in fields)]
     rows = (
         [
             node_id,
@@ -34,7 +38,7 @@ def learning_csv(graph: Graph, folder: Path) -> None:
         ]
         for node_id, name, _, properties in graph.nodes
     )
-    write_csv(folder / "learning-graph.csv", chain([header], rows))
+    write_csv(folder / GRAPH_FILE, chain([header], rows))
 
 
 def learning_json(graph: Graph, folder: Path) -> None:
@@ -54,8 +58,7 @@ def learning_json(graph: Graph, folder: Path) -> None:
             {"from": _json_id(a), "to": _json_id(b), **_nested(p)} for a, _, b, p in graph.edges
         ],
     }
-    text = json.dumps(document, ensure_ascii=False, indent=2)
-    (folder / "learning-graph.json").write_text(text + "\n", encoding="utf-8")
+    write_json(folder / "learning-graph.json", document)
 
 
 def tables(graph: Graph, folder: Path) -> None:

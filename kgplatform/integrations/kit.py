@@ -4,10 +4,10 @@ import json
 import time
 from pathlib import Path
 
-from kgplatform.errors import KgError
 from kgplatform.integrations import bloom, browser
 from kgplatform.integrations.look import Look
 from kgplatform.integrations.phrases import phrases
+from kgplatform.saving import save
 from kgplatform.store.domain import Domain
 
 _PERSPECTIVE = "perspective.json"
@@ -24,13 +24,7 @@ def contents(domain: Domain, folder: Path) -> dict[Path, str]:
 
 
 def write(files: dict[Path, str], *, overwrite: bool) -> list[Path]:
-    for path, text in files.items():
-        if not overwrite and path.exists() and path.read_bytes() != text.encode():
-            raise KgError(f"{path} exists, and differs. Choose another --out, or use --force.")
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
-    return list(files)
+    return save({path: text.encode() for path, text in files.items()}, overwrite=overwrite)
 
 
 def _created(perspective: Path) -> int:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgplatform.errors import KgError, UsageError
-from kgplatform.spreadsheet import csv_text
+from kgplatform import saving
+from kgplatform.errors import UsageError
+from kgplatform.spreadsheet import csv_lines
 from kgplatform.teach.naming import counted, listed
 
 if TYPE_CHECKING:
@@ -25,10 +26,7 @@ def save(plan: "StudyPlan", path: Path, format_name: str | None, *, overwrite: b
     format_name = format_name or _BY_SUFFIX.get(path.suffix.lower(), "text")
     # The byte order mark is what makes Excel read UTF-8.
     data = rendered(plan, format_name).encode("utf-8-sig" if format_name == "csv" else "utf-8")
-    if not overwrite and path.is_file() and path.read_bytes() != data:
-        raise KgError(f"{path} exists, and differs. Choose another --out, or use --force.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
+    saving.save({path: data}, overwrite=overwrite)
 
 
 def _text(plan: "StudyPlan") -> Iterator[str]:
@@ -61,7 +59,7 @@ def _csv(plan: "StudyPlan") -> Iterator[str]:
         [order, s.stage, s.label, s.category, " | ".join(labels[n] for n in s.needs), s.reason, ""]
         for order, s in enumerate(plan.steps, start=1)
     )
-    yield csv_text([header, *rows]).removesuffix("\n")
+    yield from csv_lines([header, *rows])
 
 
 def _mermaid(plan: "StudyPlan") -> Iterator[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kgplatform.errors import KgError, UsageError
+from kgplatform.errors import UsageError
 from kgplatform.evidence import Evidence
+from kgplatform.saving import save
 from kgplatform.view import notebook, page, svg
 from kgplatform.view.drawing import Drawing
 
@@ -42,11 +43,7 @@ class Picture:
         formats = {".html": self.to_html, ".htm": self.to_html, ".svg": self.to_svg}
         if path.suffix.lower() not in formats:
             raise UsageError(f"Name the file .html or .svg, and not '{path.name}'.")
-        content = formats[path.suffix.lower()]().encode()
-        if not overwrite and path.exists() and path.read_bytes() != content:
-            raise KgError(f"{path} exists, and differs. Choose another --out, or use --force.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        save({path: formats[path.suffix.lower()]().encode()}, overwrite=overwrite)
         return path
 
     def _repr_html_(self) -> str:

@@ -14,10 +14,11 @@ from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.soundness import Dag, Fault, sound
-from kgplatform.author.folder import GRAPH_FILE, NAMES_FILE, in_the_way, publishing, write_json
 from kgplatform.errors import BudgetError, KgError
+from kgplatform.export.formats import GRAPH_FILE, NAMES_FILE
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import Session
+from kgplatform.saving import in_the_way, publishing, write_json
 
 log = logging.getLogger(__name__)
 

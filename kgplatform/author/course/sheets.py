@@ -9,7 +9,8 @@ import networkx as nx
 from kgplatform.author.course.draft import Draft
 from kgplatform.author.course.labels import category_codes
 from kgplatform.author.course.soundness import Dag, Fault
-from kgplatform.author.folder import GRAPH_FILE, HEADER, NAMES_FILE, write_json
+from kgplatform.export.formats import GRAPH_FILE, HEADER, NAMES_FILE
+from kgplatform.saving import write_json
 from kgplatform.spreadsheet import write_csv
 
 REVIEW_FILE = "review.csv"

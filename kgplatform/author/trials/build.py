@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from kgplatform.author.folder import GRAPH_FILE, HEADER, NAMES_FILE, publishing, write_json
 from kgplatform.author.trials.concepts import CATEGORIES
 from kgplatform.author.trials.corpus import write_corpus
 from kgplatform.author.trials.graph import concepts_of
 from kgplatform.author.trials.records import Trial
 from kgplatform.errors import KgError
+from kgplatform.export.formats import GRAPH_FILE, HEADER, NAMES_FILE
+from kgplatform.saving import publishing, write_json
 from kgplatform.spreadsheet import write_csv
 
 _CORPUS = "corpus"

@@ -1,4 +1,4 @@
-"""Writes a new domain's folder, without destroying other work."""
+"""Writes files without destroying other work."""
 
 import filecmp
 import json
@@ -8,10 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kgplatform.errors import KgError
-
-GRAPH_FILE = "learning-graph.csv"
-NAMES_FILE = "taxonomy-names.json"
-HEADER = ("ConceptID", "ConceptLabel", "Dependencies", "TaxonomyID")
 
 
 @contextmanager
@@ -33,6 +29,20 @@ def publishing(folder: Path, *, overwrite: bool) -> Iterator[tuple[Path, list[Pa
         for file, target in targets.items():
             target.parent.mkdir(exist_ok=True)
             published.append(file.replace(target))
+
+
+def save(files: Mapping[Path, bytes], *, overwrite: bool) -> list[Path]:
+    """Write them all, or none if one would replace a file that differs.
+
+    They are written in place, so that a path may be a link or /dev/stdout.
+    """
+    for path, content in files.items():
+        if not overwrite and path.is_file() and path.read_bytes() != content:
+            raise in_the_way(path)
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    return list(files)
 
 
 def in_the_way(path: Path) -> KgError:
