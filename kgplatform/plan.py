@@ -31,7 +31,7 @@ __all__ = [
 
 Direction: TypeAlias = Literal["out", "in", "any"]
 Operator: TypeAlias = Literal["=", "<>", "<", "<=", ">", ">=", "CONTAINS", "STARTS WITH"]
-Returns: TypeAlias = Literal["elements", "count", "exists", "details"]
+Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
 
 _OPERATOR_WORDS = {
     "=": "is",
@@ -289,14 +289,19 @@ class Plan:
     """A selection, and what to say of it.
 
     `returns` asks for its nodes or edges ("elements"), how many there are ("count"; for a path,
-    its edges), whether there are any ("exists"), or them with their properties ("details").
+    its edges), whether there are any ("exists"), them with their properties ("details"), or
+    what the nodes have for the property `key` ("values").
     """
 
     select: Selection
     returns: Returns = "elements"
+    key: str | None = None
 
     def __post_init__(self) -> None:
         _require_one_of(self.returns, Returns)
+        is_values = self.returns == "values"
+        _require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
+        _require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")
 
     def __str__(self) -> str:
         match self.returns, self.select:
@@ -314,4 +319,6 @@ class Plan:
                 return f"whether there are any of {self.select}"
             case "details", _:
                 return f"the details of {self.select}"
+            case "values", _:
+                return f"the {self.key} of {self.select}"
         return str(self.select)

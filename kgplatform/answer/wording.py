@@ -37,6 +37,8 @@ def _result(evidence: Evidence) -> str:
             return _sentences(f"{reading}: {'yes' if evidence.value else 'no'}.", proof)
         case "count", _ if evidence.value is not None:
             return f"{reading} is {evidence.value:,}."
+        case "values", _:
+            return f"{reading}: {_values(evidence)}."
         case _, Edges():
             return f"{reading}: {_listed(_edges(evidence))}."
         case "details", _:
@@ -57,6 +59,15 @@ def _described(evidence: Evidence) -> list[str]:
         facts = ", ".join(f"{k}: {v}" for k, v in evidence.details.get(node.id, {}).items())
         described.append(f"{node.name} ({facts})" if facts else node.name)
     return described
+
+
+def _values(evidence: Evidence) -> str:
+    if len(evidence.details) <= 1:
+        return _listed(evidence.literals).rstrip(".") if evidence.literals else "none is recorded"
+    names = evidence.names_by_id()
+    return _listed(
+        [f"{v} ({names[i]})" for i, each in evidence.details.items() for v in each.values()]
+    )
 
 
 def _details(evidence: Evidence, index: int) -> str:

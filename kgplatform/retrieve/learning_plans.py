@@ -21,6 +21,8 @@ PREREQUISITES = Step(DEPENDS_ON, "out", noun="prerequisites")
 DEPENDENTS = Step(DEPENDS_ON, "in", noun="dependents")
 CONCEPTS = All(CONCEPT, noun="concepts")
 FOUNDATIONS = Filter(CONCEPTS, Degree(PREREQUISITES, "=", 0))
+LEAVES = Filter(CONCEPTS, Degree(DEPENDENTS, "=", 0))
+DEPENDENCIES = Edges(CONCEPTS, Step(DEPENDS_ON, label=CONCEPT))
 
 
 def in_category(category: str) -> Filter:
@@ -42,7 +44,7 @@ PLANS: dict[str, Callable[..., Plan]] = {
     "concepts": lambda: Plan(CONCEPTS),
     "category": lambda category: Plan(in_category(category)),
     "count_concepts": lambda: Plan(CONCEPTS, "count"),
-    "count_edges": lambda: Plan(Edges(CONCEPTS, Step(DEPENDS_ON, label=CONCEPT)), "count"),
+    "count_edges": lambda: Plan(DEPENDENCIES, "count"),
     "count_foundations": lambda: Plan(FOUNDATIONS, "count"),
     "count_category": lambda category: Plan(in_category(category), "count"),
     "count_prerequisites": lambda a: Plan(Walk(a, PREREQUISITES), "count"),

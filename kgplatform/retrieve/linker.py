@@ -1,40 +1,27 @@
-"""Finds the nodes and categories that a piece of text names."""
+"""Finds the nodes and categories that a piece of text names. Every command links names here."""
 
+import logging
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
-
-from rapidfuzz import fuzz, process
+from typing import Any
 
 from kgplatform.errors import DomainError
 from kgplatform.evidence import Node
+from kgplatform.retrieve.english.spelling import folded, name_words
+from kgplatform.retrieve.name_index import NameIndex
+from kgplatform.retrieve.name_meanings import by_meaning
 from kgplatform.store.domain import Domain
+from kgplatform.store.property_values import aliases
 
-T = TypeVar("T")
+__all__ = ["Link", "Linker", "folded", "with_id"]
+
+log = logging.getLogger(__name__)
 
 _WITH_ID = re.compile(r"(?:(.*)\(#(.+)\)|#(.+))", re.DOTALL)
-_ARTICLE = re.compile(r"(?:the|an?)\s+", re.IGNORECASE)
-_LONGEST_MENTION = 16
-_NEAR_NAMES = 5
-_LEAST_SIMILARITY = 65
-
-
-def folded(text: str) -> str:
-    """Text less its case, accents and punctuation. + and # stay, or C++ would be C.
-
-    >>> folded("L'Hôpital's  Rule"), folded("C++")
-    ('lhopitals rule', 'c++')
-    """
-    text = text.casefold()
-    if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text)
-        text = "".join(char for char in decomposed if not unicodedata.combining(char))
-    text = re.sub(r"(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}](?=\w)", "", text)
-    return " ".join(re.findall(r"[\w+#]+", text))
+_CLOSE = 0.08
+_MOST_CHOICES = 12
+_MEANING_COST = 0.5
 
 
 def with_id(node: Node) -> str:
@@ -43,117 +30,103 @@ def with_id(node: Node) -> str:
 
 
 @dataclass(frozen=True)
-class Mention(Generic[T]):
-    """Characters `start` to `end` of a text name these things."""
+class Link:
+    """What `text` may name: several nodes if they are too close to call.
 
-    start: int
-    end: int
-    things: list[T]
+    `how` is empty for the name itself. `cost` runs from 0, for that, to 0.5.
+    """
 
+    text: str
+    nodes: tuple[Node, ...] = ()
+    how: str = ""
+    cost: float = 0.0
 
-class NameIndex(Generic[T]):
-    """Looks a name up as it is written, then ignoring its case, then folded."""
+    @property
+    def choices(self) -> tuple[str, ...]:
+        names = [node.name for node in self.nodes]
+        return tuple(with_id(n) if names.count(n.name) > 1 else n.name for n in self.nodes)
 
-    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
-        self._by_case: dict[str, list[tuple[str, T]]] = defaultdict(list)
-        for name, thing in entries:
-            self._by_case[_spaced(name).casefold()].append((name, thing))
-
-    def find(self, text: str) -> list[T]:
-        text = _spaced(text)
-        bare = text[match.end() :] if (match := _ARTICLE.match(text)) else text
-        for spelling in dict.fromkeys([text, bare]):
-            entries = self._by_case.get(spelling.casefold())
-            if entries := entries or self._by_folding.get(folded(spelling)):
-                exact = [thing for name, thing in entries if name == spelling]
-                return list(dict.fromkeys(exact or (thing for _, thing in entries)))
-        return []
-
-    def mentions(self, text: str) -> list[Mention[T]]:
-        """The names in a text, left to right, the longest at each place."""
-        words = list(re.finditer(r"[\w+#]+(?:['\N{RIGHT SINGLE QUOTATION MARK}]\w+)?", text))
-        found: list[Mention[T]] = []
-        for first, word in enumerate(words):
-            if found and word.start() < found[-1].end:
-                continue
-            for last in reversed(words[first : first + _LONGEST_MENTION]):
-                if things := self._mentioned(text[word.start() : last.end()]):
-                    found.append(Mention(word.start(), last.end(), things))
-                    break
-        return found
-
-    def _mentioned(self, text: str) -> list[T]:
-        """An acronym or a very short name counts only as it is spelt: the gene WAS is not "was"."""
-        entries = self._by_folding.get(folded(text)) or []
-        entries = entries or self._by_folding.get(folded(re.sub(r"\Ws$", "", text))) or []
-        exact = [thing for name, thing in entries if name == text]
-        loose = [
-            t for name, t in entries if not (name.isalpha() and (name.isupper() or len(name) < 4))
-        ]
-        return list(dict.fromkeys(exact or loose))
-
-    def near(self, text: str, count: int = _NEAR_NAMES) -> list[tuple[str, T, float]]:
-        """Names that are spelt much like the text or share its words, with scores up to 1."""
-        query, names = folded(text), list(self._by_folding)
-        scores = {
-            name: score
-            for name, score, _ in process.extract(
-                query, names, scorer=fuzz.ratio, limit=count, score_cutoff=_LEAST_SIMILARITY
-            )
-        }
-        # Whole words only: "RNA" is near "RNA Structure", and not near "Quaternary".
-        for name in names:
-            if f" {query} " in f" {name} ":
-                scores[name] = max(scores.get(name, 0), 80 + 19 * len(query) / len(name))
-        best = sorted(scores, key=lambda name: (-scores[name], name))
-        found = [(*entry, scores[key] / 100) for key in best for entry in self._by_folding[key]]
-        return found[:count]
-
-    @cached_property
-    def _by_folding(self) -> dict[str, list[tuple[str, T]]]:
-        index: dict[str, list[tuple[str, T]]] = defaultdict(list)
-        for key, entries in self._by_case.items():
-            if plain := folded(key):
-                index[plain] += entries
-        return dict(index)
+    def said(self, node: Node) -> str:
+        """What to tell the user, if the match was not plain."""
+        return f"Took '{self.text}' as {node.name} ({self.how})." if self.how else ""
 
 
 class Linker:
     def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+        self.domain = domain
         self.nodes = NameIndex((node.name, node) for node in domain.nodes.values())
 
     def find(self, text: str) -> list[Node]:
         """Nodes by name, or one by id if the text is `#12` or `Name (#12)`."""
         match = _WITH_ID.fullmatch(text.strip())
-        by_id = self._domain.nodes.get(match[2] or match[3]) if match else None
+        by_id = self.domain.nodes.get(match[2] or match[3]) if match else None
         if match and by_id and (match[3] or by_id in self.nodes.find(match[1])):
             return [node for node in self.nodes.find(text) if node.name == text] or [by_id]
         return self.nodes.find(text)
 
+    def link(self, text: str, *, meaning: bool = True) -> Link:
+        """By name or alias, then by the words of a name, then by meaning."""
+        link = self.link_closely(text)
+        link = link if link.nodes else self.link_loosely(text)
+        if link.nodes or not meaning:
+            return link
+        return Link(text, by_meaning(self.domain, text), "meaning", _MEANING_COST)
+
+    def link_closely(self, text: str) -> Link:
+        """Only letter case, punctuation, spacing and plurals may differ."""
+        if found := self.find(text):
+            return Link(text, tuple(found))
+        key = "".join(name_words(text))
+        for index, how in ((self.nodes, ""), (self.aliases, "alias")):
+            if entries := index.alike(key):
+                return Link(text, tuple(dict.fromkeys(node for _, node in entries)), how)
+        return Link(text)
+
+    def link_loosely(self, text: str) -> Link:
+        """Allows for slips, acronyms, abbreviations, word order, synonyms and a missing word."""
+        found = sorted(
+            (guess, node.id)
+            for index in (self.nodes, self.aliases)
+            for guess in index.loose.guesses(text)
+            for _, node in index.alike("".join(name_words(guess.name)))
+        )
+        if not found:
+            return Link(text)
+        best = found[0][0]
+        is_part = best.how == "part of the name" and best.cost > 0.3
+        close = dict.fromkeys(i for guess, i in found if is_part or guess.cost - best.cost < _CLOSE)
+        if best.is_narrower and len(close) == 1:
+            return Link(text)
+        nodes = tuple(self.domain.nodes[i] for i in close)
+        return Link(text, nodes[:_MOST_CHOICES], best.how, best.cost)
+
     def one(self, text: str) -> Node:
         """The node that a command's argument names, or an error that says what might be meant."""
-        found = self.find(text)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = ", ".join(map(with_id, found))
-            raise DomainError(f"'{text}' names {len(found)} things. Choose from: {choices}.")
+        link = self.link(text)
+        if len(link.nodes) == 1:
+            if link.how:
+                log.info("%s", link.said(link.nodes[0]))
+            return link.nodes[0]
+        if link.nodes:
+            verb = "could name" if link.how else "names"
+            choices = ", ".join(link.choices)
+            raise DomainError(f"'{text}' {verb} {len(link.nodes)} things. Choose from: {choices}.")
         near = " or ".join(name for name, _, _ in self.nodes.near(text))
         advice = f" Did you mean {near}?" if near else ""
-        raise DomainError(f"{self._domain.name} has nothing called '{text}'.{advice}")
+        raise DomainError(f"{self.domain.name} has nothing called '{text}'.{advice}")
+
+    @cached_property
+    def aliases(self) -> NameIndex[Node]:
+        nodes = self.domain.nodes
+        return NameIndex((alias, nodes[i]) for i, alias in aliases(self.domain) if i in nodes)
 
     @cached_property
     def categories(self) -> NameIndex[Any]:
         """Category codes, by code and by full name."""
-        rows = [row for row in self._domain.categories if not isinstance(row["category"], list)]
+        rows = [row for row in self.domain.categories if not isinstance(row["category"], list)]
         return NameIndex(
             (str(spelling), row["category"])
             for row in rows
             for spelling in (row["category"], row["name"])
             if spelling is not None
         )
-
-
-def _spaced(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())

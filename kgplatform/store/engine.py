@@ -21,7 +21,7 @@ def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
         rows = database.read(listing)
         evidence = _gather(scope, [], rows)
     else:
-        listing = compiled.nodes(limit, with_details=plan.returns == "details")
+        listing = compiled.nodes(limit, with_details=plan.returns in ("details", "values"))
         rows = database.read(listing)
         nodes = [scope.to_node(row["node"]) for row in rows]
         evidence = _gather(scope, nodes, (edge for row in rows for edge in row["edges"]))
@@ -40,6 +40,8 @@ def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
         total=total,
         truncated=total > len(rows),
     )
+    if plan.key:
+        return _with_values(evidence, plan.key)
     if isinstance(selection, Relation):
         between = Edges(selection.first, Step(direction="any"), selection.second)
         return _with_direct_edges(evidence, selection, run(database, scope, Plan(between), limit))
@@ -78,6 +80,21 @@ def _value(plan: Plan, total: int) -> int | bool | None:
     if plan.returns == "exists":
         return total > 1 if on_path else total > 0  # A node alone is not a path to itself.
     return None
+
+
+def _with_values(evidence: Evidence, key: str) -> Evidence:
+    """The values are the answer, and the nodes that have them are its evidence."""
+    values = {i: found[key] for i, found in evidence.details.items() if found.get(key) is not None}
+    listed = [v for value in values.values() for v in (value if type(value) is list else [value])]
+    is_number = len(listed) == 1 and isinstance(listed[0], int | float)
+    return replace(
+        evidence,
+        nodes=(),
+        supporting=evidence.nodes + evidence.supporting,
+        details={node_id: {key: value} for node_id, value in values.items()},
+        literals=tuple(map(str, listed)),
+        value=listed[0] if is_number else None,
+    )
 
 
 def _with_direct_edges(evidence: Evidence, relation: Relation, direct: Evidence) -> Evidence:

@@ -32,6 +32,7 @@ from tests.support import HEADER, ROOT
             ["Graphing", "Limit", "Derivative"],
         ),
         ("What is the prerequisite chain from Derivative to Function?", []),
+        ("What are the prerequisites for Chain Rule that are not in FOUND?", ["Derivative"]),
         (
             "List all LIMIT concepts in this knowledge graph",
             ["Approach to Infinity", "Continuity", "Limit", "Review"],
@@ -88,10 +89,9 @@ def test_the_evidence_proves_the_answer(kb, course):
     ("question", "status", "candidates"),
     [
         ("What are the prerequisites for Review?", "ambiguous", ["Review (#12)", "Review (#13)"]),
-        ("What is Rule?", "not_found", ["Chain Rule", "L'Hôpital's Rule"]),
+        ("What is Rule?", "ambiguous", ["Chain Rule", "L'Hôpital's Rule"]),
         ("What is the prerequisite chain from Function to Zebra?", "not_found", []),
         ("List all ZOO concepts in this knowledge graph", "not_found", []),
-        ("What are the prerequisites for Chain Rule that are not in FOUND?", "unsupported", []),
         ("What are the prerequisites for No Such Number?", "not_found", []),
         ("What is the hardest concept?", "unsupported", []),
         ("What is Slope's weight?", "unsupported", []),
@@ -106,9 +106,10 @@ def test_nothing_is_guessed(kb, course, question, status, candidates):
     assert (answer.status, answer.candidates, answer.items) == (status, candidates, [])
 
 
-def test_a_slip_gets_the_near_name(kb, course):
+def test_a_slip_is_put_right_and_the_answer_says_so(kb, course):
     answer = kb.ask("What are the prerequisites for Chian Rule?", course)
-    assert (answer.status, answer.candidates[0]) == ("not_found", "Chain Rule")
+    assert answer.items == ["Derivative", "Domain and Range"]
+    assert "Took 'Chian Rule' as Chain Rule (spelling)." in answer.text
 
 
 def test_names_that_differ_only_in_case_or_punctuation_stay_apart(kb, load):

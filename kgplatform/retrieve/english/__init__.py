@@ -1,0 +1,1 @@
+"""General English, as data. Nothing here belongs to a particular graph."""

@@ -1,0 +1,110 @@
+"""Looks words up in an extract of WordNet, which is read the first time that it is needed."""
+
+import lzma
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+# WordNet's own rules for regular inflection.
+_ENDINGS = {
+    "nv": [("s", ""), ("es", ""), ("ies", "y"), ("men", "man")],
+    "v": [("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
+    "a": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
+}
+_CACHED = 20_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`parts` has n, v, a and r (adverb), the commonest first."""
+
+    word: str
+    parts: str
+    bases: tuple[str, ...]
+    synonyms: tuple[str, ...]
+    broader: tuple[str, ...]
+    derived: tuple[str, ...]
+
+
+@lru_cache(maxsize=_CACHED)
+def entries(phrase: str) -> tuple[Entry, ...]:
+    """The entries that a lower-case word or phrase may be a form of.
+
+    >>> [entry.word for entry in entries("wrote") + entries("checked out")]
+    ['write', 'check out']
+    """
+    first, *middle = phrase.split() or [""]
+    forms = _base_forms(first)
+    if middle:
+        forms = [" ".join([base, *middle]) for base in forms]
+        forms += [" ".join([first, *middle[:-1], base]) for base in _base_forms(middle[-1])]
+    found = (_entry(form) for form in dict.fromkeys([phrase, *forms]))
+    return tuple(entry for entry in found if entry and entry.parts)
+
+
+def parts_of_speech(phrase: str) -> str:
+    """
+    >>> parts_of_speech("cited"), parts_of_speech("qwzx")
+    ('v', '')
+    """
+    is_verb_form = phrase.partition(" ")[0].endswith(("ed", "ing"))
+    parts = (
+        part
+        for entry in entries(phrase)
+        for part in entry.parts
+        if entry.word == phrase or not is_verb_form or part == "v"
+    )
+    return "".join(dict.fromkeys(parts))
+
+
+def lemmas(phrase: str) -> set[str]:
+    return {phrase, *(entry.word for entry in entries(phrase))}
+
+
+@lru_cache(maxsize=_CACHED)
+def stem(phrase: str) -> str:
+    """Alike for the forms of a word, whether or not the dictionary has it."""
+    import snowballstemmer
+
+    stems = snowballstemmer.stemmer("english").stemWords(phrase.split())
+    return " ".join(re.sub("(?<=..)is$", "", each) for each in stems)
+
+
+@lru_cache(maxsize=_CACHED)
+def family(word: str) -> frozenset[str]:
+    """The stems of a word and its kin.
+
+    >>> stem("write") in family("writers") & family("wrote")
+    True
+    """
+    kin = {derived for entry in entries(word) for derived in entry.derived}
+    return frozenset(map(stem, lemmas(word) | kin))
+
+
+def _base_forms(word: str) -> list[str]:
+    irregular = _entry(word)
+    forms = list(irregular.bases) if irregular else []
+    for parts, endings in _ENDINGS.items():
+        for ending, replacement in endings:
+            base = word.removesuffix(ending) + replacement
+            entry = _entry(base) if word.endswith(ending) and not word.endswith("ss") else None
+            if entry and set(parts) & set(entry.parts):
+                forms.append(base)
+    return forms or [word]
+
+
+def _entry(word: str) -> Entry | None:
+    lines = _lines()
+    index = bisect_left(lines, word)
+    cells = [*lines[index].split("\t"), "", "", "", ""] if index < len(lines) else [""]
+    if not word or cells[0] != word:
+        return None
+    return Entry(word, cells[1], *(tuple(filter(None, cell.split(","))) for cell in cells[2:6]))
+
+
+@cache
+def _lines() -> list[str]:
+    packed = Path(__file__).with_name("wordnet.tsv.xz").read_bytes()
+    return lzma.decompress(packed).decode().splitlines()

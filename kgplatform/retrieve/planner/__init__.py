@@ -1,0 +1,1 @@
+"""Reads everyday wording as a plan, with no language model."""

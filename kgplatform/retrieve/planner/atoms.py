@@ -1,0 +1,250 @@
+"""Reduces a question to its atoms: names, words and conditions, each with the tags before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from kgplatform.retrieve.planner.conditions import Condition, Quantity, gathered
+from kgplatform.retrieve.planner.pieces import NAME, NUMBER, SCALE, WORD, Piece
+from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
+
+NEGATIONS = {"NOT", "NOR", "EXCEPT"}
+EXTREMES = {"MOST", "LEAST"}
+
+_WH = {"WHAT", "WHO"}
+_OPENERS = _WH | {"ASK", "COUNT", "WHEN", "HOW"}
+_PREPOSITIONS = {"BY", "OF", "TO", "FROM", "WITH", "IN", "ON", "AT", "FOR", "THROUGH", "AMONG"}
+_NOT_READ = {
+    *("WHY", "ONLY", "MORE", "LESS", "AFTER", "BEFORE", "SINCE", "UNTIL", SCALE),
+    *(">", ">=", "<", "<=", "="),
+}
+
+
+@dataclass(eq=False)
+class Atom:
+    """With no name, word or condition, it is a pronoun such as "who" or "those".
+
+    `gap` has the tags since the last atom, and `after` those until the next.
+    """
+
+    gap: list[str]
+    name: Piece | None = None
+    word: Word | None = None
+    condition: Condition | None = None
+    quantity: Quantity | None = None
+    is_asked: bool = False
+    after: list[str] = field(default_factory=list)
+
+    def has(self, *tags: str) -> bool:
+        return any(tag in self.gap for tag in tags)
+
+    @property
+    def is_pronoun(self) -> bool:
+        return not (self.name or self.word or self.condition)
+
+
+@dataclass(frozen=True)
+class Clause:
+    """`tags` are all of the question's. `k` is the 3 of "the top 3"."""
+
+    atoms: list[Atom]
+    tags: list[str]
+    k: int | None
+    cost: float
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        opens = self.tags[:1] in (["DO"], ["BE"], ["HAVE"])
+        return opens and not (_OPENERS - _WH) & set(self.tags)
+
+
+_Unit = Piece | Condition | Quantity
+
+
+def clauses(pieces: Sequence[Piece], vocabulary: Vocabulary) -> Iterator[Clause]:
+    """There can be several, since "what" may stand alone or lead a noun."""
+    units = [unit for unit in gathered(pieces, vocabulary) if _tag(unit) != "CHAT"]
+    units = _pronoun_replaced(_edge_words(_without_asides(units), vocabulary))
+    numbers = [u.number for u in units if isinstance(u, Piece) and u.tag == NUMBER]
+    k = numbers[0] if numbers else None
+    tags = [_tag(unit) for unit in units]
+    if (
+        _NOT_READ & set(tags)
+        or len(numbers) > 1
+        or not (k is None or (isinstance(k, int) and k > 0))
+    ):
+        return
+    units = [unit for unit in units if _tag(unit) not in (NUMBER, "TOP")]
+    opener = _opener([_tag(unit) for unit in units])
+    following = [_tag(unit) for unit in units[opener + 1 :]] if opener is not None else []
+    is_described = following[:2] == ["BE", "THE"]  # "What is the oldest film?"
+    following = [tag for tag in following if tag not in ("OTHER", "OF", "THE", "NOT")]
+    may_lead = following[:1] in ([WORD], [NAME], ["EDGE"], ["NODE"], [""])
+    opener_tag = "" if opener is None else _tag(units[opener])
+    leads = opener is not None and opener_tag == "WHAT" and _leads_a_noun(units[opener:])
+    if (opener_tag in _WH and not leads) or (opener_tag == "COUNT" and not may_lead):
+        atoms = _atoms(units, opener, stands_alone=True)
+        yield Clause(atoms, tags, k, 0.3 if may_lead and opener_tag == "WHAT" else 0.0)
+    if is_described or (opener_tag != "WHO" and (may_lead or opener_tag not in ("WHAT", "COUNT"))):
+        yield Clause(_atoms(units, opener, stands_alone=False), tags, k, 0.0)
+    is_relative = opener and opener_tag in _WH and _tag(units[opener - 1]) == WORD
+    if is_relative and not _OPENERS & set(tags[:opener]):
+        yield Clause(_atoms(units, None, stands_alone=False), tags, k, 0.2)
+
+
+def with_edges_as_verbs(atoms: list[Atom]) -> list[Atom]:
+    """In "which genes have an edge to X", with no type beside it, the edge is the verb."""
+    result: list[Atom] = []
+    for atom in atoms:
+        beside = [atom.word, *(each.word for each in result[-1:] if atom.gap[:1] == ["EDGE"])]
+        if atom.has("EDGE") and not any(word and word.types for word in beside):
+            cut = atom.gap.index("EDGE") + 1
+            word = Word("edge", is_vague=True, is_any=True)
+            result.append(Atom(atom.gap[:cut], word=word, after=atom.gap[cut:]))
+            atom = replace(atom, gap=atom.gap[cut:])
+        result.append(atom)
+    return result
+
+
+def _tag(unit: _Unit) -> str:
+    return unit.tag if isinstance(unit, Piece) else ""
+
+
+def _leads_a_noun(units: Sequence[_Unit]) -> bool:
+    """Surely so in "which drugs" and "what skills", but not in "what treats"."""
+    opener, following, *_ = *units, None
+    if not (isinstance(opener, Piece) and isinstance(following, Piece) and following.word):
+        return False
+    word = following.word
+    is_verb = "v" in word.parts and (word.types or word.is_vague or opener.text == "what")
+    return bool(word.labels) or not is_verb
+
+
+def _without_asides(units: list[_Unit]) -> list[_Unit]:
+    """Drops ", counting each pair", which only says that edges are meant."""
+    for place, unit in enumerate(units):
+        if isinstance(unit, Piece) and unit.text == "counting":
+            rest = units[place + 1 :]
+            is_about_each = (
+                isinstance(rest[0], Piece) and rest[0].text in ("each", "every") if rest else False
+            )
+            if is_about_each and all(_tag(u) in (WORD, "THE", "EDGE", "TO", ".") for u in rest):
+                return units[:place]
+    return units
+
+
+def _edge_words(units: list[_Unit], vocabulary: Vocabulary) -> list[_Unit]:
+    """Whether "link" is a noun shows in the word before it."""
+    result: list[_Unit] = []
+    for unit in units:
+        before = [_tag(each) for each in result[-1:]]
+        if isinstance(unit, Piece) and unit.tag == "LINK":
+            is_noun = before in (["THE"], ["WHAT"], ["ASK"]) or not result
+            has_noun = any(_tag(each) == "EDGE" for each in result)
+            unit = replace(unit, tag="LINKED" if has_noun and not is_noun else "EDGE")
+        if isinstance(unit, Piece) and unit.tag == "LINKED":
+            word = replace(vocabulary.word(unit.text), is_vague=True, is_any=True)
+            unit = Piece(WORD, unit.text, word)
+        result.append(unit)
+    return result
+
+
+def _pronoun_replaced(units: list[_Unit]) -> list[_Unit]:
+    """Makes "Who wrote the films of X?" of "Take the films of X. Who wrote them?"."""
+    tags = [_tag(unit) for unit in units]
+    opener = _opener(tags)
+    if opener is None or not {NAME, WORD} & set(tags[:opener]):
+        return units
+    stop = max((place for place in range(opener) if tags[place] in (".", ",")), default=None)
+    pronoun = next((p for p in range(opener, len(tags)) if tags[p] in ("THEY", "THEIR")), None)
+    if stop is None or pronoun is None or "EXCEPT" in tags[:stop] or "ASIDE" in tags[:stop]:
+        return units
+    earlier = [unit for unit in units[:stop] if _tag(unit) not in ("TAKE", "ASK")]
+    while _tag(earlier[0]) in _PREPOSITIONS:
+        earlier.pop(0)
+    owner = [Piece("OWN")] if tags[pronoun] == "THEIR" else []
+    return [*units[stop + 1 : pronoun], Piece("MOVED"), *earlier, *owner, *units[pronoun + 1 :]]
+
+
+def _opener(tags: Sequence[str]) -> int | None:
+    """The place of the word that says what is asked for."""
+    places = [place for place, tag in enumerate(tags) if tag in _OPENERS]
+    if "COUNT" in tags:
+        return tags.index("COUNT")
+
+    def opens_a_clause(place: int) -> bool:
+        before = [tag for tag in tags[:place] if tag not in _PREPOSITIONS | {"AND"}]
+        return before[-1:] in ([], [","], ["."], ["ASK"])
+
+    leading = [place for place in places if opens_a_clause(place)]
+    asking = [place for place in leading if tags[place] != "ASK"]
+    return next(iter(asking or leading[::-1] or places), None)
+
+
+def _atoms(units: Sequence[_Unit], opener: int | None, *, stands_alone: bool) -> list[Atom]:
+    atoms: list[Atom] = []
+    gap: list[str] = []
+    quantity = None
+    for place, unit in enumerate(units):
+        tag = _tag(unit)
+        if isinstance(unit, Quantity):
+            quantity = unit
+            continue
+        if isinstance(unit, Condition):
+            atom = Atom(gap, condition=unit)
+        elif tag in (NAME, WORD):
+            atom = Atom(gap, name=unit if tag == NAME else None, word=unit.word)
+        elif _is_pronoun(tag, gap, atoms) if place != opener else stands_alone:
+            marks = ["WHO"] * unit.text.startswith("who") + gap + ["OPENER"] * (place == opener)
+            atom = Atom(marks, is_asked=place == opener)
+        else:
+            is_relative = tag in _WH and place != opener
+            gap = [*gap, "OPENER" if place == opener else "THAT" if is_relative else tag]
+            gap = [each for each in gap if each not in ("NODE", "THING", "CALLED")]
+            continue
+        atom.quantity, quantity, gap = quantity, None, []
+        atoms.append(atom)
+    for atom, following in zip(atoms, [*(each.gap for each in atoms[1:]), gap], strict=False):
+        atom.after = following
+        _take_back(atom, is_last=following is gap)
+        if atom.has("POPULAR"):  # "The most common skill among staff": that of the most staff.
+            following.append("MOST")
+    if quantity or set(gap) & (NEGATIONS | EXTREMES | {"OR"}):
+        return []
+    if not stands_alone:
+        _mark_asked(atoms)
+    return atoms
+
+
+def _is_pronoun(tag: str, gap: list[str], atoms: list[Atom]) -> bool:
+    if tag == "WHAT":  # "Excluding what X supplies".
+        return gap[-1:] == ["EXCEPT"]
+    follows_a_noun = bool(atoms) and gap in ([], [","]) and atoms[-1].word is not None
+    if tag == "NODE":
+        return not follows_a_noun
+    return tag == "THING" and not (gap == [","] and follows_a_noun)
+
+
+def _take_back(atom: Atom, *, is_last: bool) -> None:
+    """Some tags follow what they are about: "and X does not", "reviews aside", "wrote the most"."""
+    after = atom.after
+    end = next(
+        (i for i, tag in enumerate(after) if tag in (",", ".")), len(after) if is_last else 0
+    )
+    for tag in after[:end]:
+        if tag in ("NOT", "ASIDE", *EXTREMES):
+            after.remove(tag)
+            atom.gap.append("EXCEPT" if tag == "ASIDE" else tag)
+    if "ASIDE" in after:
+        after.remove("ASIDE")
+        atom.gap.append("EXCEPT")
+
+
+def _mark_asked(atoms: list[Atom]) -> None:
+    """The noun asked for is in the first unbroken run after the opener."""
+    start = next((place for place, atom in enumerate(atoms) if atom.has("OPENER")), 0)
+    for place, atom in enumerate(atoms[start:]):
+        if place and set(atom.gap) - {"OWN", "OTHER"}:
+            break
+        atom.is_asked = True
+        if atom.word and atom.word.is_plural and atom.after[:1] != ["OWN"]:
+            break

@@ -1,0 +1,228 @@
+"""Reads a question that asks for edges: up to two ends, and the types wanted or excepted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from kgplatform.plan import All, Anchor, Direction, Edges, Path, Step, Top
+from kgplatform.retrieve.planner.atoms import EXTREMES, NEGATIONS, Atom, Clause
+from kgplatform.retrieve.planner.chart import Chart
+from kgplatform.retrieve.planner.meanings import Meaning, taken_as
+from kgplatform.retrieve.planner.parses import Parse
+from kgplatform.retrieve.planner.senses import Senses
+from kgplatform.retrieve.planner.vocabulary import Word
+from kgplatform.schema import Pattern
+
+_OPTIONS = 6
+_STRAY_WORD = 0.3
+
+
+@dataclass(frozen=True)
+class _Roles:
+    """`kinds` are the nouns of "drug-gene links", which only repeat the labels of the ends."""
+
+    ends: tuple[tuple[Atom, tuple[Meaning, ...]], ...] = ()
+    wanted: tuple[Word, ...] = ()
+    excepted: tuple[Word, ...] = ()
+    kinds: tuple[Word, ...] = ()
+    cost: float = 0.0
+
+
+def asks_for_edges(clause: Clause) -> bool:
+    """Not "which genes have an edge to X", which asks for genes."""
+    tags, atoms = clause.tags, clause.atoms
+    if "EDGE" not in tags:
+        return "HOW" in tags and any(map(_is_link, atoms))
+    opener = next((place for place, atom in enumerate(atoms) if atom.has("OPENER")), 0)
+    for place, atom in enumerate(atoms[opener:]):
+        gap = atom.gap[atom.gap.index("OPENER") :] if atom.has("OPENER") else atom.gap
+        said = gap[: gap.index("EDGE")] if "EDGE" in gap else gap
+        may_lead = {"BE", "THE"} if place == 1 and atoms[opener].is_pronoun else set()
+        if place and set(said) - {"TO", "OWN", "AND", "OR", *may_lead}:
+            return "HOW" in tags
+        if "EDGE" in gap:
+            return True
+    return (
+        "EDGE" in atoms[-1].after or any(a.has("EDGE") for a in atoms[:opener]) if atoms else True
+    )
+
+
+def edge_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
+    atoms = _without_links(clause.atoms)
+    if any(atom.has(*EXTREMES) or atom.quantity for atom in atoms):
+        return
+    chart = Chart(atoms, senses)
+    for roles in _roles(atoms, 0, _Roles(), chart, senses):
+        for ends in product(*(meanings[:_OPTIONS] for _, meanings in roles.ends)):
+            yield from _typed(roles, ends, clause, senses)
+
+
+def path_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
+    atoms = _without_links(clause.atoms)
+    for roles in _roles(atoms, 0, _Roles(), Chart(atoms, senses), senses):
+        if len(roles.ends) != 2 or roles.wanted or roles.excepted or roles.kinds:
+            continue
+        for first, second in product(*(meanings for _, meanings in roles.ends)):
+            if isinstance(first.nodes, Anchor) and isinstance(second.nodes, Anchor):
+                path = Path(first.nodes, second.nodes, Step(tuple(senses.vocabulary.verbs), "any"))
+                named, notes = first.named + second.named, first.notes + second.notes
+                yield Parse(first.cost + second.cost, path, named, notes)
+
+
+def _is_link(atom: Atom) -> bool:
+    word = atom.word
+    return word is not None and (word.is_any or word.text.startswith(("involv", "concern")))
+
+
+def _without_links(atoms: Sequence[Atom]) -> list[Atom]:
+    """Words like "connected" and "involving" only join the ends."""
+    kept: list[Atom] = []
+    gap: list[str] = []
+    for atom in atoms:
+        if (_is_link(atom) and not atom.has("EXCEPT")) or (atom.is_pronoun and atom.is_asked):
+            gap += [*atom.gap, "LINKED"]
+        else:
+            kept.append(replace(atom, gap=gap + atom.gap))
+            gap = []
+    return kept
+
+
+def _roles(
+    atoms: list[Atom], start: int, roles: _Roles, chart: Chart, senses: Senses
+) -> Iterator[_Roles]:
+    if start == len(atoms):
+        yield roles
+        return
+    atom = atoms[start]
+    negations = sum(tag in NEGATIONS for tag in atom.gap)
+    if (word := atom.word) and negations <= 1:
+        previous = atoms[start - 1].word if start else None
+        continues = previous in roles.excepted and set(atom.gap) <= {"AND", "OR", ",", "THE"}
+        is_noun_led = "EDGE" in atom.after or atom.has("EDGE", "TYPED", "THROUGH")
+        if negations or continues:
+            cost = roles.cost + (1.0 if continues and atom.gap == [","] else 0.0)
+            excepted = replace(roles, excepted=(*roles.excepted, word), cost=cost)
+            yield from _roles(atoms, start + 1, excepted, chart, senses)
+        elif word.types or not word.labels:
+            cost = roles.cost + (0.0 if is_noun_led else _STRAY_WORD)
+            wanted = replace(roles, wanted=(*roles.wanted, word), cost=cost)
+            yield from _roles(atoms, start + 1, wanted, chart, senses)
+        if _leads_to_edge(atoms, start) and not negations and senses.labels(word):
+            kinds = replace(roles, kinds=(*roles.kinds, word), cost=roles.cost + 0.1)
+            yield from _roles(atoms, start + 1, kinds, chart, senses)
+    if len(roles.ends) == 2 or negations or atom.has("OR"):
+        return
+    for end in range(start + 1, len(atoms) + 1):
+        if end > start + 1 and atoms[end - 1].has("EDGE", "BETWEEN"):
+            break
+        meanings = chart.phrases(start, end)
+        meanings = tuple(m for m in meanings if not senses.is_role(m.head.word, m.label) or m.named)
+        if meanings:
+            longer = replace(roles, ends=(*roles.ends, (atom, meanings)))
+            yield from _roles(atoms, end, longer, chart, senses)
+
+
+def _leads_to_edge(atoms: list[Atom], start: int) -> bool:
+    for atom in atoms[start:]:
+        if atom.after[:1] == ["EDGE"]:
+            return True
+        if atom.after not in ([], ["TO"]):
+            break
+    return False
+
+
+def _typed(
+    roles: _Roles, ends: Sequence[Meaning], clause: Clause, senses: Senses
+) -> Iterator[Parse]:
+    labels = [end.label for end in ends]
+    patterns = [p for p in senses.vocabulary.schema.patterns if _joins(p, labels)]
+    cost = roles.cost + sum(end.cost for end in ends)
+    for word in roles.kinds:
+        fitting = [senses.labels(word)[each] for each in labels if each in senses.labels(word)]
+        patterns = patterns if fitting else []
+        cost += min(fitting, default=0)
+    if not patterns and not (len(ends) == 2 and all(end.named for end in ends)):
+        return
+    words = [*roles.wanted, *roles.excepted]
+    options = [_types(word, patterns, len(ends), senses) for word in words]
+    for chosen in product(*options):
+        types = [name for _, name in chosen]
+        wanted, excepted = set(types[: len(roles.wanted)]), set(types[len(roles.wanted) :])
+        if (wanted and excepted) or (len(wanted) > 1 and not {"AND", "OR"} & set(clause.tags)):
+            continue
+        selection = _edges(roles, ends, tuple(sorted(wanted)), patterns, clause, senses)
+        if selection is None:
+            continue
+        notes = [note for end in ends for note in end.notes]
+        notes += [
+            n for w, (c, t) in zip(words, chosen, strict=True) for n in taken_as(w.text, t, c)
+        ]
+        each_once = {name: min(c for c, t in chosen if t == name) for name in types}
+        yield Parse(
+            cost + sum(each_once.values()) + (0.0 if patterns else 2.0),
+            replace(selection, except_types=tuple(sorted(excepted))),
+            tuple(node for end in ends for node in end.named),
+            tuple(notes),
+        )
+
+
+def _joins(pattern: Pattern, labels: list[str]) -> bool:
+    own = [pattern.source, pattern.target]
+    return sorted(own) == sorted(labels) if len(labels) == 2 else set(labels) <= set(own)
+
+
+def _types(
+    word: Word, patterns: list[Pattern], ends: int, senses: Senses
+) -> list[tuple[float, str]]:
+    costs: dict[str, float] = {}
+    leanings = senses.leanings(word) if ends < 2 and not word.types else {}
+    for pattern in patterns:
+        cost = None if word.is_vague and not word.types else senses.type_cost(word, pattern)
+        if cost is not None and ends < 2 and pattern.type not in word.types:
+            cost += leanings.get(pattern.target, 3.0)
+        if cost is not None:
+            costs[pattern.type] = min(cost, costs.get(pattern.type, cost))
+    return sorted((cost, name) for name, cost in costs.items())[:3]
+
+
+def _edges(
+    roles: _Roles,
+    ends: Sequence[Meaning],
+    types: tuple[str, ...],
+    patterns: list[Pattern],
+    clause: Clause,
+    senses: Senses,
+) -> Edges | None:
+    if not ends:
+        return Edges(All(), Step(types))
+    order = sorted(range(len(ends)), key=lambda place: ends[place].is_bare)
+    start, *rest = (ends[place] for place in order)
+    if isinstance(start.nodes, Top) or (rest and isinstance(rest[0].nodes, Top)):
+        return None
+    gaps = [roles.ends[place][0].gap for place in order]
+    fitting = [pattern for pattern in patterns if not types or pattern.type in types]
+    direction = _direction(start.label, gaps, fitting, clause, senses)
+    if rest and not rest[0].is_bare and not isinstance(rest[0].nodes, Top):
+        return Edges(start.nodes, Step(types, direction), rest[0].nodes)
+    label = rest[0].label if rest and not rest[0].head.is_pronoun else None
+    return Edges(start.nodes, Step(types, direction, label=label))
+
+
+def _direction(
+    label: str, gaps: list[list[str]], patterns: list[Pattern], clause: Clause, senses: Senses
+) -> Direction:
+    """People say "from" loosely, so it counts only where the schema has edges that way."""
+    said: Direction = "any"
+    if "OUTGOING" in clause.tags or "INCOMING" in clause.tags:
+        said = "out" if "OUTGOING" in clause.tags else "in"
+    elif "FROM" in gaps[0]:
+        said = "out"
+    elif "FROM" in gaps[-1] or (
+        len(gaps) == 1
+        and gaps[0][-2:] in (["EDGE", "TO"], ["TO", "THE"])
+        and "LINKED" not in gaps[0]
+    ):
+        said = "in"
+    one_way = [pattern for pattern in patterns if not senses.is_symmetric(pattern)]
+    ends = {pattern.source if said == "out" else pattern.target for pattern in one_way}
+    return said if label in ends else "any"

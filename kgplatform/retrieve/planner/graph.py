@@ -1,0 +1,156 @@
+"""Reads a question about any schema: lists the plans that fit, and takes a clear best."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from kgplatform.evidence import Evidence
+from kgplatform.plan import Anchor, Plan, Returns, Top, Walk
+from kgplatform.retrieve.linker import Linker
+from kgplatform.retrieve.name_index import NameIndex
+from kgplatform.retrieve.planner.atoms import (
+    EXTREMES,
+    NEGATIONS,
+    Clause,
+    clauses,
+    with_edges_as_verbs,
+)
+from kgplatform.retrieve.planner.chart import Chart
+from kgplatform.retrieve.planner.edges import asks_for_edges, edge_parses, path_parses
+from kgplatform.retrieve.planner.guesses import Guesser
+from kgplatform.retrieve.planner.outcome import Understood, ambiguous, not_found, unsupported
+from kgplatform.retrieve.planner.parses import Parse
+from kgplatform.retrieve.planner.pieces import Cut, Cutter
+from kgplatform.retrieve.planner.senses import Senses
+from kgplatform.retrieve.planner.tokens import Sentence
+from kgplatform.retrieve.planner.vocabulary import Vocabulary
+from kgplatform.store.domain import Domain
+from kgplatform.store.property_values import short_values
+
+# A reading is believed if it costs no more than this, and the next costs clearly more.
+MOST_COST = 6.5
+MARGIN = 0.35
+
+_NEEDS_NO_GUESS = 1.6
+_MOST_ATOMS = 12
+
+_Ranked = list[tuple[Parse, Plan]]
+
+
+class GraphReader:
+    def __init__(self, domain: Domain) -> None:
+        self._domain, self._linker = domain, domain.derived(Linker)
+        self._by_synonyms: dict[object, tuple[Vocabulary, Guesser]] = {}
+
+    def read(
+        self, sentence: Sentence, synonyms: tuple[tuple[str, str], ...] = ()
+    ) -> Understood | Evidence:
+        if synonyms not in self._by_synonyms:
+            vocabulary = Vocabulary(self._domain.record.schema, synonyms)
+            guesser = Guesser(vocabulary, self._domain.nodes.values())
+            self._by_synonyms[synonyms] = vocabulary, guesser
+        vocabulary, guesser = self._by_synonyms[synonyms]
+        cuts = Cutter(sentence, self._linker, vocabulary, self._values).cuts()
+        ranked = _ranked(cuts, vocabulary, None)
+        if not (_is_clear(ranked) and ranked[0][0].cost <= _NEEDS_NO_GUESS):
+            ranked = _ranked(cuts, vocabulary, guesser)
+        if _is_clear(ranked):
+            parse, plan = ranked[0]
+            return Understood(plan, tuple(dict.fromkeys(filter(None, parse.notes))))
+        return self._declined(cuts, ranked)
+
+    def _declined(self, cuts: list[Cut], ranked: _Ranked) -> Evidence:
+        pieces = cuts[0].pieces if cuts else ()
+        if len(ranked) > 1 and ranked[0][0].cost <= MOST_COST:
+            contested = set(ranked[0][0].named) ^ set(ranked[1][0].named)
+            for piece in pieces:
+                if piece.link and len(contested & set(piece.nodes)) > 1:
+                    return ambiguous(replace(piece.link, nodes=tuple(piece.nodes)))
+            return unsupported("it can be read in several ways", (plan for _, plan in ranked[:3]))
+        unknown = [p for p in pieces if p.word and p.word.cost > 2 and not p.word.is_vague]
+        if strange := [piece.text for piece in unknown if piece.is_strange]:
+            return not_found(" ".join(strange), self._linker)
+        words = " or ".join(f"'{piece.text}'" for piece in unknown[:3])
+        reason = f"the schema has nothing that plainly means {words}" if words else ""
+        return unsupported(reason, (plan for _, plan in ranked[:2]))
+
+    @cached_property
+    def _values(self) -> NameIndex[tuple[str, str]]:
+        return NameIndex((value, (key, value)) for key, value in short_values(self._domain))
+
+
+def _is_clear(ranked: _Ranked) -> bool:
+    costs = [parse.cost for parse, _ in ranked[:2]]
+    return (
+        bool(costs) and costs[0] <= MOST_COST and (len(costs) == 1 or costs[1] - costs[0] >= MARGIN)
+    )
+
+
+def _ranked(cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None) -> _Ranked:
+    best: dict[Plan, Parse] = {}
+    for cut in cuts:
+        if cut.cost >= min((parse.cost for parse in best.values()), default=MOST_COST) + MARGIN:
+            break
+        for clause in clauses(cut.pieces, vocabulary):
+            if len(clause.atoms) > _MOST_ATOMS:
+                continue
+            for parse in _parses(clause, Senses(vocabulary, guesser, clause.tags)):
+                parse = replace(parse, cost=parse.cost + cut.cost + clause.cost)
+                plan = _plan(parse, clause)
+                if plan and (plan not in best or parse.cost < best[plan].cost):
+                    best[plan] = parse
+    return sorted(((parse, plan) for plan, parse in best.items()), key=lambda pair: pair[0].cost)
+
+
+def _parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
+    tags, atoms = clause.tags, clause.atoms
+    if not atoms and (set(tags) & (NEGATIONS | EXTREMES | {"name", "word", ""})):
+        return
+    if "PATH" in tags:
+        yield from path_parses(clause, senses)
+    elif asks_for_edges(clause):
+        yield from edge_parses(clause, senses)
+    elif "HOW" not in tags and atoms:
+        yield from _property_parses(clause, senses)
+        if "WHEN" in tags:
+            return
+        chart = Chart(with_edges_as_verbs(atoms), senses, clause.k or 1)
+        is_about_a_name = clause.is_yes_or_no and any(atom.name for atom in atoms[:2])
+        for meaning in chart.whole(of_a_name=is_about_a_name):
+            is_idle = meaning.is_bare and (meaning.head.is_pronoun or meaning.cost > 1)
+            if not is_idle and not isinstance(meaning.nodes, Anchor):
+                yield Parse(meaning.cost, meaning.nodes, meaning.named, meaning.notes)
+
+
+def _property_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
+    """The key comes first or last: "the salary of X", "when was X born"."""
+    atoms = [atom for atom in clause.atoms if not (atom.is_pronoun and atom.is_asked)]
+    if len(atoms) < 2 or clause.is_yes_or_no or clause.atoms[0].has("WHO"):
+        return
+    chart = Chart(atoms, senses)
+    for atom, span in ((atoms[0], (1, len(atoms))), (atoms[-1], (0, len(atoms) - 1))):
+        ends = (atom, atoms[span[0]])
+        if not atom.word or any(end.has(*NEGATIONS, *EXTREMES) or end.quantity for end in ends):
+            continue
+        if atom is atoms[-1] and not ("WHEN" in clause.tags or atom.has("OWN")):
+            continue
+        for meaning in chart.phrases(*span) if atom.word.keys else ():
+            labels = senses.vocabulary.schema.labels
+            own = next(label.properties for label in labels if label.name == meaning.label)
+            for key in atom.word.keys.keys() & own.keys() if meaning.named else ():
+                cost = meaning.cost + atom.word.keys[key]
+                yield Parse(cost, meaning.nodes, meaning.named, meaning.notes, key)
+
+
+def _plan(parse: Parse, clause: Clause) -> Plan | None:
+    selection, is_count = parse.selection, "COUNT" in clause.tags
+    if (isinstance(selection, Top) and is_count) or (clause.k and not isinstance(selection, Top)):
+        return None
+    if "DEEP" in clause.tags:
+        if not (isinstance(selection, Walk) and isinstance(selection.start, Anchor)):
+            return None
+        selection = Walk(selection.start, replace(selection.step, label=None), None)
+    if parse.key:
+        return Plan(selection, "values", parse.key)
+    returns: Returns = "count" if is_count else "exists" if clause.is_yes_or_no else "elements"
+    return Plan(selection, returns)

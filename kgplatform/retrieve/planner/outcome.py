@@ -1,0 +1,34 @@
+"""What comes of reading a question: plans to run, or the reason that there are none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kgplatform.evidence import Evidence
+from kgplatform.plan import Plan
+from kgplatform.retrieve.linker import Link, Linker
+
+
+@dataclass(frozen=True)
+class Understood:
+    """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust."""
+
+    plan: Plan
+    notes: tuple[str, ...] = ()
+    otherwise: Plan | None = None
+
+
+def unsupported(reason: str = "", nearest: Iterable[Plan] = ()) -> Evidence:
+    note = f"That question was not understood{f': {reason}' if reason else ''}."
+    readings = tuple(dict.fromkeys(map(str, nearest)))
+    return Evidence(status="unsupported", note=note, candidates=readings)
+
+
+def not_found(text: str, linker: Linker) -> Evidence:
+    near = tuple(dict.fromkeys(name for name, _, _ in linker.nodes.near(text)))
+    note = f"{linker.domain.name} has nothing called '{text}'."
+    return Evidence(status="not_found", note=note, candidates=near)
+
+
+def ambiguous(link: Link) -> Evidence:
+    note = f"'{link.text}' {'could name' if link.how else 'names'} {len(link.nodes)} things here."
+    return Evidence(status="ambiguous", note=note, candidates=link.choices)

@@ -1,0 +1,233 @@
+"""What each atom can be in a schema: a set of nodes, or a way to join two."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from kgplatform.plan import All, Anchor
+from kgplatform.retrieve.planner.atoms import Atom
+from kgplatform.retrieve.planner.guesses import Guesser
+from kgplatform.retrieve.planner.meanings import Meaning, Modifier, taken_as
+from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
+from kgplatform.schema import Pattern
+
+_UNSAID = 0.7
+_VAGUE = 1.2
+_WRONG_WAY = 0.4
+_WRONG_PREPOSITION = 0.6
+_ANY_TITLE = 0.5
+_GOOD_GUESS = 1.6
+
+
+@dataclass(frozen=True)
+class Join:
+    """An edge that joins a head to a modifier's phrase. With no pattern, any edge will do."""
+
+    cost: float
+    pattern: Pattern | None
+    head_is_source: bool = True
+    notes: tuple[str, ...] = ()
+    is_named: bool = True
+
+
+class Senses:
+    """Without a guesser, only the schema's own words and the thesaurus count."""
+
+    def __init__(self, vocabulary: Vocabulary, guesser: Guesser | None, tags: list[str]) -> None:
+        self.vocabulary, self._guesser, self._tags = vocabulary, guesser, tags
+        self._between: dict[tuple[str, str], list[tuple[Pattern, bool]]] = defaultdict(list)
+        for pattern in vocabulary.schema.patterns:
+            self._between[pattern.source, pattern.target].append((pattern, True))
+            self._between[pattern.target, pattern.source].append((pattern, False))
+        self.heads = cache(self._heads)
+        self.labels = cache(self._labels)
+
+    def between(self, head: str, other: str) -> list[tuple[Pattern, bool]]:
+        """The patterns that join two labels, and whether the first is the source."""
+        return self._between.get((head, other), [])
+
+    def is_symmetric(self, pattern: Pattern) -> bool:
+        is_level = pattern.source == pattern.target
+        return is_level and self.vocabulary.verbs[pattern.type].is_symmetric
+
+    def may_be_verb(self, atom: Atom) -> bool:
+        word = atom.word
+        if word is None:
+            return False
+        may_guess = self._guesser and "v" in word.parts and not (word.labels or atom.has("THE"))
+        return bool(word.types or word.is_vague or may_guess)
+
+    def is_role(self, word: Word | None, label: str) -> bool:
+        """Whether a noun is known only through a relation, as "director" is."""
+        return word is not None and label not in self.labels(word)
+
+    def _heads(self, atom: Atom) -> list[Meaning]:
+        if atom.name and (link := atom.name.link):
+            return [
+                Meaning(cost, n.type, Anchor(n.id, n.name), atom, (n,), (link.said(n),))
+                for n, cost in atom.name.nodes.items()
+            ]
+        if atom.is_pronoun:
+            costs = self.vocabulary.as_people if atom.has("WHO") else {}
+            return [
+                Meaning(costs.get(label, 0.0), label, All(label), atom)
+                for label in self.vocabulary.labels
+            ]
+        if (word := atom.word) is None:
+            return []
+        is_noun = word.parts[:1] == "n" or atom.has("THE", "OWN", "THEIR", "WHOSE", "OPENER", "CO")
+        # "The budget of X" is a property that the graph lacks, however much it sounds like a label.
+        is_property = not word.is_plural and (atom.after[:1] == ["OF"] or atom.has("OWN"))
+        is_guess = not (word.labels or word.is_person)
+        roles = self._roles(word) if is_noun and not word.labels else {}
+        return [
+            Meaning(
+                cost, label, All(label), atom, notes=taken_as(word.text, label, cost),
+                is_shaky=is_guess and (cost > _GOOD_GUESS or is_property),
+            )
+            for label, cost in self.labels(word).items()
+        ] + [Meaning(cost, label, All(label), atom) for label, cost in roles.items()
+             if label not in self.labels(word)]  # fmt: skip
+
+    def _labels(self, word: Word) -> dict[str, float]:
+        if word.labels or "n" not in word.parts or word.is_any or word.is_participle:
+            return dict(word.labels)
+        if word.is_person:
+            return {label: 0.3 for label, cost in self.vocabulary.as_people.items() if not cost}
+        is_known = word.cost < 1
+        return self._guesser.labels(word) if self._guesser and not is_known else {}
+
+    def leanings(self, word: Word) -> dict[str, float]:
+        return self._guesser.leanings(word) if self._guesser else {}
+
+    def _roles(self, word: Word) -> dict[str, float]:
+        if "n" not in word.parts or word.is_participle or word.is_any:
+            return {}
+        if not word.types:
+            return self.leanings(word) if "v" in word.parts else {}
+        ends = (
+            pattern.source if self._source_is_agent(word, pattern) else pattern.target
+            for pattern in self.vocabulary.schema.patterns
+            if pattern.type in word.types
+        )
+        return dict.fromkeys(ends, 0.0)
+
+    def titled(
+        self, name: Atom, title: Atom, *, is_announced: bool = False, may_be_plural: bool = False
+    ) -> list[Meaning]:
+        """A name's meanings that fit the noun beside it. After "the", any noun is believed."""
+        word, heads = title.word, self.heads(name)
+        if word is None or (word.is_plural and not may_be_plural):
+            return []
+        costs = self.labels(word)
+        is_told_apart = len({head.label for head in heads}) == 1
+        if is_announced and not word.labels and "n" in word.parts and word.cost > 0.6:
+            costs = {head.label: 2 * _ANY_TITLE for head in heads if is_told_apart} | costs
+        return [
+            replace(head, cost=head.cost + costs[head.label] / 2)
+            for head in heads
+            if head.label in costs
+        ]
+
+    def type_cost(self, word: Word, pattern: Pattern) -> float | None:
+        """What it costs to take a word for this pattern's type."""
+        if pattern.type in word.types:
+            preposition = self.vocabulary.verbs[pattern.type].preposition
+            is_said = (
+                preposition in ("", "by", *word.text.split()) or preposition.upper() in self._tags
+            )
+            is_contested = list(word.types.values()).count(word.types[pattern.type]) > 1
+            return word.types[pattern.type] + _WRONG_PREPOSITION * (is_contested and not is_said)
+        if word.is_vague:
+            return _VAGUE + (0.6 if word.cost < 0.2 else 0.0)
+        may_guess = self._guesser and not word.labels and word.cost > 0.6
+        return self._guesser.type_cost(word, pattern) if self._guesser and may_guess else None
+
+    def joins(self, head: Meaning, modifier: Modifier, other: Meaning) -> Iterator[Join]:
+        patterns = self.between(head.label, other.label)
+        if modifier.verb and (word := modifier.verb.word):
+            found = list(self._by_word(word, patterns, _head_is_agent(modifier, word), head))
+            if word.is_any and len(patterns) > 1:
+                yield Join(_VAGUE - 0.05, None, is_named=False)
+                found = [join for join in found if join.cost < _VAGUE]
+            floor = min((join.cost for join in found), default=0) if modifier.is_borrowed else 0
+            yield from (replace(join, cost=join.cost - floor) for join in found)
+            return
+        # With no verb, either noun may name the relation, or the labels may leave only one.
+        for bearer, head_is_agent in ((head, True), (other, False)):
+            word = bearer.head.word
+            if word and (word.types or self.is_role(word, bearer.label)) and not word.is_any:
+                # An employer employs, but a target is targeted.
+                is_doer = bool(word.types or re.search("(er|or|ant|ist)s?$", word.text))
+                yield from self._by_word(word, patterns, head_is_agent == is_doer, None)
+            if self.is_role(head.head.word, head.label):
+                return
+        if self.is_role(other.head.word, other.label) and other.is_bare:
+            return
+        for pattern, head_is_source in patterns:
+            is_unnamed = not self.vocabulary.verbs[pattern.type].content
+            if head.label != other.label or is_unnamed or self.is_symmetric(pattern):
+                cost = _UNSAID + head.head.is_pronoun + (head.label == other.label)
+                yield Join(cost - 0.6 * is_unnamed, pattern, head_is_source, is_named=False)
+
+    def fellows(self, head: Meaning, modifier: Modifier) -> Iterator[Join]:
+        """The edges that two of a kind may both have: "acted with X", "X's co-authors"."""
+        atom = modifier.verb or head.head
+        is_together = atom.has("CO") or (modifier.verb is not None and "WITH" in atom.after)
+        if not is_together or atom.word is None:
+            return
+        patterns = [p for p in self.vocabulary.schema.patterns if p.type in atom.word.types]
+        if all(pattern.source != pattern.target for pattern in patterns):
+            for pattern in patterns:
+                is_source = self._source_is_agent(atom.word, pattern)
+                if head.label == (pattern.source if is_source else pattern.target):
+                    yield Join(atom.word.types[pattern.type] + 0.3, pattern, is_source)
+
+    def _by_word(
+        self,
+        word: Word,
+        patterns: list[tuple[Pattern, bool]],
+        head_is_agent: bool | str,
+        head: Meaning | None,
+    ) -> Iterator[Join]:
+        """`head_is_agent` may be "source" or "target" instead, where the question says so."""
+        for pattern, head_is_source in patterns:
+            if (cost := self.type_cost(word, pattern)) is None:
+                continue
+            if isinstance(head_is_agent, str):
+                fits = head_is_source == (head_is_agent == "source")
+            else:
+                fits = (head_is_source == self._source_is_agent(word, pattern)) == head_is_agent
+            is_loose = pattern.type not in word.types and word.is_vague
+            if not (fits or is_loose or self.vocabulary.verbs[pattern.type].is_symmetric):
+                # "Genes localized to X" may run either way; "who directed X" may not.
+                has_reverse = sum(each.type == pattern.type for each, _ in patterns) > 1
+                is_stated = head is None or head.head.is_pronoun
+                if has_reverse or (is_stated and (pattern.type in word.types or head is None)):
+                    continue
+                cost += _WRONG_WAY
+            yield Join(
+                cost, pattern, head_is_source, taken_as(word.text, pattern.type, cost), not is_loose
+            )
+
+    def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
+        verb = self.vocabulary.verbs[pattern.type]
+        return verb.source_is_agent != (pattern.type in word.converse)
+
+
+def _head_is_agent(modifier: Modifier, word: Word) -> bool | str:
+    verb = modifier.verb
+    assert verb is not None
+    ways = modifier.gap if verb.has("THROUGH") else verb.after
+    is_edge = verb.has("THROUGH", "EDGE", "TYPED") or "EDGE" in verb.after
+    if is_edge and ("TO" in ways or "FROM" in ways):  # "An edge of type T to X".
+        return "source" if "TO" in ways else "target"
+    is_noun = word.parts[:1] == "n" and ("v" not in word.parts or verb.has("THE", "WHOSE", "AS"))
+    if modifier.order == "verb last":
+        return modifier.is_passive and not is_noun
+    if is_noun and modifier.phrase:  # "Is the manager of X", but "whose manager is X".
+        return any(tag in verb.after for tag in ("OF", "TO", "FOR", "WITH", "IN", "AT"))
+    is_done_to = not modifier.phrase and word.is_participle and not verb.has("HAVE")
+    return not (modifier.is_passive or (is_done_to and (modifier.is_left or verb.has("BE"))))
