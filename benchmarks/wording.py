@@ -3,11 +3,10 @@
 Usage: python benchmarks/wording.py DATA [SET...] [--misses]
 
 DATA is the folder with questions/, ckg/, hetionet/ and movies/. A graph that is not in KG_HOME is
-loaded there, and kept. With no SET, all are scored.
+loaded there, and kept. With no SET, all are scored. The misses of held-out sets are never shown.
 """
 
 import argparse
-import hashlib
 import json
 import statistics
 import tempfile
@@ -26,9 +25,10 @@ from kgplatform.ingest.sources import find_sources
 Case = dict[str, Any]
 
 PUBLIC = ("learning-graphs", "hetionet", "movies")
+HELD_OUT = "held_out/"
 NAMES = [
-    *(f"{name}:{half}" for name in PUBLIC for half in "ab"),
-    *sorted(path.stem for path in SETS.glob("*.txt")),
+    *PUBLIC,
+    *sorted(p.relative_to(SETS).with_suffix("").as_posix() for p in SETS.rglob("*.txt")),
 ]
 
 
@@ -54,15 +54,10 @@ class Graphs:
 
 
 def cases_of(name: str, data: Path, graphs: Graphs) -> Iterator[Case]:
-    """A public file is halved by a hash of the question: `:a` to develop on, `:b` to hold out."""
-    file, _, half = name.partition(":")
-    if not half:
-        yield from read_set(name, graphs.oracle)
-        return
-    for line in (data / "questions" / f"{file}.jsonl").read_text(encoding="utf-8").splitlines():
-        case = json.loads(line)
-        if "ab"[hashlib.sha256(case["question"].encode()).digest()[0] % 2] == half:
-            yield case
+    if name not in PUBLIC:
+        return read_set(name, graphs.oracle)
+    lines = (data / "questions" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return map(json.loads, lines)
 
 
 def verdict(case: Case, answer: Answer) -> str:
@@ -110,8 +105,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*", help=f"of {', '.join(NAMES)}; a+b pools two")
     parser.add_argument("--detail", action="store_true", help="by category and style")
-    parser.add_argument("--misses", action="store_true", help="a set seen so is no longer held out")
-    arguments = parser.parse_args()
+    parser.add_argument("--misses", action="store_true", help="of the development sets")
+    arguments = parser.parse_intermixed_args()
     print("| Set | Questions | Right | Wrong | Declined | Groups all right | Median ms |")
     with KnowledgeBase() as kb, tempfile.TemporaryDirectory() as scratch:
         graphs = Graphs(kb, arguments.data, Path(scratch))
@@ -122,7 +117,7 @@ def main() -> None:
             for case in cases:
                 answer = kb.ask(case["question"], case["domain"], retriever="ckg")
                 case |= {"verdict": verdict(case, answer), "seconds": answer.usage.seconds}
-                if arguments.misses and case["verdict"] != "right":
+                if arguments.misses and HELD_OUT not in name and case["verdict"] != "right":
                     said = answer.reading or answer.text[:300]
                     print(f"{case['verdict'].upper()}: {case['question']}\n    {said}")
             report(name, cases, in_detail=arguments.detail)

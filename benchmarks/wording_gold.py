@@ -7,7 +7,8 @@ on a stack, separated by ` | `; it shares no code with the planner or the Cypher
     Name, :Label, :     push a node, a label's nodes, or every node
     >T  <T  ~T          follow edges of type T out, in or either way; >T* at any depth
     &  -  +             intersect, subtract or join the top two sets
-    key>5  key=word     keep the nodes that pass
+    key>5  key=word     keep the nodes that pass; after "where", the edges of that step
+    get key             the nodes' values
     roots               keep the nodes with no edge out
     top >T, top key     keep the nodes with the most neighbours, or the highest value
     edges [T|!T]        the edges between the top two sets
@@ -31,22 +32,26 @@ from kgplatform.graph import Graph
 
 SETS = Path(__file__).with_name("wording_sets")
 INVENTED = tomllib.loads((SETS / "graphs.toml").read_text(encoding="utf-8"))
+_TEST = re.compile(r"(\w+)([<=>])(\w+)")
 
 
 def write_invented(name: str, folder: Path) -> Path:
     spec, draw = INVENTED[name], random.Random(name)
     names = {label: text.split(", ") for label, text in spec["nodes"].items()}
-    nodes = [
-        {"id": node, "name": node, "kind": label}
-        | {
+
+    def properties(owner: str) -> dict[str, Any]:
+        return {
             key: draw.randint(*values) if isinstance(values[0], int) else draw.choice(values)
-            for key, values in spec.get("properties", {}).get(label, {}).items()
+            for key, values in spec.get("properties", {}).get(owner, {}).items()
         }
+
+    nodes = [
+        {"id": node, "name": node, "kind": label} | properties(label)
         for label in names
         for node in names[label]
     ]
     edges = [
-        {"source": node, "type": edge_type, "target": other}
+        {"source": node, "type": edge_type, "target": other} | properties(edge_type)
         for source, edge_type, target, most in spec["edges"]
         for node in names[source]
         for other in draw.sample(
@@ -66,8 +71,10 @@ class Oracle:
     def __init__(self, graph: Graph) -> None:
         self._nodes = {node[0]: node for node in graph.nodes}
         self._edges: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-        columns = graph.edges.sources, graph.edges.types, graph.edges.targets
-        for source, edge_type, target in zip(*columns, strict=True):
+        self._properties: dict[tuple[str, ...], dict[str, Any]] = {}
+        for source, edge_type, target, properties in graph.edges:
+            if properties:
+                self._properties[source, edge_type, target] = properties
             self._edges[source, ">"].append((edge_type, target))
             self._edges[target, "<"].append((edge_type, source))
 
@@ -79,6 +86,8 @@ class Oracle:
                 return [None]
             if step == "path":
                 return self._paths(*stack)
+            if step.startswith("get "):
+                return [[str(self._nodes[node][3][step[4:]]) for node in stack.pop()]]
             stack.append(self._apply(step, stack))
         (result,) = stack
         if isinstance(result, int):
@@ -86,11 +95,13 @@ class Oracle:
         return [[self._named(each) for each in sorted(result)]]
 
     def _apply(self, step: str, stack: list[Any]) -> Any:
+        step, _, where = step.partition(" where ")
         word, _, argument = step.partition(" ")
         if step in ("&", "-", "+", "has") or word == "edges":
             second, first = stack.pop(), stack.pop()
             if word == "edges":
-                return self._between(first, second, argument)
+                found = self._between(first, second, argument)
+                return {edge for edge in found if self._edge_passes(edge, where)}
             both = first & second
             return {"&": both, "-": first - second, "+": first | second, "has": bool(both)}[step]
         if step == "count":
@@ -101,14 +112,16 @@ class Oracle:
             scores = {node: self._score(node, argument) for node in stack.pop()}
             return {node for node in scores if scores[node] == max(scores.values())}
         if step[0] in "<>~":
-            return self._follow(stack.pop(), step)
-        if test := re.fullmatch(r"(\w+)([<=>])(\w+)", step):
-            return {node for node in stack.pop() if self._passes(node, *test.groups())}
+            return self._follow(stack.pop(), step, where)
+        if _TEST.fullmatch(step):
+            return {node for node in stack.pop() if _passes(self._nodes[node][3], step)}
         if step[0] == ":":
             return {i for i, _, labels, _ in self._nodes.values() if step[1:] in ("", *labels)}
-        return {i for i, name, _, _ in self._nodes.values() if name == step}
+        if named := {i for i, name, _, _ in self._nodes.values() if name == step}:
+            return named
+        raise ValueError(f"No node is called '{step}'.")
 
-    def _follow(self, nodes: set[str], step: str) -> set[str]:
+    def _follow(self, nodes: set[str], step: str, where: str = "") -> set[str]:
         found: set[str] = set()
         frontier = nodes
         while frontier:
@@ -118,21 +131,19 @@ class Oracle:
                 for way in step[0].replace("~", "<>")
                 for edge_type, other in self._edges[node, way]
                 if edge_type == step[1:].rstrip("*")
+                if self._edge_passes((node, edge_type, other)[:: 1 if way == ">" else -1], where)
             }
             frontier = reached - found if step.endswith("*") else set()
             found |= reached
-        return found
+        return found - nodes if step.endswith("*") else found
 
     def _score(self, node: str, measure: str) -> Any:
         if measure[0] in "<>~":
             return len(self._follow({node}, measure))
         return self._nodes[node][3].get(measure, 0)
 
-    def _passes(self, node: str, key: str, operator: str, text: str) -> bool:
-        value: Any = self._nodes[node][3].get(key)
-        if value is None or operator == "=":
-            return str(value) == text
-        return bool(value < int(text) if operator == "<" else value > int(text))
+    def _edge_passes(self, edge: tuple[str, ...], test: str) -> bool:
+        return not test or _passes(self._properties.get(edge, {}), test)
 
     def _between(self, first: set[str], second: set[str], wanted: str) -> set[tuple[str, ...]]:
         return {
@@ -154,6 +165,14 @@ class Oracle:
         if isinstance(element, tuple):
             return [self._named(element[0]), element[1], self._named(element[2])]
         return self._nodes[element][1]
+
+
+def _passes(properties: dict[str, Any], test: str) -> bool:
+    key, operator, text = _TEST.findall(test)[0]
+    value = properties.get(key)
+    if value is None or operator == "=":
+        return str(value) == text
+    return bool(value < int(text) if operator == "<" else value > int(text))
 
 
 def read_set(name: str, oracle_of: Callable[[str], Oracle]) -> Iterator[dict[str, Any]]:

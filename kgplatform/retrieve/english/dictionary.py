@@ -98,7 +98,7 @@ def _base_forms(word: str) -> list[str]:
 def _entry(word: str) -> Entry | None:
     lines = _lines()
     index = bisect_left(lines, word)
-    cells = [*lines[index].split("\t"), "", "", "", ""] if index < len(lines) else [""]
+    cells = [*lines[index].split("\t"), *[""] * 5] if index < len(lines) else [""]
     if not word or cells[0] != word:
         return None
     return Entry(word, cells[1], *(tuple(filter(None, cell.split(","))) for cell in cells[2:6]))
