@@ -120,8 +120,8 @@ def test_a_large_answer_costs_no_more_than_a_small_one(model, ask, load):
     [
         ("What depends on Slope?", "ckg", "answered"),
         ("What are the prerequisites for Zebra?", "ckg", "not_found"),
-        ("Slope rests upon what?", "text2cypher", "not_found"),
-        ("Which things need Limit but not Slope", "cot-agent", "not_found"),
+        ("Which prerequisite of Slope is hardest?", "text2cypher", "not_found"),
+        ("Which easy things need Limit but not Slope", "cot-agent", "not_found"),
     ],
 )
 def test_auto_says_which_ran_and_why(model, ask, course, question, retriever, status):
@@ -136,7 +136,7 @@ def test_auto_says_which_ran_and_why(model, ask, course, question, retriever, st
 
 
 def test_auto_without_a_model_gives_a_hint(kb, course):
-    answer = kb.ask("Slope rests upon what?", course)
+    answer = kb.ask("Which prerequisite of Slope is hardest?", course)
     assert (answer.status, "KG_MODEL" in answer.text) == ("unsupported", True)
 
 

@@ -192,6 +192,8 @@ def _attempt(
     unknown = [sentence.tokens[item.places[0]].text for item in items if item.tag == UNKNOWN]
     is_a_set = not found or found[0].is_a_set
     blocking = [token.text for token in qualifiers(items, sentence, is_a_set=is_a_set)]
+    if found and found[0].plan.returns == "details":  # Too little is left to bear a guess out.
+        blocking = unknown
     attempt = _Attempt(names, found, unknown, blocking, penalty)
     return attempt if names or category else replace(attempt, penalty=penalty + 0.1)
 
