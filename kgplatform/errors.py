@@ -15,6 +15,10 @@ class UsageError(KgError):
     """The arguments are incomplete or contradict each other."""
 
 
+class LimitError(KgError):
+    """A question is longer than any that is taken."""
+
+
 class ServerError(KgError):
     """Neo4j could not be fetched, started or reached."""
 

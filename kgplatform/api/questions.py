@@ -9,9 +9,10 @@ from kgplatform.answer.asking import Asker, failure
 from kgplatform.answer.prose import FOR_USERS
 from kgplatform.api.connection import Connection, PathLike
 from kgplatform.config import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
-from kgplatform.errors import DomainError, UsageError
+from kgplatform.errors import DomainError, InputError, LimitError, UsageError
 from kgplatform.evidence import Cypher, Node
 from kgplatform.ingest.synonyms import read_synonyms
+from kgplatform.limits import require_short
 from kgplatform.models.model import no_model
 from kgplatform.plan import Plan
 from kgplatform.retrieve.context import Options
@@ -31,6 +32,7 @@ class Questions(Connection):
         self, text: str, domain: str | None = None, *, k: int = 10, embedder: str | None = None
     ) -> Rows:
         """The k nearest nodes, an exact name first."""
+        require_short(text)
         return self._catalog.read(self._chosen(domain), lambda d: search(d, text, k, embedder))
 
     def ask(
@@ -45,6 +47,7 @@ class Questions(Connection):
         relevance_filter: bool = True,
     ) -> Answer:
         """With `prose` as "direct" or "refine", the model writes the text from the evidence."""
+        require_short(question)
         chosen = retriever_named(retriever)
         if prose not in (None, *FOR_USERS):
             raise UsageError(f"--prose takes one of: {', '.join(FOR_USERS)}.")
@@ -65,10 +68,12 @@ class Questions(Connection):
         from kgplatform.ingest.questions import read_entries
 
         asked = [(e.question, e.text("domain") or domain) for e in read_entries(Path(path))]
+        if not asked:
+            raise InputError.at(Path(path), None, 'is empty. Add a line like {"question": "..."}.')
         for question, name in asked:
             try:
                 yield self.ask(question, name, **options)
-            except DomainError as error:
+            except (DomainError, LimitError) as error:
                 yield failure(options.get("retriever", AUTO), error)
 
     def run(

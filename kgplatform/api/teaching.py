@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from kgplatform.api.connection import Connection, PathLike, several
 from kgplatform.errors import InputError, UsageError
+from kgplatform.limits import require_short
 from kgplatform.store.corpus import Corpus
 from kgplatform.store.domain import Domain
 
@@ -70,6 +71,7 @@ class Teaching(Connection):
         from kgplatform.teach.tutor import facts_for, with_reply
 
         strategy_named(strategy)
+        require_short(question or "")
         known, asked = _mastered(mastered, mastered_file), (question or "").strip()
         model = self._model("A tutoring reply") if tutor and self._settings.model.name else None
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
@@ -13,6 +13,7 @@ from kgplatform.errors import InputError
 from kgplatform.evidence import Cypher
 from kgplatform.graph import DEPENDS_ON
 from kgplatform.ingest.questions import Entry, files_in, read_entries
+from kgplatform.ingest.values import as_text
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +32,18 @@ def read_cases(path: Path, default_domain: str | None = None) -> list[Case]:
             continue
         for entry in entries:
             case = case_of(entry, default_domain)
-            if case.id in cases:  # A copied line must still be a case of its own.
-                case = replace(case, id=f"{case.id}@{file.name}:{entry.line}")
+            if case.id in cases:
+                case = set_apart(case, entry, cases)
             cases[case.id] = case
     if not cases:
         raise InputError.at(path, None, "holds no questions with answers.")
     return list(cases.values())
+
+
+def set_apart(case: Case, entry: Entry, taken: Mapping[str, Case]) -> Case:
+    """With an id of its own: a line may be a copy, and a JSON list may have all on one line."""
+    own = f"{case.id}@{entry.path.name}:{entry.line}"
+    return replace(case, id=f"{own}#{len(taken) + 1}" if own in taken else own)
 
 
 def write_cases(path: Path, cases: Iterable[Case]) -> None:
@@ -122,7 +129,7 @@ def _paper_gold(truth: tuple[str, ...], category: str, question: str) -> Gold:
 def _strings(values: Any) -> tuple[str, ...]:
     if not isinstance(values, list | tuple) or not all(isinstance(v, str | int) for v in values):
         raise TypeError(values)
-    return tuple(map(str, values))
+    return tuple(map(as_text, values))
 
 
 def _triples(values: Sequence[Any]) -> tuple[tuple[str, str, str], ...]:

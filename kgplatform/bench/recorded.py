@@ -1,12 +1,11 @@
 """Makes a run of answers that some other system recorded as prose."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from kgplatform.bench import metrics
 from kgplatform.bench.cases import Case
 from kgplatform.bench.outcomes import Outcome
-from kgplatform.bench.question_files import case_of
+from kgplatform.bench.question_files import case_of, set_apart
 from kgplatform.bench.runs import Run
 from kgplatform.errors import InputError
 from kgplatform.ingest.questions import Entry, files_in, read_entries
@@ -20,7 +19,7 @@ def import_recorded(root: Path, path: Path) -> Run:
         case, system = case_of(entry, "recorded"), entry.text("system") or stem_of(entry.path)
         # Files may reuse an id for another question or another gold; each answer keeps its own.
         if (system, case.id) in outcomes or cases.get(case.id, case) != case:
-            case = replace(case, id=f"{case.id}@{entry.path.name}:{entry.line}")
+            case = set_apart(case, entry, cases)
         cases[case.id] = case
         outcomes[system, case.id] = _outcome(entry, system, case)
     if not outcomes:

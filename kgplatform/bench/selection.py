@@ -98,9 +98,23 @@ def _from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> Questio
             ", ".join(missing),
         )
     cases = [replace(case, domain=loaded.get(key_of(case.domain), case.domain)) for case in cases]
+    for name in {case.domain for case in cases} - set(missing):
+        _warn_of_unknown_names(catalog.open(name), [case for case in cases if case.domain == name])
     is_ckg = all(case.category in (T1, T2, T3, T4, T5) for case in cases)
     is_structural = all(case.category in structural.CATEGORIES for case in cases)
     return QuestionSet("ckg" if is_ckg else "structural" if is_structural else "questions", cases)
+
+
+def _warn_of_unknown_names(domain: Domain, cases: list[Case]) -> None:
+    """A slip in a file would otherwise count against every retriever, unnoticed."""
+    known = {node.name for node in domain.nodes.values()}
+    named = ((c.id, name) for c in cases if c.gold.by_name for name in c.gold.nodes or ())
+    if unknown := [(case, name) for case, name in named if name not in known]:
+        log.warning(
+            "%s expected name(s) are not in %s, such as '%s' in %s. "
+            "Spell names as the domain does, and in a table put | between them.",
+            *(len(unknown), domain.name, unknown[0][1], unknown[0][0]),
+        )
 
 
 def _restricted(cases: list[Case], domains: list[str], path: Path) -> list[Case]:

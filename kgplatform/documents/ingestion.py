@@ -20,7 +20,7 @@ from kgplatform.documents.settling import settle
 from kgplatform.documents.storing import begin_text, store_documents
 from kgplatform.errors import DomainError, InputError
 from kgplatform.graph import Graph
-from kgplatform.ingest.text import read_bytes
+from kgplatform.ingest.unpacking import read_bytes
 from kgplatform.models.session import Meter, Session
 from kgplatform.progress import progress
 from kgplatform.store import upkeep

@@ -1,6 +1,6 @@
 """The types and relations that an extraction is bound to, from a JSON or TOML file."""
 
-import tomllib
+import reprlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,9 @@ from typing import Any
 from kgplatform.errors import InputError
 from kgplatform.ingest.json_text import read_json
 from kgplatform.ingest.table import spelling
-from kgplatform.ingest.text import read_text, suffix_of
+from kgplatform.ingest.text import read_code, suffix_of
+from kgplatform.ingest.toml_text import parse_toml
+from kgplatform.ingest.values import as_text
 
 _TYPES = ("types", "entities", "entitytypes", "concepts", "classes", "nodetypes")
 _RELATIONS = ("relations", "relationships", "relationtypes", "relationshiptypes", "properties")
@@ -44,8 +46,15 @@ def read_ontology(path: Path) -> Ontology:
     predicates = [_entry(path, each) for each in _listed(path, document, _RELATIONS)]
     if not predicates:
         raise InputError.at(path, None, f"names no relation. {_EXAMPLE}")
-    types += [end for each in predicates for end in (each.source, each.target) if end]
-    return Ontology(tuple(dict.fromkeys(types)), tuple(dict.fromkeys(predicates)))
+    # A type has one spelling: the first that the file gives it.
+    spelt: dict[str, str] = {}
+    for name in [*types, *(end for each in predicates for end in (each.source, each.target))]:
+        spelt.setdefault(name.casefold(), name)
+    bound = (
+        Predicate(each.name, spelt[each.source.casefold()], spelt[each.target.casefold()])
+        for each in predicates
+    )
+    return Ontology(tuple(filter(None, spelt.values())), tuple(dict.fromkeys(bound)))
 
 
 def _document(path: Path) -> Any:
@@ -53,10 +62,7 @@ def _document(path: Path) -> Any:
         return read_json(path)
     if suffix_of(path) != ".toml":
         raise InputError.at(path, None, f"is not .json or .toml. {_EXAMPLE}")
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError.at(path, None, f"is not valid TOML: {error}. Correct it there.") from error
+    return parse_toml(path, read_code(path))
 
 
 def _listed(path: Path, document: Any, keys: tuple[str, ...]) -> list[Any]:
@@ -73,9 +79,9 @@ def _entry(path: Path, entry: Any) -> Predicate:
         for keys in (("name", "label"), ("source", "domain", "from"), ("target", "range", "to"))
     )
     if not all(isinstance(text, str) for text in (name, source, target)) or not name.strip():
-        message = f"the entry {entry!r:.80} needs a name, and types as text. {_EXAMPLE}"
+        message = f"the entry {reprlib.repr(entry)} needs a name, and types as text. {_EXAMPLE}"
         raise InputError.at(path, getattr(entry, "line", None), message)
-    return Predicate(name.strip(), source.strip(), target.strip())
+    return Predicate(*map(as_text, (name, source, target)))
 
 
 def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:

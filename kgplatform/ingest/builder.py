@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kgplatform.errors import Problem
-from kgplatform.graph import Graph, Value, fingerprint, is_reserved_key, is_reserved_label
-from kgplatform.ingest.values import storable, without_decimals
+from kgplatform.errors import InputError, Problem
+from kgplatform.graph import CATEGORY, Graph, Value, fingerprint, is_reserved_key, is_reserved_label
+from kgplatform.ingest.table import Table
+from kgplatform.ingest.values import as_text, storable, without_decimals
+from kgplatform.limits import COLUMNS, NAME_CHARACTERS
 from kgplatform.text import ImportedText
 
 DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "RELATED_TO"
-LONGEST_NAME = 1_000
 
 _IDENTITY_KEYS = ("domain", "id", "name")
 
@@ -41,6 +42,8 @@ class GraphBuilder:
         self._edges: set[tuple[str, ...]] = set()
         self._repeats: list[tuple[Path, int | None]] = []
         self._renamed: set[str] = set()
+        self._keys: set[str] = set()
+        self._first_uses: dict[tuple[str, str], tuple[Path, int | None]] = {}
 
     @property
     def errors(self) -> list[Problem]:
@@ -52,10 +55,12 @@ class GraphBuilder:
     def warn(self, path: Path, line: int | None, message: str) -> None:
         self._reading.warnings.append(Problem(path, line, message))
 
-    def report(self, problems: Iterable[Problem], damaged_ids: Iterable[str] = ()) -> None:
-        """Add errors. References to the ids on those damaged rows will not be errors as well."""
-        self._reading.errors.extend(problems)
-        self._damaged.update(damaged_ids)
+    def report(self, table: Table, id_column: int | None = None) -> None:
+        """Add its faults. References to the ids on its damaged rows will not be errors as well."""
+        self._reading.errors += table.problems
+        self._reading.warnings += table.warnings
+        if id_column is not None:
+            self._damaged.update(as_text(cells[id_column]) for _, cells in table.damaged)
 
     def resolve(self, reference: str) -> str | None:
         """The id that a reference means, allowing for `7.0` or `7` where the id is `007`."""
@@ -74,7 +79,7 @@ class GraphBuilder:
         properties: Mapping[str, Any],
     ) -> None:
         labels = tuple(sorted(set(filter(None, labels)))) or (DEFAULT_LABEL,)
-        name = unicodedata.normalize("NFC", name or node_id)
+        name = as_text(name) or node_id
         if problem := self._node_problem(node_id, name, labels):
             self.error(path, line, problem)
             self._damaged.add(node_id)
@@ -86,6 +91,10 @@ class GraphBuilder:
         own = self._own(path, line, properties, _IDENTITY_KEYS)
         self._reading.graph.nodes.append(node_id, name, labels, own)
         self._reading.node_places.append((path, line))
+        for label in labels:
+            self._first_uses.setdefault(("label", label), (path, line))
+        if isinstance(category := own.get(CATEGORY), str):
+            self._first_uses.setdefault((CATEGORY, category), (path, line))
 
     def add_edge(
         self,
@@ -100,9 +109,11 @@ class GraphBuilder:
         if start is None or end is None:
             self.unknown(path, line, source if start is None else target)
             return
-        if len(edge_type) > LONGEST_NAME or "\0" in edge_type:
-            self.error(path, line, "the edge's type is not a short piece of text. Correct it.")
-            return
+        if ("type", edge_type) not in self._first_uses:
+            if problem := _text_problem([edge_type]):
+                self.error(path, line, problem)
+                return
+            self._first_uses["type", edge_type] = path, line
         own = self._own(path, line, properties, ()) if properties else {}
         edge = (start, edge_type or DEFAULT_TYPE, end)
         identity = (*edge, fingerprint(own)) if own else edge
@@ -125,10 +136,19 @@ class GraphBuilder:
         if self._repeats:
             more = f", as are {len(self._repeats) - 1} more" if len(self._repeats) > 1 else ""
             self.warn(*self._repeats[0], f"this edge is a repeat{more}. Each is stored once.")
+        self._warn_of_near_spellings()
         if not self._rows and not reading.errors:
             self.error(path, None, "has no nodes. Add at least one.")
         reading.errors.sort(key=lambda problem: (problem.path, problem.line or 0))
         return reading
+
+    def _warn_of_near_spellings(self) -> None:
+        first: dict[tuple[str, str], str] = {}
+        for (kind, name), place in self._first_uses.items():
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (other := first.setdefault((kind, plain), name)) != name:
+                message = f"the {kind} '{name}' is kept apart from '{other}'."
+                self.warn(*place, f"{message} If they are one, spell them alike.")
 
     def _node_problem(self, node_id: str, name: str, labels: tuple[str, ...]) -> str | None:
         if not node_id:
@@ -139,12 +159,10 @@ class GraphBuilder:
                 f"repeated id '{node_id}', first used on line {line} of {path.name}. "
                 "Give each entry an id of its own."
             )
-        if max(map(len, (node_id, name, *labels))) > LONGEST_NAME:
-            return (
-                f"an id, name or label is over {LONGEST_NAME:,} characters. Is a quote left open?"
-            )
+        if problem := _text_problem([node_id, name, *labels]):
+            return problem
         for label in labels:
-            if is_reserved_label(label) or "\0" in label:
+            if is_reserved_label(label):
                 return f"the label '{label}' is reserved for kgplatform's own use. Rename it."
         return None
 
@@ -152,6 +170,13 @@ class GraphBuilder:
         self, path: Path, line: int | None, properties: Mapping[str, Any], taken: tuple[str, ...]
     ) -> dict[str, Value]:
         values = storable(properties)
+        if not self._keys.issuperset(values):
+            self._keys.update(values)
+            if len(self._keys) > COLUMNS:
+                message = f"the graph is over the limit of {COLUMNS:,} different properties."
+                raise InputError.at(path, line, f"{message} Keep such data in a list.")
+            if problem := _text_problem(list(values)):
+                raise InputError.at(path, line, problem)
         for key in [key for key in values if key in taken or is_reserved_key(key) or not key]:
             renamed = f"source_{key}"
             while renamed in values:
@@ -164,6 +189,17 @@ class GraphBuilder:
                 )
                 self.warn(path, line, message)
         return values
+
+
+def _text_problem(names: list[str]) -> str | None:
+    if max(map(len, names)) > NAME_CHARACTERS:
+        return (
+            f"an id, name, label, type or key is over the limit of {NAME_CHARACTERS:,} characters. "
+            "Shorten it, or close a quote that was left open."
+        )
+    if any("\0" in name for name in names):
+        return "an id, name, label, type or key has a NUL character. Remove it."
+    return None
 
 
 def _number(text: str) -> str:

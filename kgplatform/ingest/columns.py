@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from kgplatform.ingest.builder import GraphBuilder
 from kgplatform.ingest.table import Table
+from kgplatform.ingest.text import suffix_of
 from kgplatform.ingest.values import PARSERS, has_unclear_separator, inferred, odd_one_out, parsed
+from kgplatform.limits import NAME_CHARACTERS
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
 _HEADING = re.compile(r"(.*):(\w+(?:\[\])?)(?:\((.*)\))?(?:\{.*\})?", re.DOTALL)
@@ -22,6 +24,8 @@ class Heading(NamedTuple):
 
     @classmethod
     def parse(cls, cell: str) -> "Heading":
+        if ":" not in cell or len(cell) > NAME_CHARACTERS:
+            return cls(cell)
         match = _HEADING.fullmatch(re.sub(r"\{[^{}]*\}$", "", cell))
         role = match[2].lower() if match else ""
         if match and (role in _ROLES or role.removesuffix("[]") in PARSERS):
@@ -36,6 +40,9 @@ def property_rows(
     columns: list[tuple[str, Sequence[Any]]] = []
     seen: set[Heading] = set()
     for index in indexes:
+        if not table.has_name(index):
+            _refuse_nameless(table, index, builder)
+            continue
         heading = Heading.parse(table.header[index])
         if heading in seen:
             message = f"two columns are called '{heading.key}'. Rename or remove one."
@@ -51,6 +58,13 @@ def property_rows(
     )
 
 
+def _refuse_nameless(table: Table, index: int, builder: GraphBuilder) -> None:
+    rows = zip(table.lines, table.columns[index], strict=True)
+    line, cell = next(row for row in rows if row[1] != "")
+    message = f"'{cell}' is in column {index + 1}, which has no header. Give it one, or clear it."
+    builder.error(table.path, line, message)
+
+
 def _typed(
     table: Table, cells: list[Any], heading: Heading, builder: GraphBuilder
 ) -> Sequence[Any]:
@@ -62,16 +76,20 @@ def _typed(
             for line, cell in zip(table.lines, cells, strict=True)
         ]
     if table.delimiter is None:
-        return cells
-    decimal_comma = table.delimiter == ";"
-    if decimal_comma and has_unclear_separator(cells):
+        # In a workbook, numbers are often stored as text, or have a word among them.
+        kinds = {type(cell) for cell in cells if cell != ""}
+        if suffix_of(table.path) != ".xlsx" or not {str} <= kinds <= {str, int, float, bool}:
+            return cells
+        cells = list(map(str, cells))
+    if table.delimiter in (";", None) and has_unclear_separator(cells):
         builder.warn(
             table.path,
             table.header_line,
             f"'{heading.key}' is kept as text, since its separators could mark decimals or "
             f"thousands. Write plain numbers under the header {heading.key}:float.",
         )
-    values = inferred(cells, decimal_comma=decimal_comma)
+        return cells
+    values = inferred(cells, decimal_comma=table.delimiter == ";")
     if values is cells and (row := odd_one_out(cells)) is not None:
         message = (
             f"'{cells[row]}' is not a plain number, so all of '{heading.key}' is kept as text."

@@ -8,8 +8,8 @@ from pathlib import Path
 from kgplatform.errors import InputError
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.columns import Heading, property_rows
-from kgplatform.ingest.roles import edge_roles, labels_in, node_roles
-from kgplatform.ingest.table import Table, TableFile
+from kgplatform.ingest.roles import EDGE_TYPE_KEYS, EdgeRoles, edge_roles, labels_in, node_roles
+from kgplatform.ingest.table import Table, TableFile, position
 from kgplatform.ingest.text import stem_of
 from kgplatform.ingest.values import as_ids, as_text
 
@@ -80,7 +80,7 @@ def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
     found = node_roles(table.header)
     id_column = found.id or 0
     fallback = _space(table, id_column) or (named_by_file and _subject(table, NODE_FILE)) or ""
-    builder.report(table.problems, (as_text(cells[id_column]) for _, cells in table.damaged))
+    builder.report(table, id_column)
     ids = _qualify(
         as_ids(table.columns[id_column]), _space(table, id_column) if qualified else None
     )
@@ -98,7 +98,7 @@ def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
 
 
 def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
-    found = edge_roles(table.header)
+    found = _edge_roles_in(table)
     sources, targets = (
         _qualify(
             map(as_text, table.columns[end or 0]), _space(table, end or 0) if qualified else None
@@ -108,13 +108,25 @@ def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
     fallback = _subject(table, EDGE_FILE) if named_by_file else ""
     types = repeat(fallback) if found.type is None else map(as_text, table.columns[found.type])
     properties = property_rows(table, table.other_columns(found), builder)
-    builder.report(table.problems)
+    builder.report(table)
     for line, source, edge_type, target, values in zip(
         table.lines, sources, types, targets, properties, strict=False
     ):
         if found.type is not None and not edge_type:
             builder.error(table.path, line, "the edge has no type. Fill it in.")
         builder.add_edge(table.path, line, source, edge_type, target, values)
+
+
+def _edge_roles_in(table: Table) -> EdgeRoles:
+    """In Gephi's tables, Type says whether an edge has an arrow, and Label or Kind what it is."""
+    found = edge_roles(table.header)
+    if found.type is None or table.header[found.type] != "Type":
+        return found
+    if not set(map(str, table.columns[found.type])) <= {"Directed", "Undirected", "Mixed"}:
+        return found
+    named = (position(table.header, [key]) for key in (*EDGE_TYPE_KEYS, "label"))
+    full = (i for i in named if i not in (None, found.type) and "" not in table.columns[i or 0])
+    return found._replace(type=next(full, found.type))
 
 
 def _subject(table: Table, file_name: re.Pattern[str]) -> str:

@@ -9,7 +9,7 @@ from kgplatform.errors import InputError
 from kgplatform.ingest import lightrag, roles
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.table import position
-from kgplatform.ingest.text import read_bytes
+from kgplatform.ingest.unpacking import read_bytes
 from kgplatform.ingest.values import PARSERS, as_text, parsed, storable
 
 
@@ -63,7 +63,7 @@ def _add_node(builder: GraphBuilder, path: Path, node: _Element, values: dict[st
     labels = [label for index in found.labels for label in roles.labels_in(cells[index])]
     rest = {keys[index]: cells[index] for index in found.others(len(keys))}
     if as_text(rest.get("id")) == cells[0]:
-        del rest["id"]
+        rest.pop("id", None)
     builder.add_node(path, node.line, cells[0], name, labels, rest)
 
 
@@ -85,15 +85,18 @@ class _Document:
             message = f"this is not valid XML: {error}. Correct it there."
             raise InputError.at(path, parser.CurrentLineNumber, message) from error
         self._keys = {key.attributes.get("id", ""): key for key in self.elements["key"]}
+        self._defaults = {
+            kind: {
+                key_id: key.data["default"]
+                for key_id, key in self._keys.items()
+                if "default" in key.data and key.attributes.get("for", "all") in (kind, "all")
+            }
+            for kind in ("node", "edge")
+        }
 
     def values(self, element: _Element, kind: str, builder: GraphBuilder) -> dict[str, Any]:
-        defaults = {
-            key_id: key.data["default"]
-            for key_id, key in self._keys.items()
-            if "default" in key.data and key.attributes.get("for", "all") in (kind, "all")
-        }
         values = {}
-        for key_id, text in (defaults | element.data).items():
+        for key_id, text in (self._defaults[kind] | element.data).items():
             key = self._keys[key_id].attributes if key_id in self._keys else {}
             name = key.get("attr.name") or ("label" if "yfiles.type" in key else key_id)
             type_name = _type_name(key)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.errors import InputError
-from kgplatform.ingest import sheets
+from kgplatform.ingest import parquet
 from kgplatform.ingest.builder import Reading
 from kgplatform.ingest.extracted import ExtractedGraph
 from kgplatform.text import IMPORTED, Community
@@ -15,6 +15,8 @@ _TABLES = (
     *("entities", "relationships", "text_units", "documents"),
     *("communities", "community_reports", "nodes"),
 )
+_TEXTS = ("title", "type", "text", "summary", "full_content", "document_id")
+_LISTS = ("text_unit_ids", "document_ids", "entity_ids")
 _OLD_PREFIX = "create_final_"
 
 _Row = dict[str, Any]
@@ -65,16 +67,30 @@ def read(files: Sequence[Path]) -> Reading:
 def _is_graphrag(entities: Path) -> bool:
     """Tables of anyone's graph may have these names too."""
     try:
-        _, header = next(sheets.parquet(entities).rows())
+        _, header = next(parquet.rows(entities))
     except InputError:
         return True  # Reading it says what is wrong.
     return "text_unit_ids" in header
 
 
 def _rows(path: Path) -> Iterator[_Row]:
-    rows = sheets.parquet(path).rows()
+    rows = parquet.rows(path)
     _, header = next(rows)
-    return (dict(zip(map(str, header), cells, strict=True)) for _, cells in rows)
+    for line, cells in rows:
+        row = dict(zip(header, cells, strict=True))
+        for key, cell in row.items():
+            if cell != "" and not _fits(key, cell):
+                message = f"'{key}' does not hold what GraphRAG writes there. Run its index again."
+                raise InputError.at(path, line, message)
+        yield row
+
+
+def _fits(key: str, cell: object) -> bool:
+    if key in _LISTS:
+        return isinstance(cell, list) and all(isinstance(item, str) for item in cell)
+    if key == "level":
+        return isinstance(cell, int) or str(cell).removesuffix(".0").isdecimal()
+    return isinstance(cell, str) if key in _TEXTS else key != "id" or isinstance(cell, str | int)
 
 
 def _communities(tables: Mapping[str, list[_Row]], ids: Mapping[str, str]) -> list[Community]:
@@ -87,7 +103,7 @@ def _communities(tables: Mapping[str, list[_Row]], ids: Mapping[str, str]) -> li
     return [
         Community(
             id=f"community-{_number(row)}",
-            level=int(row.get("level") or 0),
+            level=int(float(row.get("level") or 0)),
             parent=None if row.get("parent", -1) in (-1, "") else f"community-{row['parent']}",
             members=sorted(map(str, members.get(_number(row), ())), key=lambda m: -degrees[m]),
             title=row.get("title", ""),

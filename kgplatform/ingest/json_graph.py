@@ -9,17 +9,12 @@ from kgplatform.graph import CONCEPT, DEPENDS_ON
 from kgplatform.ingest import curriculum, roles
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.categories import category_names_beside, names_of_groups
+from kgplatform.ingest.direction import runs_from_prerequisites
 from kgplatform.ingest.json_text import JsonObject, read_json
 from kgplatform.ingest.table import position, spelling
 from kgplatform.ingest.values import as_ids, as_text
 
-DIRECTION_KEY = "edge_direction"
-FROM_DEPENDENT = "dependent_to_prerequisite"
-FROM_PREREQUISITE = "prerequisite_to_dependent"
-
 _EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
-_FEWEST_EDGES_TO_TURN = 5
-_SHARE_TO_TURN = 0.9
 
 
 def read(path: Path) -> Reading:
@@ -42,9 +37,11 @@ def read(path: Path) -> Reading:
 
 
 def _entries(path: Path, document: Any, keys: Iterable[str]) -> list[JsonObject] | None:
-    entries = _take(dict(document), keys) if isinstance(document, Mapping) else None
-    if entries is None:
+    fields = dict(document) if isinstance(document, Mapping) else {}
+    found = [entries for key in keys if (entries := _take(fields, [key])) is not None]
+    if not found:
         return None
+    entries = next(filter(None, found), found[0])  # An empty "edges" may stand beside "links".
     if not isinstance(entries, list) or not all(isinstance(e, JsonObject) for e in entries):
         raise InputError.at(path, None, f"nodes and edges must be lists of objects. {_EXPECTED}")
     return entries
@@ -102,44 +99,10 @@ def _add_learning_graph(
     links = [_link(edge) for edge in edges]
     # An edge that calls itself DEPENDS_ON has already said which way it runs.
     untyped = [(source, target) for source, edge_type, target, _ in links if not edge_type]
-    turned = _runs_from_prerequisites(builder, path, document, ids, untyped)
-    for edge, (source, _, target, rest) in zip(edges, links, strict=True):
-        source, target = (target, source) if turned else (source, target)
+    turned = runs_from_prerequisites(builder, path, document.get("metadata"), ids, untyped)
+    for edge, (source, edge_type, target, rest) in zip(edges, links, strict=True):
+        source, target = (target, source) if turned and not edge_type else (source, target)
         builder.add_edge(path, edge.line, source, DEPENDS_ON, target, _with_nested_properties(rest))
-
-
-def _runs_from_prerequisites(
-    builder: GraphBuilder,
-    path: Path,
-    document: Mapping[str, Any],
-    ids: list[str],
-    links: Sequence[tuple[str, str]],
-) -> bool:
-    """Authors number prerequisites before what needs them, which shows how their arrows point."""
-    metadata = document.get("metadata")
-    declared = metadata.get(DIRECTION_KEY) if isinstance(metadata, Mapping) else None
-    if declared is not None:
-        if declared not in (FROM_DEPENDENT, FROM_PREREQUISITE):
-            message = f"{DIRECTION_KEY} must be {FROM_DEPENDENT} or {FROM_PREREQUISITE}."
-            builder.error(path, getattr(metadata, "line", None), message)
-        return bool(declared == FROM_PREREQUISITE)
-
-    ordered = sorted(ids, key=int) if all(node_id.isdecimal() for node_id in ids) else ids
-    rank = {node_id: index for index, node_id in enumerate(ordered)}
-    forward = sum(rank.get(source, 0) < rank.get(target, 0) for source, target in links)
-    if 2 * forward <= len(links):
-        return False
-    turned = len(links) >= _FEWEST_EDGES_TO_TURN and forward >= _SHARE_TO_TURN * len(links)
-    taken, other = "from the dependent to its prerequisite", FROM_PREREQUISITE
-    if turned:
-        taken, other = "reversed, from the prerequisite to its dependent", FROM_DEPENDENT
-    builder.warn(
-        path,
-        None,
-        f"{forward} of {len(links)} edges point to a later concept. They were read as {taken}. "
-        f'If that is wrong, add "metadata": {{"{DIRECTION_KEY}": "{other}"}}.',
-    )
-    return turned
 
 
 def _add_typed_graph(

@@ -49,7 +49,7 @@ def read(file: TableFile) -> Reading:
         dependencies,
         property_rows(table, table.other_columns([*roles, *further]), builder),
     )
-    builder.report(table.problems, (as_text(cells[id_column or 0]) for _, cells in table.damaged))
+    builder.report(table, id_column or 0)
     curriculum.add_concepts(builder, file.path, list(concepts), category_names_beside(file.path))
     return builder.finish(file.path)
 
@@ -70,19 +70,30 @@ def _table(file: TableFile) -> Table:
         raise InputError.at(file.path, None, message)
     if table := (tables[0] if tables else file.headerless(_usual_header_for)):
         return table
-    if file.has(lambda cells: len(cells) == 2 and position(cells, curriculum.ID_KEYS) == 0):
+    if file.has(_heads_a_bare_list) or file.headerless(_header_of_numbered_names):
         message = f"is a list of concepts, with no column of dependencies. {_EXPECTED}"
         raise InputError.at(file.path, None, message)
     raise file.unrecognised(_EXPECTED)
 
 
+def _heads_a_bare_list(cells: list[str]) -> bool:
+    is_numbered = len(cells) == 2 and position(cells, curriculum.ID_KEYS) == 0
+    return is_numbered or position(cells, curriculum.NAME_KEYS) is not None
+
+
+def _header_of_numbered_names(rows: list[list[str]]) -> list[str] | None:
+    is_list = rows and all(len(row) == 2 and row[0].isdigit() for row in rows)
+    return _USUAL_HEADER[:2] if is_list else None
+
+
 def _usual_header_for(rows: list[list[str]]) -> list[str] | None:
     """Rows that all start with a number and a name are the usual columns, without their header."""
-    if not rows or not all(
+    if all(len(row) < 3 for row in rows) or not all(
         len(row) > 1 and without_decimals(row[0]).isdigit() and not row[1].isdigit() for row in rows
     ):
         return None
-    width = Counter(map(len, rows)).most_common(1)[0][0]
+    # A workbook leaves out the empty cells that end a row.
+    width = Counter(len(row) for row in rows if len(row) > 2).most_common(1)[0][0]
     return _USUAL_HEADER[:width] if width in (3, 4) else None
 
 

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgplatform.ingest.columns import Heading
-from kgplatform.ingest.table import position
+from kgplatform.ingest.table import position, spelling
 from kgplatform.ingest.values import as_text, list_items
 
-ID_KEYS = ("id", "nodeid", "identifier", "entityid", "uid", "uuid", "key")
-NAME_KEYS = ("name", "nodename", "displayname", "entityname")
+ID_KEYS = ("id", "nodeid", "identifier", "entityid", "uid", "uuid", "key", "conceptid")
+NAME_KEYS = ("name", "nodename", "displayname", "entityname", "conceptlabel", "conceptname")
 LABEL_KEYS = ("labels", "kind", "type", "nodetype", "entitytype", "nodelabel")
-SOURCE_KEYS = ("sourceid", "source", "from", "fromid", "startid", "start", "src", "subject", "head")
-TARGET_KEYS = ("targetid", "target", "to", "toid", "endid", "end", "dst", "object", "tail")
+END_KEYS = (
+    *(("sourceid", "targetid"), ("source", "target"), ("from", "to"), ("fromid", "toid")),
+    *(("startid", "endid"), ("start", "end"), ("src", "dst"), ("subject", "object")),
+    *(("head", "tail"), ("sourcenode", "targetnode"), ("fromnode", "tonode")),
+    *(("startnode", "endnode"), ("source", "destination"), ("node1", "node2")),
+)
 EDGE_TYPE_KEYS = (
     *("relation", "relationship", "relationtype", "relationshiptype", "reltype", "edgetype"),
     *("type", "predicate", "metaedge", "rel", "kind"),
@@ -69,14 +73,12 @@ def edge_roles(fields: Sequence[str]) -> EdgeRoles:
         return position(keys, spellings) if marked is None else marked
 
     # The ends go as a pair: in from,to,source the last says where the fact came from.
-    pairs = zip(SOURCE_KEYS, TARGET_KEYS, strict=True)
-    pair = next(
-        (p for p in pairs if None not in (position(keys, p[:1]), position(keys, p[1:]))), ()
-    )
+    present = set(map(spelling, keys))
+    pairs = [pair for pair in END_KEYS if present.issuperset(pair)] or END_KEYS
     return EdgeRoles(
-        find("start_id", pair[:1] or SOURCE_KEYS),
+        find("start_id", [source for source, _ in pairs]),
         find("type", (*EDGE_TYPE_KEYS, "label")),
-        find("end_id", pair[1:] or TARGET_KEYS),
+        find("end_id", [target for _, target in pairs]),
     )
 
 

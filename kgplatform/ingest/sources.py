@@ -19,7 +19,7 @@ from kgplatform.ingest import (
 from kgplatform.ingest.builder import Reading
 from kgplatform.ingest.graph_tables import EDGE_FILE, NODE_FILE
 from kgplatform.ingest.table import TableFile, spelling
-from kgplatform.ingest.text import stem_of, suffix_of
+from kgplatform.ingest.text import entries_in, stem_of, suffix_of
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def _sources_at(path: Path, given: Sequence[Path]) -> list[Source]:
         return [_file_source(path, given)]
     if source := _folder_source(path):
         return [source]
-    folders = {entry: _folder_source(entry) for entry in _entries(path) if entry.is_dir()}
+    folders = {entry: _folder_source(entry) for entry in entries_in(path) if entry.is_dir()}
     loose = _best_of_each_stem(_graph_files(path))
     sources = [source for source in folders.values() if source]
     if sources:
@@ -131,15 +131,10 @@ def _folder_source(folder: Path) -> Source | None:
     return Source(_folder_name(folder), tuple(sorted(chosen))) if chosen else None
 
 
-def _entries(folder: Path) -> list[Path]:
-    """Less hidden files, and the lock files of Office."""
-    return sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
-
-
 def _graph_files(folder: Path) -> list[Path]:
     return [
         entry
-        for entry in _entries(folder)
+        for entry in entries_in(folder)
         if entry.is_file()
         and suffix_of(entry) in _SUFFIXES
         and spelling(stem_of(entry)) not in _COMPANION_STEMS

@@ -1,11 +1,10 @@
 """Reads a user's own words for labels, relationship types and properties."""
 
-import re
-import tomllib
 from pathlib import Path
 
 from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_text
+from kgplatform.ingest.text import read_code
+from kgplatform.ingest.toml_text import parse_toml
 
 _FIX = 'Write a line for each name, like: WORKS_AT = ["employed by", "on the staff of"]'
 
@@ -14,15 +13,9 @@ def read_synonyms(path: Path | None) -> tuple[tuple[str, str], ...]:
     """Pairs of a name in the schema and a phrase that means it."""
     if path is None:
         return ()
-    text = read_text(path)
-    try:
-        entries = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        number = int(line[1]) if line else len(text.splitlines())
-        raise InputError.at(path, number, f"is not valid TOML. {_FIX}") from error
+    text = read_code(path)
     pairs = []
-    for name, value in entries.items():
+    for name, value in parse_toml(path, text, _FIX).items():
         for phrase in value if isinstance(value, list) else [value]:
             if not isinstance(phrase, str) or not phrase.strip():
                 number = text.count("\n", 0, max(text.find(name), 0)) + 1

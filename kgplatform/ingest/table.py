@@ -1,17 +1,28 @@
 """Finds the header among a file's rows, and reads the rest into columns."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from kgplatform import limits
 from kgplatform.errors import InputError, Problem
-from kgplatform.ingest.sheets import Row, Sheet, sheets_of
+from kgplatform.ingest.sheets import Sheet, sheets_of
+from kgplatform.ingest.values import Row, as_text, without_decimals
+
+log = logging.getLogger(__name__)
 
 _ROWS_ABOVE_HEADER = 20
-_INDEX_COLUMN = re.compile(r"(Unnamed: \d+(\.\d+)?|__index_level_\d+__)?")
+_WIDEST_TITLE = 2
+_FEW_CELLS = 2_000_000
+_MOSTLY_EMPTY = 0.99
+_ROWS_AT_ONCE = 256
+_ABOVE_HEADER = "this row is above the header, so it was skipped. If it is data, move it down."
+_NO_NAME = re.compile(r"(Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.\d+)?")
+_INDEX_NAME = re.compile(r"index|level_0|X")
 
 
 def spelling(name: str) -> str:
@@ -40,16 +51,34 @@ class Table:
     lines: list[int] = field(default_factory=list)
     columns: list[list[Any]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
     damaged: list[Row] = field(default_factory=list)
 
     def other_columns(self, taken: Iterable[int | None]) -> list[int]:
-        """The rest of the columns, less the row numbers that pandas and R add."""
+        """The rest of the columns, less empty ones and the row numbers that pandas and R add."""
         used = set(taken)
-        return [
-            index
-            for index, name in enumerate(self.header)
-            if index not in used and not _INDEX_COLUMN.fullmatch(name)
-        ]
+        rest = (index for index in range(len(self.header)) if index not in used)
+        return [index for index in rest if not self._is_filler(index)]
+
+    def has_name(self, column: int) -> bool:
+        return not _NO_NAME.fullmatch(self.header[column])
+
+    def require_sound(self) -> None:
+        """For a reader that has no list of errors and warnings to add these to."""
+        if self.problems:
+            raise InputError(self.problems)
+        for warning in self.warnings:
+            log.warning("%s", warning)
+
+    def _is_filler(self, column: int) -> bool:
+        cells = self.columns[column]
+        if self.has_name(column):
+            numbers = (without_decimals(as_text(cell)) for cell in cells)
+            is_index = column == 0 and bool(_INDEX_NAME.fullmatch(self.header[0]))
+            return is_index and all(n == str(row) for row, n in enumerate(numbers))
+        is_leading = not any(map(self.has_name, range(column)))
+        is_index = is_leading or self.header[column].startswith("__")
+        return is_index or all(cell == "" for cell in cells)
 
 
 class TableFile:
@@ -67,16 +96,13 @@ class TableFile:
         ]
         if found and found[0][0].delimiter:
             found = [max(found, key=lambda each: len(each[1][1]))]
-        return [
-            self._read(sheet, header, (row for row in sheet.rows() if row[0] > header[0]))
-            for sheet, header in found
-        ]
+        return [self._read(sheet, header) for sheet, header in found]
 
     def headerless(self, header_for: Callable[[list[list[str]]], list[str] | None]) -> Table | None:
         """The whole file, under the header that `header_for` makes up from its first rows."""
         for sheet in self._sheets:
             if header := header_for([cells for _, cells in _first_rows(sheet)]):
-                return self._read(sheet, (0, header), sheet.rows())
+                return self._read(sheet, (-1, header))
         return None
 
     def unrecognised(self, expected: str) -> InputError:
@@ -91,32 +117,60 @@ class TableFile:
         return InputError.at(self.path, line or None, f"'{found}' is no known header. {expected}")
 
     def _header_in(self, sheet: Sheet, is_header: Callable[[list[str]], bool]) -> Row | None:
-        return next((row for row in _first_rows(sheet) if is_header(row[1])), None)
+        """The first row that could be the header, unless it is a title above a wider one."""
+        found = [row for row in _first_rows(sheet) if is_header(row[1])]
+        if len(found) > 1 and _filled(found[0][1]) <= _WIDEST_TITLE:
+            return max(found, key=lambda row: _filled(row[1]))
+        return found[0] if found else None
 
-    def _read(self, sheet: Sheet, header_row: Row, rows: Iterator[Row]) -> Table:
-        header = list(header_row[1])
+    def _read(self, sheet: Sheet, header_row: Row) -> Table:
+        header_line, header = header_row[0], list(header_row[1])
         while not header[-1]:
             header.pop()
-        width = len(header)
-        table = Table(self.path, header, header_row[0], sheet.delimiter)
+        if len(header) > limits.COLUMNS:
+            message = f"is over the limit of {limits.COLUMNS:,} columns. Remove some."
+            raise InputError.at(self.path, header_line, message)
+        table = Table(self.path, header, max(header_line, 0), sheet.delimiter)
         table.columns = [[] for _ in header]
+        body = _body(table, sheet.rows(), header_line)
         shared: dict[str, str] = {}
-        for line, cells in rows:
-            if len(cells) > width and any(cell != "" for cell in cells[width:]):
-                table.damaged.append((line, cells))
-                table.problems.append(Problem(self.path, line, _too_many_cells(cells, table)))
-            elif cells[:width] != header and not _is_comment(cells):
-                table.lines.append(line)
-                for column, cell in zip(table.columns, chain(cells, [""] * width), strict=False):
-                    column.append(shared.setdefault(cell, cell) if type(cell) is str else cell)
+        while rows := list(islice(body, _ROWS_AT_ONCE)):
+            for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True):
+                column += map(shared.setdefault, cells, cells) if sheet.delimiter else cells
         return table
+
+
+def _body(table: Table, rows: Iterator[Row], header_line: int) -> Iterator[list[Any]]:
+    """The cells of each row of data, as wide as the header. The table notes lines and faults."""
+    header, width, added = table.header, len(table.header), 0
+    for line, cells in rows:
+        if line <= header_line:
+            if line < header_line and _filled(cells) >= max(width - 1, min(width, 3)):
+                table.warnings.append(Problem(table.path, line, _ABOVE_HEADER))
+            continue
+        if len(cells) > width and _filled(cells[width:]):
+            table.damaged.append((line, cells))
+            table.problems.append(Problem(table.path, line, _too_many_cells(cells, table)))
+            continue
+        if width > 1 and _is_comment(cells):
+            continue
+        if len(cells) != width:
+            # Filling out short rows under a wide header would let a small file fill the memory.
+            added += max(width - len(cells), 0)
+            if added > max(_FEW_CELLS, _MOSTLY_EMPTY * width * len(table.lines)):
+                message = f"has {width:,} columns, and nearly all are unused. Remove those."
+                raise InputError.at(table.path, table.header_line, message)
+            cells = cells[:width] + [""] * (width - len(cells))
+        if cells != header:
+            table.lines.append(line)
+            yield cells
 
 
 def _first_rows(sheet: Sheet) -> list[Row]:
     rows: list[Row] = []
     try:
         for line, cells in islice(sheet.rows(), _ROWS_ABOVE_HEADER):
-            rows.append((line, [str(cell) for cell in cells]))
+            rows.append((line, [str(cell) for cell in cells[: limits.COLUMNS + 1]]))
     except InputError:
         if sheet.delimiter is None:
             raise
@@ -124,8 +178,16 @@ def _first_rows(sheet: Sheet) -> list[Row]:
     return rows
 
 
+def _filled(cells: list[Any]) -> int:
+    return sum(cell != "" for cell in cells)
+
+
 def _is_comment(cells: list[Any]) -> bool:
-    return len(cells) == 1 and str(cells[0]).startswith("#")
+    """Once a spreadsheet has saved it, a comment has empty cells after it."""
+    first = cells[0]
+    if type(first) is not str or not first.startswith("#"):
+        return False
+    return len(cells) == 1 or (first.startswith("# ") and _filled(cells) == 1)
 
 
 def _too_many_cells(cells: list[Any], table: Table) -> str:

@@ -1,20 +1,22 @@
 """Opens a file as text, however it was compressed and encoded."""
 
 import codecs
-import gzip
 import io
 import logging
-import zlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import TextIO
 
 from kgplatform.errors import InputError
+from kgplatform.ingest.unpacking import read_bytes
+from kgplatform.limits import FILE_BYTES
 
 log = logging.getLogger(__name__)
 
-MAX_BYTES = 2**30
-
+_OTHER_FORMATS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf", b"\x89PNG")
+_SAVE_AS_TEXT = "Save it as plain UTF-8 text, or give it the ending of its real format."
+_FENCE = re.compile(rb"(\s*)```\w*[ \t]*(?=[\r\n])")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -35,39 +37,52 @@ def stem_of(path: Path) -> str:
     return _without_gz(path).stem
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            zipped = file.peek(2)[:2] == b"\x1f\x8b"
-            data = (gzip.GzipFile(fileobj=file) if zipped else file).read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError.at(path, None, "the gzip data is damaged. Compress it again.") from error
-    except OSError as error:
-        raise InputError.at(path, None, f"cannot be read: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise InputError.at(path, None, f"holds more than {MAX_BYTES // 2**20} MB. Split it.")
-    return data
+def entries_in(folder: Path) -> list[Path]:
+    """Its files and folders, less hidden ones and the lock files of Office."""
+    return sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
 
 
-def read_utf8(path: Path) -> bytes:
+def read_utf8(path: Path, most: int = FILE_BYTES) -> bytes:
     """The file's text as UTF-8, which for large files takes a quarter of the room of a buffer."""
-    data = read_bytes(path)
-    encoding = _encoding(path, data)
+    data = read_bytes(path, most)
+    if data.startswith(_OTHER_FORMATS):
+        raise InputError.at(path, None, f"is not a text file. {_SAVE_AS_TEXT}")
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding(path, data))
     except UnicodeDecodeError as error:
         raise _undecodable(path, data, error.start) from error
-    if "\0" in text:
-        raise InputError.at(path, None, "is not a text file. Save it as CSV UTF-8 or as JSON.")
+    if (offset := text.find("\0")) >= 0:
+        message = f"has a NUL character, so it is not a text file. {_SAVE_AS_TEXT}"
+        raise InputError.at(path, text.count("\n", 0, offset) + 1, message)
     return text.lstrip("\ufeff").removesuffix("\x1a").encode()
+
+
+def read_text(path: Path, most: int = FILE_BYTES) -> str:
+    return _with_plain_line_ends(read_utf8(path, most))
+
+
+def read_code(path: Path) -> str:
+    """JSON or TOML."""
+    return _with_plain_line_ends(unfenced(read_utf8(path)))
+
+
+def unfenced(utf8: bytes) -> bytes:
+    r"""Less the code fence that comes along when a file is copied from a chat. Lines stay put.
+
+    >>> unfenced(b"```csv\na,b\n```\n")
+    b'\na,b\n'
+    """
+    if (fence := _FENCE.match(utf8)) and (text := utf8.rstrip()).endswith(b"```"):
+        return fence[1] + text[fence.end() : -3]
+    return utf8
 
 
 def lines_of(utf8: bytes) -> TextIO:
     return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
 
 
-def read_text(path: Path) -> str:
-    return read_utf8(path).decode().replace("\r\n", "\n").replace("\r", "\n")
+def _with_plain_line_ends(utf8: bytes) -> str:
+    return utf8.decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _without_gz(path: Path) -> Path:
@@ -88,8 +103,10 @@ def _encoding(path: Path, data: bytes) -> str:
         if not data.decode(errors="ignore").isascii():
             raise _undecodable(path, data, error.start) from error
         line = data.count(b"\n", 0, error.start)
-        example = data.split(b"\n")[line].decode("cp1252", errors="replace").strip()[:80]
-        _warn_once(f"{path} is not UTF-8. If line {line + 1} is not '{example}', save it as UTF-8.")
+        before = data[max(error.start - 30, 0) : error.start + 1].splitlines()[-1]
+        after = data[error.start : error.start + 30].splitlines()[0][1:]
+        example = (before + after).decode("cp1252", errors="replace").strip()
+        _warn_once(f"{path} is not UTF-8. If line {line + 1} lacks '{example}', save it as UTF-8.")
         return "cp1252"
     return "utf-8"
 

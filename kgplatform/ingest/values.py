@@ -1,8 +1,11 @@
 """Gives cells and JSON values the types that Neo4j can store."""
 
+import ast
 import json
 import math
 import re
+import unicodedata
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -10,15 +13,21 @@ from typing import Any
 
 from kgplatform.graph import Scalar, Value
 
+Row = tuple[int, list[Any]]
+
 _WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
 _WHOLE_AS_FLOAT = re.compile(r"([+-]?[0-9]{1,18})[.,]0+")
 _DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
 _COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
-_WITH_THOUSANDS = re.compile(r"[+-]?[0-9]{1,3}([,\s][0-9]{3})+([.,][0-9]+)?")
+_WITH_SEPARATORS = re.compile(r"[+-]?[0-9]+([.,\s][0-9]{3})*([.,][0-9]+)?")
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-"}
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
 _BOOLEANS = {"true": True, "false": False}
 _INTEGER_LIMIT = 2**63
+_LONGEST_PRINTED_LIST = 100_000
+# NumPy prints ['a' 'b'], which Python would read as ['ab'].
+_BETWEEN_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")
 
 
 def _boolean(text: str) -> bool:
@@ -56,9 +65,31 @@ def without_decimals(text: str) -> str:
 
 def as_text(value: object) -> str:
     """An id, name or type, whichever way a typed format stored it."""
+    if isinstance(value, str):
+        return (value if value.isascii() else normal(value)).strip()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value).strip()
+    return "" if value is None or value != value else str(value)
+
+
+def normal(text: str) -> str:
+    r"""One spelling of what looks the same, but comes out differently on a Mac or from a web page.
+
+    >>> normal("Cafe\u0301\xa0Noir\u200b") == "Caf\xe9 Noir"
+    True
+    """
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+
+
+def as_cell(value: object) -> object:
+    if isinstance(value, str):
+        return value.strip()
+    return "" if value is None or value != value else value
+
+
+def is_no_value(text: str) -> bool:
+    """Whether this is how some program writes an empty cell."""
+    return not text or text.lower() in _NO_VALUE
 
 
 def as_ids(cells: Sequence[object]) -> list[str]:
@@ -77,11 +108,34 @@ def parsed(text: str, type_name: str) -> Value:
 
 
 def list_items(text: str) -> list[Any]:
-    """A list in one cell: JSON, or split at semicolons as neo4j-admin does."""
+    """A list in one cell: written out, or split at semicolons as neo4j-admin does."""
+    items = written_list(text)
+    return text.split(";") if items is None else items
+
+
+def written_list(text: str) -> list[Any] | None:
+    """The list in a cell, as JSON or pandas writes one.
+
+    >>> written_list("['Sets, Maps', 2]"), written_list("[citation needed]")
+    (['Sets, Maps', 2], None)
+    """
+    if not (text.startswith("[") and text.endswith("]")):
+        return None
     try:
-        return list(json.loads(text)) if text.startswith("[") else text.split(";")
+        items = json.loads(text)
     except (ValueError, RecursionError):
-        return text.split(";")
+        items = _printed_list(text)
+    return items if isinstance(items, list) else None
+
+
+def _printed_list(text: str) -> object:
+    if len(text) > _LONGEST_PRINTED_LIST:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About backslashes.
+            return ast.literal_eval(_BETWEEN_TEXTS.sub(",", text))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return None
 
 
 def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
@@ -92,10 +146,10 @@ def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
     >>> inferred(["007", "8"], decimal_comma=False)
     ['007', '8']
     """
-    present = {cell for cell in set(cells) if cell and cell.lower() not in _NO_VALUE}
+    present = {cell for cell in set(cells) if not is_no_value(cell)}
     has_gaps = len(present) < len(set(cells))
     convert: Callable[[str], Scalar]
-    if not present or (decimal_comma and has_unclear_separator(cells)):
+    if not present:
         return cells
     if all(cell.lower() in _BOOLEANS for cell in present):
         convert = _boolean
@@ -125,10 +179,10 @@ def odd_one_out(cells: Sequence[str]) -> int | None:
     (1, 0)
     """
     present = set(cells) - {""}
-    numeric = [c for c in present if _DECIMAL.fullmatch(c) or _WITH_THOUSANDS.fullmatch(c)]
+    numeric = [c for c in present if _DECIMAL.fullmatch(c) or _WITH_SEPARATORS.fullmatch(c)]
     if 2 * len(numeric) < len(present):
         return None
-    odd = {c for c in present if not _DECIMAL.fullmatch(c) and c.lower() not in _NO_VALUE}
+    odd = {c for c in present if not _DECIMAL.fullmatch(c) and not is_no_value(c)}
     return next((row for row, cell in enumerate(cells) if cell in odd), None)
 
 

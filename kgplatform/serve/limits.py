@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from kgplatform.limits import QUESTION_CHARACTERS
 from kgplatform.view.drawing import MOST_NODES
 
 BODY_BYTES = 2**20
-QUESTION_CHARACTERS = 2_000
 QUERY_CHARACTERS = 50_000
 MOST_ROWS = 10_000
 MOST_HITS = 100

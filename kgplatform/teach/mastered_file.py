@@ -8,12 +8,14 @@ from kgplatform.ingest import sheets
 from kgplatform.ingest.json_text import read_json
 from kgplatform.ingest.table import Table, TableFile, position
 from kgplatform.ingest.text import read_text, suffix_of
+from kgplatform.ingest.values import as_text
 
 Line = tuple[int | None, str]
 
 _NAME_COLUMNS = ("concept", "conceptlabel", "conceptname", "concepts", "name", "label")
-_DONE_COLUMNS = ("done", "mastered")
-_YES = ("x", "y", "yes", "true", "1", "done", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}")
+_DONE = ("done", "mastered", "completed", "complete", "known", "learned")
+_DONE_COLUMNS = (*_DONE, "status")
+_YES = ("x", "y", "yes", "true", "1", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}", *_DONE)
 _NO = ("", "-", "n", "no", "false", "0")
 
 _ITEM = re.compile(r"(?:[-*+\N{BULLET}]|\d+[.)])\s+(?:\[(?P<box>[ xX]?)\]\s+)?(?P<text>.*)")
@@ -64,8 +66,8 @@ def _from_table(path: Path) -> list[Line]:
     file = TableFile(path)
     if tables := file.tables(lambda cells: position(cells, _NAME_COLUMNS) is not None):
         return [line for table in tables for line in _marked_rows(table)]
-    rows = sheets.sheets_of(path)[0].rows()
-    found: list[Line] = [(n, str(cell)) for n, cells in rows for cell in cells if cell != ""]
+    rows = (row for sheet in sheets.sheets_of(path)[:1] for row in sheet.rows())
+    found: list[Line] = [(n, as_text(cell)) for n, cells in rows for cell in cells if cell != ""]
     return found[1:] if found and position([found[0][1]], _DONE_COLUMNS) == 0 else found
 
 
@@ -73,18 +75,32 @@ def _marked_rows(table: Table) -> list[Line]:
     """Every row, or those marked as done if there is a column for that."""
     names = table.columns[position(table.header, _NAME_COLUMNS) or 0]
     done = position(table.header, _DONE_COLUMNS)
+    if done is None:
+        _refuse_marks_elsewhere(table)
     marks = ["x"] * len(names) if done is None else table.columns[done]
     found: list[Line] = []
-    problems = list(table.problems)
+    problems = table.problems
     for line, name, mark in zip(table.lines, names, marks, strict=True):
-        if (said := str(mark).casefold().removesuffix(".0")) in _YES:
+        if (said := _said(mark)) in _YES:
             if name != "":
-                found.append((line, str(name)))
+                found.append((line, as_text(name)))
             elif done is not None:
                 problems.append(Problem(table.path, line, "is marked, but has no name. Add one."))
         elif said not in _NO:
             advice = "Write x or yes for a mastered concept, and leave the others empty."
             problems.append(Problem(table.path, line, f"'{mark}' is neither yes nor no. {advice}"))
-    if problems:
-        raise InputError(problems)
+    table.require_sound()
     return found
+
+
+def _refuse_marks_elsewhere(table: Table) -> None:
+    """Under another header they would be passed by, and every row would count as mastered."""
+    for heading, cells in zip(table.header, table.columns, strict=True):
+        said = {_said(cell) for cell in cells}
+        if said <= {*_YES, *_NO} and (said - {"1"}) & {*_YES} and said & {*_NO}:
+            message = f"'{heading}' looks like a column of marks. Call it Done, or remove it."
+            raise InputError.at(table.path, table.header_line, message)
+
+
+def _said(mark: object) -> str:
+    return str(mark).casefold().removesuffix(".0")

@@ -179,6 +179,12 @@ def test_questions_in_a_spreadsheet(kb, course, tmp_path):
     assert report.to_pandas()["f1"].tolist() == [1, 1, 1]
 
 
+def test_an_expected_name_that_the_domain_lacks_is_warned_of(kb, course, tmp_path, caplog):
+    table = 'question,expect\nWhat depends on Graphing?,"Limit, Slope"\n'
+    kb.bench(course, questions=write_files(tmp_path, {"q.csv": table}))
+    assert "such as 'Limit, Slope' in q.csv:2" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

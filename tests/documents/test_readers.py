@@ -12,7 +12,7 @@ from kgplatform.documents.readers import read_sections
 from kgplatform.errors import InputError
 from kgplatform.models.tokens import token_counter
 from tests.documents.pdfs import pdf
-from tests.support import write_files
+from tests.support import write_files, zipped
 
 MARKDOWN = """\
 ---
@@ -68,6 +68,56 @@ def test_word_keeps_headings_and_tables_in_order(read):
     assert [each.text for each in read("a.docx", saved.getvalue())] == [
         "Prices\n\nTea | 3\n\nIn euros."
     ]
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<p>a" * 3000, "\n\n".join("a" * 3000)),
+        ("<head><title>T</title><p>No body tag.", "No body tag."),
+        ("<body>In.</body></html><p>After.", "In.\n\nAfter."),
+        ('<script src="a.js"/><p>XHTML.</p>', "XHTML."),
+        (
+            "<h1><div>Title</div></h1><p>10<sup>3</sup> on the 1<sup>st</sup>",
+            "Title\n\n10^3 on the 1st",
+        ),
+        ("<main hidden>Old.</main><main>New.</main>Outside.", "New."),
+        (b"<meta charset=latin1>\x93Tea\x94", "“Tea”"),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_a_page_reads_as_a_browser_shows_it(read, page, text):
+    assert [each.text for each in read("a.html", page)] == [text]
+
+
+def test_word_is_read_once_and_whole(read):
+    def run(text, style=""):
+        return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
+
+    def table(content):
+        return f"<w:tbl><w:tr><w:tc>{content}</w:tc></w:tr></w:tbl>"
+
+    def part(root, content):
+        return f'<w:{root} xmlns:w="w" xmlns:mc="mc">{content}</w:{root}>'
+
+    box = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+    body = f"""<w:p><w:pPr><w:pStyle w:val="Mine"/></w:pPr>{run("Sizes")}</w:p>
+        <w:p>{run("3")}<w:r><w:noBreakHyphen/></w:r>{run("5 m")}
+        {run("2", '<w:vertAlign w:val="superscript"/>')}<w:moveFrom>{run("Moved.")}</w:moveFrom>
+        <w:r><w:footnoteReference w:id="1"/></w:r>
+        <w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r></w:p>
+        {table(table(f"<w:p>{run('Nested.')}</w:p>"))}"""
+    style = '<w:style w:styleId="Mine"><w:pPr><w:outlineLvl w:val="0"/></w:pPr></w:style>'
+    note = f'<w:footnote w:id="1"><w:p>{run("Roughly.")}</w:p></w:footnote>'
+    parts = {
+        "_rels/.rels": '<a><b Type="/officeDocument" Target="word/document.xml"/></a>',
+        "word/document.xml": part("document", f"<w:body>{body}</w:body>"),
+        "word/styles.xml": part("styles", style),
+        "word/footnotes.xml": part("footnotes", note),
+    }
+    (section,) = read("a.docx", zipped(parts))
+    assert section.headings == ("Sizes",)
+    assert section.text.split("\n\n") == ["Sizes", "3-5 m^2", "Roughly.", "Boxed.", "Nested."]
 
 
 def test_a_pdf_knows_its_pages(read):
@@ -146,10 +196,13 @@ def test_an_ontology_reads_alike_from_json_and_toml(tmp_path):
     files = {
         "a.json": json.dumps({"concepts": [{"label": "Person"}], "relations": [relation]}),
         "a.toml": '[[relations]]\nname = "BORN_IN"\nsource = "Person"\ntarget = "City"',
+        "b.toml": '```toml\ntypes =\xa0["Person"]\n'
+        'relations = [{name = "BORN_IN", source = "PERSON", target = "City"}]\n```',
         "bad.json": '{"relations": [\n{"source": "Person"}]}',
     }
     write_files(tmp_path, files)
     assert read_ontology(tmp_path / "a.json") == read_ontology(tmp_path / "a.toml")
+    assert read_ontology(tmp_path / "a.json") == read_ontology(tmp_path / "b.toml")
     with pytest.raises(InputError, match=r"line 2: .* needs a name"):
         read_ontology(tmp_path / "bad.json")
 

@@ -15,10 +15,16 @@ CSV = HEADER + '1,Café,,A\n2,"Sets, Maps",1,A\n3,Proof,1|2,B\n'
 FRAME = pd.read_csv(io.StringIO(CSV))
 
 
-def workbook(frame):
+def workbook(frame, edit=lambda book: None):
     buffer = io.BytesIO()
-    frame.to_excel(buffer, startrow=2)
+    with pd.ExcelWriter(buffer) as writer:
+        frame.to_excel(writer, startrow=2)
+        edit(writer.book)
     return buffer.getvalue()
+
+
+def hide_a_copy(book):
+    book.copy_worksheet(book.active).sheet_state = "hidden"
 
 
 SAME_GRAPH = {
@@ -39,6 +45,18 @@ SAME_GRAPH = {
     "commas.csv": CSV.replace("1|2", '"1, 2"'),
     "list.csv": CSV.replace("1|2", "\"['1', '2']\""),
     "by-name.csv": CSV.replace("1|2", '"café|Sets, Maps"'),
+    "no-words.csv": CSV.replace("Café,,", "Café,(No prerequisites),"),
+    "pasted.csv": CSV.replace("Sets, Maps", "Sets,\xa0Maps\u200b"),
+    "fenced.csv": f"```csv\n{CSV}```\n",
+    "comments.csv": CSV.replace("3,Proof", "# Week 2,,,\n3,Proof"),
+    "reset-index.csv": FRAME.reset_index().to_csv(index=False),
+    "index-twice.csv": pd.read_csv(io.StringIO(FRAME.to_csv())).to_csv(),
+    "tuple.csv": CSV.replace("1|2", '"(1, 2)"'),
+    "numpy.csv": CSV.replace("1|2", "['1' '2']"),
+    "list-of-names.csv": CSV.replace("1|2", "\"['Café', 'Sets, Maps']\""),
+    "records.json": FRAME.to_json(orient="records"),
+    "merged.xlsx": workbook(FRAME, lambda book: book.active.merge_cells("E4:E5")),
+    "hidden-sheet.xlsx": workbook(FRAME, hide_a_copy),
     "zipped.csv.gz": gzip.compress(CSV.encode()),
     "book.xlsx": workbook(FRAME),
     "columns.parquet": FRAME.to_parquet(),
@@ -77,6 +95,9 @@ def test_a_file_as_people_save_it_gives_the_same_graph(tmp_path, name):
         ('1,"A\nA",,X\n2,B,1|x,X\n', 4, "unknown id 'x'"),
         ('1,A,,X\n2,"B,1,X\n3,C,2,X\n', 3, "quoted cell"),
         ("1,A,,X\n2,B,,X\n3,C,1,2,\n", 4, "Write 1|2"),
+        ("1,A,,X\n2,B,1|0,X\n", 3, "unknown id '0'"),
+        ("1,A,,X\n2,B,?,X\n", 3, "unknown id '?'"),
+        ("1,None,,X\n2,B,1,X\n3,C,None,X\n", 4, "could be the concept of that name"),
         ("1,,,X\n", 2, "no label"),
         (",A,,X\n", 2, "id is missing"),
         ("1,A,,X\n2,A,,X\n3,B,A,X\n", 4, "names concepts 1 and 2"),
@@ -94,14 +115,22 @@ def test_a_damaged_row_is_one_error_with_its_line(tmp_path, rows, line, message)
     [
         ("a.csv", "", None, "is empty"),
         ("a.csv", "ConceptID,ConceptLabel\n1,A\n", None, "list of concepts"),
+        ("a.csv", "1,Sets\n2,Maps\n", None, "list of concepts"),
+        ("a.csv", "id,name,category\n1,A,X\n", None, "list of concepts"),
+        ("a.csv", "id,name,needs,,group\n1,A,,,X\n2,B,,,X\n3,C,1,2,X\n", 4, "has no header"),
+        ("a.csv", HEADER + "1,A\0,,X\n", 2, "NUL"),
+        ("a.csv", workbook(FRAME), None, "real format"),
         ("a.csv", "colour,size\nred,3\n", 1, "no known header"),
         ("a.csv", b"\x89PNG\0\0\0 and so on", None, "not a text file"),
         ("a.csv", (HEADER + "1,é,,X\n").encode() + b"2,\xe9,,X\n", 3, "encoding"),
         ("a.xlsx", "text", None, "not a readable workbook"),
-        ("a.json", '{"nodes": [\n{"id": 1},\n]}', 3, "not valid JSON"),
+        ("a.json", '{"nodes": [\n{"id": 1},\n]}', 3, "Remove the comma"),
         ("a.json", '{"nodes": [{"id": 1}],\n"edges": [\n{"from": 1, "to": 2}]}', 3, "unknown id"),
         ("a.json", '{"nodes": [{"id": 1},\n{"id": 1}], "edges": []}', 2, "repeated id"),
         ("a.json", "[" * 100_000, 1, "nested too deeply"),
+        ("a.json", "", None, "is empty"),
+        ("a.json", '{"nodes": [\n{"id": 1}\n\n', 2, "ends too early"),
+        ("a.json", '{"nodes": []}\n{"nodes": []}', 2, "second JSON value"),
         ("a.json", "7", None, "no list of nodes"),
     ],
     ids=lambda value: str(value)[:20],
@@ -189,3 +218,44 @@ def test_every_course_in_a_folder_is_a_domain_whatever_its_name(tmp_path):
     names = ["c#", "c++", "c", "edge-computing"]
     write_files(tmp_path, {f"{name}.csv": CSV for name in names})
     assert [source.name for source in find_sources([tmp_path])] == names
+
+
+@pytest.mark.parametrize(
+    ("rows", "edges"),
+    [
+        ("1,Value,None,X\n2,None,1,X\n3,Optional,2,X\n", ["21", "32"]),
+        ("1,Value,,X\n2,None,Value,X\n3,Optional,None,X\n", ["21", "32"]),
+    ],
+)
+def test_none_may_be_a_concept_or_mean_no_dependencies(tmp_path, rows, edges):
+    _, found = clean(write_files(tmp_path, {"learning-graph.csv": HEADER + rows}))
+    assert [source + target for source, _, target, _ in found] == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        (f"9,Sorted Up,,A\n{CSV}", 1, "above the header"),
+        (CSV + "4,Lemma,3,b\n", 5, "the category 'b' is kept apart from 'B'"),
+    ],
+)
+def test_what_may_be_a_slip_is_warned_of(tmp_path, text, line, message):
+    (warning,) = read(write_files(tmp_path, {"learning-graph.csv": text})).warnings
+    assert warning.line == line
+    assert message in warning.message
+
+
+def test_no_published_graph_is_read_backwards_without_a_word(tmp_path, shared):
+    unturned = []
+    for folder in sorted(shared.glob("ckg/*domains/*")):
+        graph = read(folder).graph
+        nodes = [{"id": node_id, "label": name} for node_id, name, *_ in graph.nodes]
+        for keys in (("from", "to"), ("to", "from")):
+            edges = [dict(zip(keys, (a, b), strict=True)) for a, _, b, _ in graph.edges]
+            text = json.dumps({"nodes": nodes, "edges": edges})
+            reading = read(write_files(tmp_path, {"graph.json": text}))
+            assert keys[0] == "from" or "edge_direction" in reading.warnings[0].message
+            if reading.graph.edges.sources != graph.edges.sources:
+                unturned.append((folder.name, keys[0]))
+    # In one of the 48, the numbering says nothing of the order. It gets the warning.
+    assert [first for _, first in unturned] == ["to"]

@@ -49,6 +49,14 @@ SAME_GRAPH = {
             "source,type,target,rating", ":START_ID,:TYPE,:END_ID,rating:int"
         ),
     },
+    "numbers as text": {
+        "nodes.xlsx": workbook(a=NODES.astype("string").fillna("n/a")),
+        "edges.xlsx": workbook(a=EDGES),
+    },
+    "titles and spellings": {
+        "nodes.csv": "Name,My films\n\n" + FILMS["nodes.csv"].replace("id,name", "Node ID,NAME"),
+        "edges.csv": FILMS["edges.csv"].replace("source,type,target", "Start Node,Rel,End Node"),
+    },
     "graphml": {"graph.graphml": graphml()},
 }
 
@@ -217,3 +225,18 @@ def test_a_row_that_is_probably_a_slip_is_warned_of(tmp_path, row, message):
     files = {"nodes.csv": f"id,type,n\na,T,1\nb,T,2\n{row}\n", "edges.csv": "source,target\n"}
     (warning,) = read(write_files(tmp_path, files)).warnings
     assert (warning.line, message in warning.message) == (4, True)
+
+
+@pytest.mark.parametrize(("label", "expected"), [("KNOWS", "KNOWS"), ("", "Directed")])
+def test_gephis_type_column_gives_way_to_its_label(tmp_path, label, expected):
+    edges = f"Source,Target,Type,Id,Label\na,#b,Directed,0,{label}\n"
+    _, (edge,) = clean(write_files(tmp_path, {"nodes.csv": "Id\na\n#b\n", "edges.csv": edges}))
+    assert edge[:3] == ("a", expected, "#b")
+
+
+@pytest.mark.parametrize(("cell", "line"), [("about 3", 4), ("1.950", 1)])
+def test_an_unclear_text_among_a_workbooks_numbers_is_warned_of(tmp_path, cell, line):
+    nodes = workbook(a=pd.DataFrame({"id": list("abc"), "n": [1, 2, cell]}))
+    reading = read(write_files(tmp_path, {"nodes.xlsx": nodes, "edges.csv": "source,target"}))
+    assert [warning.line for warning in reading.warnings] == [line]
+    assert reading.graph.nodes.properties.columns["n"] == ["1", "2", cell]

@@ -42,17 +42,3 @@ def test_published_graphs_match_their_known_values(kb, shared):
         23,
     )
     assert "cycle" in kb.validate(shared / "ckg/domains/learning-linux").errors[0]
-
-
-def test_every_learning_graph_found_in_the_wild_reads(kb, shared):
-    profile = (shared / "found-graphs/PROFILE.txt").read_text().splitlines()
-    counts = {
-        row[0]: (int(row[1]), int(row[2])) for row in (line.split("\t") for line in profile[1:])
-    }
-    files = sorted((shared / "found-graphs").glob("*/learning-graph.*"))
-    assert len(files) > 10
-    for file in files:
-        result, (nodes, edges) = kb.validate(file), counts[f"{file.parent.name}/{file.name}"]
-        # The profile counts this book's two repeated edges twice.
-        repeats = 2 if file.parent.name == "intelligent-textbooks" else 0
-        assert (result.nodes, result.edges, result.errors) == (nodes, edges - repeats, [])

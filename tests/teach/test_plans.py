@@ -108,6 +108,7 @@ def test_a_saved_plan_is_marked_and_read_back_but_never_overwritten(kg, kb, cour
         ("a.csv", b"Limit,Slope\n"),
         ("a.csv", b"Mastered\nLimit\nSlope\n"),
         ("a.csv", b"\xef\xbb\xbfConcept;Mastered\nLimit;TRUE\nDerivative;no\nSlope;1\n"),
+        ("a.csv", b"Name,Ann\nWeek,Concept,Completed\n1,Limit,x\n1,Slope,x\n2,Derivative,\n"),
         ("a.json", b'["Limit", 9]'),
     ],
 )
@@ -119,6 +120,7 @@ def test_files_of_mastered_concepts(kb, course, tmp_path, name, content):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
+        ("a.csv", "Concept,Got it\nLimit,yes\nSlope,no\n", "line 1: 'Got it' looks like"),
         ("a.txt", "Limit\n\nZebras\n", "line 3: course has nothing called 'Zebras'"),
         ("a.csv", "Concept,Done\nLimit,soon\n", "line 2: 'soon' is neither yes nor no"),
         ("a.csv", "Concept,Done\n,x\n", "line 2: is marked, but has no name"),

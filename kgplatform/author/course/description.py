@@ -7,10 +7,12 @@ from typing import Self
 
 from kgplatform.errors import InputError
 from kgplatform.ingest.text import read_text, stem_of
+from kgplatform.ingest.values import normal
+from kgplatform.limits import TEXT_DOCUMENT_BYTES
 
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _UNDERLINED = re.compile(r"^(\w.*)\n(=|-)\2{2,}$", re.MULTILINE)
-_HEADING = re.compile(r"(#{1,6}) +(.+?)[ #]*")
+_HEADING = re.compile(r"(#{1,6}) (.*[^ #]|#)[ #]*")
 # "Audience: beginners", "**Prerequisites:**" or a line in bold.
 _LEAD_IN = re.compile(r"[*_]*(\w[^:*]{1,40}?)[*_]*:[*_]*(?: +(.*))?|\*\*([^*]+)\*\*")
 _LEAD_IN_LEVEL = 7
@@ -38,7 +40,8 @@ class Description:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        whole = "\n".join(line.rstrip() for line in read_text(path).split("\n")).strip() + "\n"
+        saved = normal(read_text(path, TEXT_DOCUMENT_BYTES))
+        whole = "\n".join(line.rstrip() for line in saved.split("\n")).strip() + "\n"
         text = _FRONT_MATTER.sub("", whole).strip()
         if not any(map(str.isalpha, text)):
             message = "is empty. Describe the course: its title, audience, topics and outcomes."

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.errors import InputError
-from kgplatform.ingest.json_text import parse_json
-from kgplatform.ingest.text import read_text, suffix_of
+from kgplatform.ingest.json_text import json_values
+from kgplatform.ingest.text import entries_in, read_code, suffix_of
 
 log = logging.getLogger(__name__)
 
@@ -27,15 +27,15 @@ def read_studies(paths: Iterable[Path]) -> Iterator[Any]:
                 raise InputError.at(path, None, _NOT_A_REPLY)
             yield from studies
             continue
-        for file in sorted(path.iterdir()):
-            if suffix_of(file) in _SUFFIXES and not file.name.startswith("."):
+        for file in entries_in(path):
+            if suffix_of(file) in _SUFFIXES:
                 if (studies := _studies_in(file)) is None:
                     log.warning("Skipped %s: it holds no studies.", file)
                 yield from studies or []
 
 
 def _studies_in(path: Path) -> list[Any] | None:
-    text = read_text(path)
+    text = read_code(path)
     if not text.lstrip().startswith(("{", "[")):
         return None
     values = [each for value in _values(path, text) for each in _listed(value)]
@@ -57,7 +57,7 @@ def _values(path: Path, text: str) -> list[Any]:
             value, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError):
             # That parser is slower, and says where the fault is.
-            return [*values, parse_json(path, text[position:], 1 + text.count("\n", 0, position))]
+            return [value for _, value in json_values(path, text)]
         values.append(value)
         while text[position : position + 1].isspace():
             position += 1

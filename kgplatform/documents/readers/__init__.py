@@ -21,7 +21,9 @@ READERS: dict[str, Callable[[Path], list[Section]]] = {
     ".pdf": pdf.read,
 }
 
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff\u200b\ufeff\ufffe\uffff]"
+)
 
 
 def read_sections(path: Path, reader: str = LIGHT) -> list[Section]:

@@ -1,16 +1,21 @@
 """Reads PDF and Word files with Docling, which recovers layout and tables, and can run OCR."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.errors import InputError, MissingExtraError
+from kgplatform.ingest.unpacking import open_archive, read_bytes
 
 SUFFIXES = (".pdf", ".docx")
 
 
 def read(path: Path) -> list[Section]:
+    with suppress(BadZipFile):  # A PDF is no archive, and Docling says what else is wrong.
+        open_archive(path, read_bytes(path))
     converter = _converter()
     try:
         document = converter.convert(path).document

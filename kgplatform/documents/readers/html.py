@@ -1,79 +1,125 @@
 """Reads a web page's content, less its menus and scripts."""
 
+import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from bs4 import BeautifulSoup
-from bs4.element import NavigableString, Tag
+from lxml import etree
 
-from kgplatform.documents.readers.sections import Outline, Section
+from kgplatform.documents.readers.sections import Outline, Section, raised
 from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_bytes, read_text
+from kgplatform.ingest.text import read_text
+from kgplatform.ingest.unpacking import read_bytes
+from kgplatform.limits import TEXT_DOCUMENT_BYTES
 
-_NOT_CONTENT = (
-    "head, script, style, noscript, template, nav, footer, button, select, svg, [hidden], "
-    "[role=navigation], [role=search], .headerlink, .mw-editsection, .mw-portlet, sup.reference"
-)
+_NOT_CONTENT = {
+    *("title", "script", "style", "noscript", "template", "nav", "footer", "button", "select"),
+    *("svg", "iframe", "annotation"),
+}
+_NOT_CONTENT_CLASSES = {"headerlink", "mw-editsection", "mw-portlet", "katex-html"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "caption", "dd", "details", "div", "dl", "dt"),
     *("figcaption", "figure", "header", "li", "ol", "p", "section", "summary", "table", "tr", "ul"),
+    *("center", "fieldset", "form", "hr", "main"),
 }
-_DECLARED_ENCODING = re.compile(rb"<meta[^>]+charset=[\"']?(?!utf-?8)[\w-]", re.IGNORECASE)
+_BEFORE = {"br": "\n", "td": " | ", "th": " | ", "dd": "\n: "}
+_DECLARED_ENCODING = re.compile(rb"(?:charset|encoding)=[\"']?([\w-]+)", re.IGNORECASE)
+_PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
+# Unlike HTML, XHTML may close any element within its opening tag.
+_SELF_CLOSED = re.compile(r"<(script|title|style|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 
 
 def read(path: Path) -> list[Section]:
-    page = BeautifulSoup(_source(path), "html.parser")
-    for element in page.select(_NOT_CONTENT):
-        if element.name != "head" or not element.find("body"):
-            element.extract()
+    # A browser shows what follows </html>, and libxml2 would drop it.
+    source = _SELF_CLOSED.sub("", _PAGE_END.sub("", _source(path)))
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    page = etree.fromstring(source.encode(errors="replace") or b" ", parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        raise InputError.at(path, None, "is nested too deeply. Save it as text.")
+    if page is None:
+        return []
     reader = _Reader()
-    try:
-        reader.walk(page.find("main") or page)
-    except RecursionError as error:
-        raise InputError.at(path, None, "is nested too deeply. Save it as text.") from error
-    reader.end_paragraph()
+    for content in page.xpath("//main[not(@hidden or ancestor::main)]") or [page]:
+        reader.read(content)
     return reader.outline.sections()
 
 
-def _source(path: Path) -> str | bytes:
-    data = read_bytes(path)
-    try:
+def _source(path: Path) -> str:
+    data = read_bytes(path, TEXT_DOCUMENT_BYTES)
+    with suppress(UnicodeDecodeError):
         data.decode()
-    except UnicodeDecodeError:
-        if _DECLARED_ENCODING.search(data[:2048]):
-            return data
+        return read_text(path)
+    if declared := _DECLARED_ENCODING.search(data[:2048]):
+        with suppress(LookupError, ValueError):
+            encoding = codecs.lookup(declared[1].decode()).name
+            # As in a browser, a page that says Latin-1 may have Windows' quotes and dashes.
+            text = data.decode("cp1252" if encoding == "iso8859-1" else encoding)
+            return text.replace("\r\n", "\n")
     return read_text(path)
+
+
+def _is_content(element: Any) -> bool:
+    classes = element.get("class", "").split()
+    return not (
+        element.tag in _NOT_CONTENT
+        or element.get("hidden") is not None
+        or element.get("role") in ("navigation", "search")
+        or _NOT_CONTENT_CLASSES.intersection(classes)
+        or (element.tag == "sup" and "reference" in classes)
+    )
 
 
 class _Reader:
     def __init__(self) -> None:
         self.outline = Outline()
         self._words: list[str] = []
+        self._heading_level: int | None = None
+        self._open_pre = 0
 
-    def walk(self, element: Tag) -> None:
-        for child in element.children:
-            if type(child) is NavigableString:
-                self._words.append(re.sub(r"\s+", " ", child))
-            elif isinstance(child, Tag):
-                self._element(child)
+    def read(self, root: Any) -> None:
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "end":
+                if _is_content(element):
+                    self._end(element.tag)
+                self._add(None if element is root else element.tail)
+            elif _is_content(element):
+                self._start(element)
+            else:
+                walk.skip_subtree()
+        self._end_paragraph()
 
-    def end_paragraph(self) -> None:
-        text = re.sub(r" +", " ", "".join(self._words)).replace("\n ", "\n")
-        self.outline.paragraph(text.strip(" |\n"))
-        self._words = []
+    def _start(self, element: Any) -> None:
+        name, text = element.tag, element.text
+        # A definition stays with its term, and a heading may have its words in a block.
+        is_block = name in _BLOCKS and name != "dd"
+        if is_block and self._heading_level:
+            is_block = any(map(str.strip, reversed(self._words)))
+        if is_block or name in (*_HEADINGS, "pre"):
+            self._end_paragraph()
+        self._heading_level = _HEADINGS.get(name, self._heading_level)
+        self._open_pre += name == "pre"
+        self._words.append(_BEFORE.get(name, ""))
+        self._add(raised(text) if name == "sup" and text else text)
 
-    def _element(self, element: Tag) -> None:
-        name = element.name
-        # A definition stays with its term.
-        if name in (*_HEADINGS, "pre") or (name in _BLOCKS and name != "dd"):
-            self.end_paragraph()
-        if name in _HEADINGS:
-            self.outline.heading(_HEADINGS[name], element.get_text())
-        elif name == "pre":
-            self.outline.paragraph(element.get_text())
+    def _end(self, name: str) -> None:
+        if name in (*_HEADINGS, "pre") or (name in _BLOCKS and name != "dt"):
+            self._end_paragraph()
+        self._open_pre -= name == "pre"
+
+    def _add(self, text: str | None) -> None:
+        if text:
+            self._words.append(text if self._open_pre else re.sub(r"\s+", " ", text))
+
+    def _end_paragraph(self) -> None:
+        text = "".join(self._words)
+        if self._heading_level:
+            self.outline.heading(self._heading_level, text)
+        elif self._open_pre:
+            self.outline.paragraph(text)
         else:
-            self._words.append({"br": "\n", "td": " | ", "th": " | ", "dd": "\n: "}.get(name, ""))
-            self.walk(element)
-            if name in _BLOCKS and name != "dt":
-                self.end_paragraph()
+            self.outline.paragraph(re.sub(r" +", " ", text).replace("\n ", "\n").strip(" |\n"))
+        self._words, self._heading_level = [], None

@@ -4,34 +4,39 @@ import re
 from pathlib import Path
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.ingest.text import read_text
+from kgplatform.limits import TEXT_DOCUMENT_BYTES
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(---|\.\.\.)[ \t]*(\n|\Z)", re.DOTALL)
+# Each of these runs to the end of its block if it is left open, as it does in a browser.
 _MARKUP = re.compile(
-    r"<!--.*?-->|<(script|style)\b.*?</\1>"
+    r"<!--.*?(-->|\Z)|<(script|style)\b.*?(</\2>|\Z)"
     r"|</?(a|b|br|center|details|div|em|figcaption|figure|i|iframe|img|input|label|li|ol|p|span"
     r"|strong|summary|ul)(\s[^<>]*)?/?>",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTES = re.compile(r"\s*\{:?\s*[#.][^{}]*\}$")
-_LINK_TARGET = re.compile(r"(?<![\w\]`])!?\[([^\[\]\n]+)\]\([^()\s]*[/#.][^()\s]*\)")
+_ATTRIBUTES = re.compile(r"\{:?\s*[#.][^{}]*\}$")
+_LINK_TARGET = re.compile(r"(?<![\w\]`])!?\[([^\[\]\n]+)\]\((?=[^()\s]*[/#.])[^()\s]*+\)")
+_LONGEST_TITLE_SOURCE = 2_000
+# Only titles need the markup within a line, and parsing it takes most of the time.
+_BLOCKS, _INLINE = MarkdownIt("commonmark").disable("inline"), MarkdownIt("commonmark")
 
 
 def read(path: Path) -> list[Section]:
-    return _sections(_FRONT_MATTER.sub("", read_text(path)), is_markdown=True)
+    return _sections(_FRONT_MATTER.sub("", read_text(path, TEXT_DOCUMENT_BYTES)), is_markdown=True)
 
 
 def read_plain(path: Path) -> list[Section]:
     """People mark headings in plain text as Markdown does, and mean nothing else by it."""
-    return _sections(read_text(path).replace("\f", "\n\n"), is_markdown=False)
+    text = read_text(path, TEXT_DOCUMENT_BYTES)
+    return _sections(text.replace("\f", "\n\n"), is_markdown=False)
 
 
 def _sections(text: str, *, is_markdown: bool) -> list[Section]:
     lines, outline, done = text.split("\n"), Outline(), 0
-    tokens = MarkdownIt("commonmark").parse(text)
+    tokens = _BLOCKS.parse(text)
     for index, token in enumerate(tokens):
         if token.level or not token.map:
             continue
@@ -39,7 +44,7 @@ def _sections(text: str, *, is_markdown: bool) -> list[Section]:
         outline.paragraph("\n".join(lines[done:start]))
         block, done = "\n".join(lines[start:end]), end
         if token.type == "heading_open" and end - start <= 2:
-            outline.heading(int(token.tag[1:]), _title(tokens[index + 1]))
+            outline.heading(int(token.tag[1:]), _title(tokens[index + 1].content))
         elif is_markdown and token.type == "html_block":
             outline.paragraph(_MARKUP.sub("", block))
         elif is_markdown and token.type not in ("fence", "code_block", "hr"):
@@ -50,6 +55,9 @@ def _sections(text: str, *, is_markdown: bool) -> list[Section]:
     return outline.sections()
 
 
-def _title(inline: Token) -> str:
+def _title(source: str) -> str:
+    if len(source) > _LONGEST_TITLE_SOURCE:
+        return source
+    (inline,) = _INLINE.parseInline(source)
     parts = (child.content for child in inline.children or () if child.type != "html_inline")
     return _ATTRIBUTES.sub("", "".join(parts))

@@ -11,7 +11,7 @@ from typing import Any
 
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_bytes
+from kgplatform.ingest.unpacking import read_bytes
 
 log = logging.getLogger(__name__)
 

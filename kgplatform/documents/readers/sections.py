@@ -15,6 +15,15 @@ class Section:
     term: str | None = None
 
 
+def raised(text: str) -> str:
+    """A superscript as plain text, in which ten cubed must not become 103.
+
+    >>> raised("3"), raised("-2"), raised("st")
+    ('^3', '^-2', 'st')
+    """
+    return f"^{text}" if text.lstrip("+-\N{MINUS SIGN}")[:1].isdigit() else text
+
+
 class Outline:
     """Give it headings, paragraphs and page turns in reading order."""
 

@@ -1,0 +1,59 @@
+"""The numbered rows of a parquet file. Its column names are row 0."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from kgplatform.errors import InputError, MissingExtraError
+from kgplatform.ingest.unpacking import read_bytes, require_unpackable
+from kgplatform.ingest.values import Row, as_cell
+
+
+def rows(path: Path) -> Iterator[Row]:
+    try:
+        import pyarrow.parquet
+    except ImportError as error:
+        raise MissingExtraError(f"Reading {path}", "parquet") from error
+    data = pyarrow.py_buffer(read_bytes(path))
+    try:
+        file = pyarrow.parquet.ParquetFile(data)
+        yield 0, list(file.schema_arrow.names)
+        for size in _unpacked_sizes(data, file.metadata):
+            require_unpackable(path, len(data), size)
+        batches = ([column.to_pylist() for column in b.columns] for b in file.iter_batches())
+        records = (record for columns in batches for record in zip(*columns, strict=True))
+        for line, values in enumerate(records, start=1):
+            yield line, [as_cell(value) for value in values]
+    except (OSError, LookupError, ValueError, OverflowError, pyarrow.ArrowException) as error:
+        message = f"is not readable parquet ({error}). Save it again."
+        raise InputError.at(path, None, message) from error
+
+
+def _unpacked_sizes(data: Any, metadata: Any) -> Iterator[int]:
+    """Ever closer lower bounds, each of which is safe to work out if the last was small.
+
+    Parquet stores a repeated value once, so its own sizes say little about a table's.
+    """
+    import pyarrow.parquet
+
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
+    yield sum(max(chunk.total_uncompressed_size, chunk.num_values) for chunk in chunks)
+    texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
+    size = 0
+    for batch in pyarrow.parquet.ParquetFile(data, read_dictionary=list(texts)).iter_batches():
+        size += sum(map(_size, batch.columns))
+        yield size
+
+
+def _size(array: Any) -> int:
+    import pyarrow.compute
+
+    if isinstance(array, pyarrow.DictionaryArray):
+        lengths = pyarrow.compute.binary_length(array.dictionary).take(array.indices)
+        return int(lengths.sum().as_py() or 0)
+    if isinstance(array, pyarrow.StructArray):
+        return sum(map(_size, array.flatten()))
+    if isinstance(array, pyarrow.MapArray):
+        return _size(array.values)
+    return _size(array.flatten()) if hasattr(array, "flatten") else int(array.nbytes)
