@@ -8,7 +8,14 @@ from pathlib import Path
 from kgplatform.errors import InputError
 from kgplatform.ingest.builder import GraphBuilder, Reading
 from kgplatform.ingest.columns import Heading, property_rows
-from kgplatform.ingest.roles import EDGE_TYPE_KEYS, EdgeRoles, edge_roles, labels_in, node_roles
+from kgplatform.ingest.roles import (
+    EDGE_TYPE_KEYS,
+    EdgeRoles,
+    NodeRoles,
+    edge_roles,
+    labels_in,
+    node_roles,
+)
 from kgplatform.ingest.table import Table, TableFile, position
 from kgplatform.ingest.text import stem_of
 from kgplatform.ingest.values import as_ids, as_text
@@ -77,7 +84,7 @@ def _required(tables: list[Table], file: TableFile, expected: str) -> list[Table
 
 
 def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
-    found = node_roles(table.header)
+    found = _node_roles_in(table)
     id_column = found.id or 0
     fallback = _space(table, id_column) or (named_by_file and _subject(table, NODE_FILE)) or ""
     builder.report(table, id_column)
@@ -115,6 +122,16 @@ def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
         if found.type is not None and not edge_type:
             builder.error(table.path, line, "the edge has no type. Fill it in.")
         builder.add_edge(table.path, line, source, edge_type, target, values)
+
+
+def _node_roles_in(table: Table) -> NodeRoles:
+    """A column called label names the nodes, unless it has the same few values throughout."""
+    found, column = node_roles(table.header), position(table.header, ["label"])
+    if found.labels or column is None or found.id == column:
+        return found
+    values = [as_text(cell) for cell in table.columns[column] if cell != ""]
+    is_type = 0 < 2 * len(set(values)) <= len(values)
+    return found._replace(names=[], labels=[column]) if is_type else found
 
 
 def _edge_roles_in(table: Table) -> EdgeRoles:

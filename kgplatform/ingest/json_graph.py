@@ -29,6 +29,10 @@ def read(path: Path) -> Reading:
         raise InputError.at(path, None, f"is a list of concepts, with no dependencies. {_EXPECTED}")
 
     builder = GraphBuilder()
+    for node in nodes:
+        for key, value in node.items():
+            if isinstance(value, Mapping) and spelling(key) in ("id", "label", "name"):
+                builder.error(path, node.line, f"'{key}' is an object. Write it as plain text.")
     if _is_learning_graph(nodes, edges or []):
         _add_learning_graph(builder, path, document, nodes, edges or [])
     else:

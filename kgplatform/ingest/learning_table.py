@@ -28,7 +28,7 @@ def read(file: TableFile) -> Reading:
         position(header, curriculum.NAME_KEYS),
         position(header, curriculum.CATEGORY_KEYS),
         position(header, curriculum.CATEGORY_NAME_KEYS),
-        position(header, curriculum.DEPENDENCY_KEYS),
+        next((index for index, name in enumerate(header) if _is_dependencies(name)), None),
     ]
     _refuse_repeated_roles(table, roles, builder)
     ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
@@ -60,6 +60,7 @@ def is_header(cells: list[str]) -> bool:
 
 def _is_dependencies(name: str) -> bool:
     """Some sheets have a column for each: Prerequisite 1, Prerequisite 2."""
+    name = name.partition(" (")[0]  # Dependencies (split by bars)
     return spelling(name).rstrip("0123456789") in curriculum.DEPENDENCY_KEYS
 
 

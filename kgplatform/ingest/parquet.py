@@ -36,12 +36,12 @@ def _unpacked_sizes(data: Any, metadata: Any) -> Iterator[int]:
     """
     import pyarrow.parquet
 
+    # Not from each column's own metadata: if that is damaged, pyarrow aborts the process.
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = [group.column(index) for group in groups for index in range(group.num_columns)]
-    yield sum(max(chunk.total_uncompressed_size, chunk.num_values) for chunk in chunks)
-    texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
+    yield sum(max(group.total_byte_size, group.num_rows * group.num_columns) for group in groups)
+    texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
     size = 0
-    for batch in pyarrow.parquet.ParquetFile(data, read_dictionary=list(texts)).iter_batches():
+    for batch in pyarrow.parquet.ParquetFile(data, read_dictionary=texts).iter_batches():
         size += sum(map(_size, batch.columns))
         yield size
 

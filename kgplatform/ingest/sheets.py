@@ -63,12 +63,17 @@ def _delimited(path: Path, data: bytes, delimiter: str) -> Iterator[Row]:
     try:
         for cells in reader:
             cells = list(map(str.strip, cells))
-            if any(cells):
+            if any(cells) and not (delimiter == "|" and _is_rule(cells)):
                 yield line, list(map(unguarded, cells)) if guarded else cells
             line = reader.line_num + 1
     except csv.Error as error:
         message = _TOO_LONG if "field limit" in str(error) else _BADLY_QUOTED
         raise InputError.at(path, line, message) from error
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """The line under the header of a Markdown table."""
+    return all(re.fullmatch(r"(:?-{2,}:?)?", cell) for cell in cells)
 
 
 def _is_well_quoted(data: bytes) -> bool:

@@ -113,6 +113,9 @@ class TableFile:
                 next(sheet.rows(), None)  # If the first row is broken, this says how.
             return InputError.at(self.path, None, f"is empty. {expected}")
         line, cells = max(firsts, key=lambda row: len(row[1]))
+        if len(cells) == 1 and re.fullmatch(r"[^,;]+([,;]\S[^,;]*){2,}", cells[0]):
+            message = "the whole row is in one cell. Split it into columns, and save it again."
+            return InputError.at(self.path, line, message)
         found = ", ".join(cells)[:120]
         return InputError.at(self.path, line or None, f"'{found}' is no known header. {expected}")
 
@@ -143,6 +146,7 @@ class TableFile:
 def _body(table: Table, rows: Iterator[Row], header_line: int) -> Iterator[list[Any]]:
     """The cells of each row of data, as wide as the header. The table notes lines and faults."""
     header, width, added = table.header, len(table.header), 0
+    overlong = []
     for line, cells in rows:
         if line <= header_line:
             if line < header_line and _filled(cells) >= max(width - 1, min(width, 3)):
@@ -160,10 +164,16 @@ def _body(table: Table, rows: Iterator[Row], header_line: int) -> Iterator[list[
             if added > max(_FEW_CELLS, _MOSTLY_EMPTY * width * len(table.lines)):
                 message = f"has {width:,} columns, and nearly all are unused. Remove those."
                 raise InputError.at(table.path, table.header_line, message)
+            if len(cells) > width:
+                overlong.append(line)
             cells = cells[:width] + [""] * (width - len(cells))
         if cells != header:
             table.lines.append(line)
             yield cells
+    # Empty cells after every row are a spreadsheet's. After a few, a separator may have slipped in.
+    if table.delimiter and 0 < 2 * len(overlong) < len(table.lines):
+        message = f"the row has more cells than the others. Is a {table.delimiter!r} not in quotes?"
+        table.warnings.append(Problem(table.path, overlong[0], message))
 
 
 def _first_rows(sheet: Sheet) -> list[Row]:

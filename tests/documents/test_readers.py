@@ -133,6 +133,7 @@ def test_a_pdf_knows_its_pages(read):
         ("a.pdf", b"%PDF-1.4 and no more", "not a readable PDF"),
         ("a.docx", b"PK\3\4 cut", "not a readable Word file"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "encrypted"),
+        ("a.docx", zipped({"_rels/.rels": "<a>" * 300 + "</a>" * 300}), "nested too deeply"),
         ("a.md", " \n", "has no text"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + b"a" * 50, "not a text file"),
         ("a.pptx", "x", "format that is not read"),

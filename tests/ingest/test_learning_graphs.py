@@ -47,6 +47,8 @@ SAME_GRAPH = {
     "by-name.csv": CSV.replace("1|2", '"café|Sets, Maps"'),
     "no-words.csv": CSV.replace("Café,,", "Café,(No prerequisites),"),
     "pasted.csv": CSV.replace("Sets, Maps", "Sets,\xa0Maps\u200b"),
+    "markdown.md": "| id | name | needs (ids) | group |\n|---|:--|---|---|\n| 1 | Café | | A |\n"
+    "| 2 | Sets, Maps | 1 | A |\n| 3 | Proof | 1, 2 | B |\n",
     "fenced.csv": f"```csv\n{CSV}```\n",
     "comments.csv": CSV.replace("3,Proof", "# Week 2,,,\n3,Proof"),
     "reset-index.csv": FRAME.reset_index().to_csv(index=False),
@@ -128,6 +130,8 @@ def test_a_damaged_row_is_one_error_with_its_line(tmp_path, rows, line, message)
         ("a.json", '{"nodes": [{"id": 1}],\n"edges": [\n{"from": 1, "to": 2}]}', 3, "unknown id"),
         ("a.json", '{"nodes": [{"id": 1},\n{"id": 1}], "edges": []}', 2, "repeated id"),
         ("a.json", "[" * 100_000, 1, "nested too deeply"),
+        ("a.csv", f'"{HEADER.strip()}"\n"1,A,,X"\n', 1, "in one cell"),
+        ("a.json", '{"edges": [], "nodes": [{"id": 1, "label": {"en": "A"}}]}', 1, "an object"),
         ("a.json", "", None, "is empty"),
         ("a.json", '{"nodes": [\n{"id": 1}\n\n', 2, "ends too early"),
         ("a.json", '{"nodes": []}\n{"nodes": []}', 2, "second JSON value"),

@@ -240,3 +240,17 @@ def test_an_unclear_text_among_a_workbooks_numbers_is_warned_of(tmp_path, cell, 
     reading = read(write_files(tmp_path, {"nodes.xlsx": nodes, "edges.csv": "source,target"}))
     assert [warning.line for warning in reading.warnings] == [line]
     assert reading.graph.nodes.properties.columns["n"] == ["1", "2", cell]
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [("Person", ("b", ("Person",))), ("Bo", ("Bo", ("Node",)))]
+)
+def test_a_label_column_is_the_type_if_it_repeats(tmp_path, second, expected):
+    nodes, _ = clean(write_files(tmp_path, {"nodes.csv": f"id,label\na,Person\nb,{second}\n"}))
+    assert nodes[1][1:3] == expected
+
+
+def test_a_stray_separator_before_an_empty_last_cell_is_warned_of(tmp_path):
+    nodes = "id,name,note\na,Ann,\nb,Reed, Bo,\nc,Cy,\n"
+    reading = read(write_files(tmp_path, {"nodes.csv": nodes, "edges.csv": "source,target,\n"}))
+    assert [(each.line, "more cells" in each.message) for each in reading.warnings] == [(3, True)]

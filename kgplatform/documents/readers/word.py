@@ -31,7 +31,8 @@ def read(path: Path) -> list[Section]:
     except InputError:
         raise
     except Exception as error:  # The zip and XML libraries' errors have no common root.
-        raise InputError.at(path, None, "is not a readable Word file. Save it again.") from error
+        problem = "is nested too deeply" if "depth" in str(error) else "is not a readable Word file"
+        raise InputError.at(path, None, f"{problem}. Save it again.") from error
     return document.sections()
 
 
