@@ -15,18 +15,18 @@ from pathlib import Path
 from typing import Any
 
 DOMAIN = "large"
+# A child's peak starts at its parent's, so a small process stands between.
+METER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def run_kg(*arguments: str) -> tuple[dict[str, Any], float, float]:
     """The command's JSON, its seconds, and the peak megabytes of its own process."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "kgplatform", *arguments, "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"kg {' '.join(arguments)} failed")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    output, peak = subprocess.check_output([sys.executable, "-c", METER, *command]).splitlines()
+    megabytes = int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
     return json.loads(output), time.perf_counter() - started, megabytes
 
 

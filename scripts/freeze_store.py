@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import neo4j
@@ -46,4 +47,5 @@ if __name__ == "__main__":
     status = KnowledgeBase().server.start()
     login = (status.username, str(status.password))
     with neo4j.GraphDatabase.driver(str(status.uri), auth=login) as opened:
-        print(json.dumps(frozen(opened, sys.argv[1]), separators=(",", ":")))
+        text = json.dumps(frozen(opened, sys.argv[1]), separators=(",", ":"))
+    print(text.replace(f"{Path.cwd()}/", ""))

@@ -27,7 +27,8 @@ DATA = ("", "csv", "json", "markdown", "mermaid", "text", "toml", "yaml")
 
 @pytest.fixture
 def beside_the_samples(kb, tmp_path, monkeypatch):
-    (tmp_path / "import").symlink_to(ROOT / "import")
+    for folder in ("import", "benchmarks"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     kb.load_domain("import/music-theory")

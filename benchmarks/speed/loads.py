@@ -1,42 +1,53 @@
 """Loading, against LOAD CSV, py2neo, neo4j-graphrag and the offline importer."""
 
 import csv
+import shutil
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 from benchmarks.speed.rig import Rig, row, seconds
 from kgplatform.ingest.sources import find_sources
 from kgplatform.server import launch
 
+WARM_UP_ROUNDS, TIMED_ROUNDS = 2, 3
+
 
 def domains(rig: Rig) -> None:
-    _compare(rig, "Load the 44 domains", rig.data / "ckg" / "domains")
+    """The sides take turns, each round under new names. The first rounds warm the server up."""
+    rounds = []
+    for number in range(WARM_UP_ROUNDS + TIMED_ROUNDS):
+        renamed = rig.scratch / f"round{number}"
+        for folder in (rig.data / "ckg" / "domains").iterdir():
+            shutil.copytree(folder, renamed / f"{renamed.name}-{folder.name}")
+        rounds.append(_round(rig, renamed, _clean_tables(rig, renamed)))
+    ours, theirs = zip(*rounds[WARM_UP_ROUNDS:], strict=True)
+    for title in theirs[0]:
+        row("Load the 44 domains", title, median(ours), median(each[title] for each in theirs))
 
 
 def hetionet(rig: Rig) -> None:
-    ours, (folder,) = _compare(rig, "Load Hetionet", rig.data / "hetionet")
-    row("Load Hetionet", "`neo4j-admin database import`", ours, _offline_import(rig, folder))
+    folders = _clean_tables(rig, rig.data / "hetionet")
+    limit = _offline_import(rig, folders[0])
+    ours, theirs = _round(rig, rig.data / "hetionet", folders)
+    for title, taken in (theirs | {"`neo4j-admin database import`": limit}).items():
+        row("Load Hetionet", title, ours, taken)
 
 
-def _compare(rig: Rig, work: str, path: Path) -> tuple[float, list[Path]]:
-    """Each side first loads four other graphs, so that none pays for a cold server."""
-    warm_up = rig.data / "ckg" / "other-domains"
-    rig.kb.load_domain(warm_up, embeddings=False)
-    ours = seconds(rig.kb.load_domain, path, embeddings=False)
-    small, folders = _clean_tables(rig, warm_up), _clean_tables(rig, path)
+def _round(rig: Rig, path: Path, folders: Sequence[Path]) -> tuple[float, dict[str, Any]]:
+    """Our seconds, and each peer's."""
     peers = {
         "`LOAD CSV`": ("load_csv", sys.executable),
         "`py2neo.bulk`": ("py2neo_bulk", sys.executable),
     }
     if rig.peer_python and rig.has_apoc:
         peers["`neo4j-graphrag`'s writer"] = ("graphrag_writer", rig.peer_python)
-    for title, (name, python) in peers.items():
-        rig.peer(name, *small, python=python)
-        row(work, title, ours, rig.peer(name, *folders, python=python))
-    return ours, folders
+    ours = seconds(rig.kb.load_domain, path, embeddings=False)
+    return ours, {t: rig.peer(work, *folders, python=python) for t, (work, python) in peers.items()}
 
 
 def _clean_tables(rig: Rig, path: Path) -> list[Path]:

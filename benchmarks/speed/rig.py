@@ -8,15 +8,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import neo4j
 
 from kgplatform import KnowledgeBase
 from kgplatform.server import launch
+from kgplatform.server.managed import ManagedServer
 
 PEER_SECONDS = 600
 
@@ -56,10 +58,7 @@ def throwaway(data: Path, peer_python: str | None, apoc: Path | None) -> Iterato
         scratch = Path(folder)
         os.environ.pop("NEO4J_URI", None)
         os.environ["KG_HOME"] = str(scratch / "home")
-        with KnowledgeBase() as kb:
-            if apoc:
-                (kb.server.home / "plugins").mkdir(parents=True)
-                shutil.copy(apoc, kb.server.home / "plugins")
+        with KnowledgeBase() as kb, _with_plugin(kb.server, apoc):
             status = kb.server.start()
             login = (status.username, str(status.password))
             try:
@@ -67,6 +66,16 @@ def throwaway(data: Path, peer_python: str | None, apoc: Path | None) -> Iterato
                     yield Rig(kb, driver, data, scratch, peer_python, apoc is not None)
             finally:
                 kb.server.stop()
+
+
+def _with_plugin(server: ManagedServer, jar: Path | None) -> AbstractContextManager[object]:
+    """Neo4j finds a plug-in's procedures in plugins/, and its services on the class path."""
+    if jar is None:
+        return nullcontext()
+    (server.home / "plugins").mkdir(parents=True)
+    jars = [*server.classpath(), Path(shutil.copy(jar, server.home / "plugins"))]
+    launch.SAFEGUARDS += "dbms.security.procedures.unrestricted=apoc.*\n"
+    return patch.object(server, "classpath", return_value=jars)
 
 
 def seconds(work: Callable[..., object], *arguments: Any, **keywords: Any) -> float:

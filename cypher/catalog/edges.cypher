@@ -1,12 +1,15 @@
-// The edges of a domain, in one row for each source and type: rows cost the driver more than
-// lists.
+// The edges of a domain, in pages, with an item for each source and type.
 // Parameters: domain, only_loaded, with_properties
 MATCH /*<node*/(n:Kg {domain: $domain})/*>*/
 WHERE /*<id*/n.id/*>*/ IS NOT NULL
-CALL (n) {
+WITH collect(n) AS nodes
+UNWIND range(0, size(nodes) - 1, 50) AS first
+CALL (nodes, first) {
+  UNWIND nodes[first..first + 50] AS n
   MATCH (n)-[r]->/*<other*/(m:Kg {domain: $domain})/*>*/
   WHERE NOT $only_loaded OR r.kg_source = 'load'
-  RETURN type(r) AS type, collect(/*<other_id*/m.id/*>*/) AS targets,
+  WITH n, type(r) AS type, collect(/*<other_id*/m.id/*>*/) AS targets,
     collect(CASE WHEN $with_properties THEN properties(r) END) AS properties
+  RETURN collect([/*<id*/n.id/*>*/, type, targets, properties]) AS page
 }
-RETURN /*<id*/n.id/*>*/ AS source, type, targets, properties
+RETURN page

@@ -42,7 +42,7 @@ class Connection:
             raise UsageError(f"{', '.join(login)} needs a server of your own: give uri too.")
         if model is not None:
             settings = replace(settings, model=replace(settings.model, name=model))
-        self._model_named = cache(self._new_model)
+        self._unchecked_model = cache(self._new_model)
         self._budget = Budget(max_cost)
         self.server = server = ManagedServer(settings)
         self._settings = settings
@@ -87,6 +87,9 @@ class Connection:
         if self._settings.model.name is None:
             raise no_model(what, alternative)
         return Session(self._model_named(self._settings.model.name), self._budget)
+
+    def _model_named(self, name: str) -> Model:
+        return self._unchecked_model(name).checked()
 
     def _new_model(self, name: str) -> Model:
         model = Model(name, self._settings.model, self._settings.home / "replies")

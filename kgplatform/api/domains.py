@@ -121,8 +121,8 @@ class Domains(Connection):
         imported: ImportedText | None = None,
     ) -> LoadResult:
         with upkeep.writing(self._database):
-            result = writer.store(self._catalog, scope, graph, embedder, sources)
-            if imported or self._catalog.record(result.name).text:
+            result, record = writer.store(self._catalog, scope, graph, embedder, sources)
+            if imported or record.text:
                 from kgplatform.documents.reloading import after_load
 
                 after_load(TextWriter(self._catalog, result.name), imported, embedder)

@@ -10,7 +10,7 @@ from kgplatform.api.domains import Domains
 from kgplatform.errors import InputError, KgError
 from kgplatform.rows import Rows
 from kgplatform.server.managed import running_address
-from kgplatform.store import upkeep, writer
+from kgplatform.store import upkeep
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.database import Database
 from kgplatform.store.domain import Domain
@@ -107,7 +107,7 @@ class Integrations(Domains):
         if reading.errors:
             raise InputError(reading.errors)
         embedder = self._embedder(name, None) if embeddings else None
-        result = writer.store(self._catalog, Scope(name), reading.graph, embedder, [])
+        result = self._store(Scope(name), reading.graph, embedder, [])
         return replace(result, warnings=load_warnings(reading) + result.warnings)
 
     def _require_managed(self, tool: str) -> None:

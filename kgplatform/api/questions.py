@@ -55,7 +55,8 @@ class Questions(Connection):
         if (chosen.needs_model or prose) and not name:
             what = f"The retriever {retriever}" if chosen.needs_model else "--prose"
             raise no_model(what, "kg ask QUESTION --retriever ckg")
-        model = self._model_named(name) if name and (chosen.model_calls or prose) else None
+        named = self._model_named if chosen.needs_model or prose else self._unchecked_model
+        model = named(name) if name and (chosen.model_calls or prose) else None
         synonyms = read_synonyms(self._settings.synonyms)
         options = Options(limit, 0, natural_evidence, relevance_filter, synonyms)
         asker = Asker(self._catalog, options, model, prose=prose, budget=self._budget)

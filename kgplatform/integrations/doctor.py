@@ -110,7 +110,7 @@ def _embedder(settings: Settings) -> Finding:
 def _model(settings: Settings) -> Finding:
     if (name := settings.model.name) is None:
         return "ok", "KG_MODEL is not set, so no language model is called."
-    Model(name, settings.model, settings.home / "replies")
+    Model(name, settings.model, settings.home / "replies").checked()
     return "ok", f"{name} is set up. It was not called."
 
 

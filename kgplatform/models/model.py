@@ -5,6 +5,7 @@ import json
 import threading
 import uuid
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 from kgplatform.config import ModelSettings
@@ -52,10 +53,19 @@ class Model:
                 f"'{name}' is not anthropic:MODEL or openai:MODEL. For example:\n{_HOW_TO_SET}"
             )
         self._settings = settings
-        self._backend = _backend(self._provider, self._model, settings)
         self._cache = cache if settings.cache else None
         self.concurrency = settings.concurrency
         self._slots = threading.Semaphore(settings.concurrency)
+
+    @cached_property
+    def _backend(self) -> Backend:
+        """An SDK takes a second to import, which a question that needs no model should not pay."""
+        return _backend(self._provider, self._model, self._settings)
+
+    def checked(self) -> "Model":
+        """Raise now if its SDK or its key is missing, and not at the first call."""
+        _ = self._backend
+        return self
 
     def complete(self, request: Request, budget: Budget, sample: int = 0) -> Reply:
         """The same request and `sample` get the same reply, from the cache."""

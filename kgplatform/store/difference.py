@@ -106,10 +106,13 @@ def edge_changes(database: Database, graph: Graph, record: DomainRecord | None) 
     if record is None:
         return changes
     keys, targets = set(record.loaded.edge_keys), graph.edges.targets
+    are_bare = not (keys or graph.edges.properties.columns)
     for source, edge_type, stored in stored_edges(
         database, Scope(record.name), only_loaded=True, with_properties=bool(keys)
     ):
         rows = changes.created.pop((source, edge_type), [])
+        if are_bare and {targets[row] for row in rows} == {target for target, _ in stored}:
+            continue
         wanted = {(targets[row], fingerprint(graph.edges.properties.of(row))) for row in rows}
         present = {
             (target, fingerprint({key: properties[key] for key in keys & properties.keys()}))

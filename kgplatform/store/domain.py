@@ -1,8 +1,9 @@
 """Reads one version of a stored domain. What it learns about that version, it keeps."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 from kgplatform.evidence import Evidence, Node
@@ -39,7 +40,7 @@ class Domain:
     def nodes(self) -> dict[str, Node]:
         """Every node by id, in the order of the ids."""
         slots = self.scope.every_node() | {"name": self.scope.name("n")}
-        rows = self.database.scan(statement("catalog/names", slots, domain=self.name))
+        rows = unpaged(self.database.scan(statement("catalog/names", slots, domain=self.name)))
         nodes = sorted(map(self.scope.to_node, rows), key=lambda node: id_order(node.id))
         return {node.id: node for node in nodes}
 
@@ -90,10 +91,14 @@ def id_order(node_id: str) -> tuple[int, str]:
     return len(node_id), node_id
 
 
+def unpaged(rows: Iterable[Row]) -> Iterator[Any]:
+    return chain.from_iterable(row["page"] for row in rows)
+
+
 def stored_nodes(database: Database, scope: Scope) -> Iterator[Row]:
     slots = scope.every_node() | {"name": scope.name("n")}
-    for row in database.stream(statement("catalog/nodes", slots, domain=scope.domain)):
-        yield row | {"id": str(row["id"])}
+    for row in unpaged(database.stream(statement("catalog/nodes", slots, domain=scope.domain))):
+        yield row | {"id": str(row["id"]), "properties": dict(row["properties"])}
 
 
 def stored_edges(
@@ -107,10 +112,9 @@ def stored_edges(
         only_loaded=only_loaded,
         with_properties=with_properties,
     )
-    for row in database.stream(query):
+    for source, edge_type, targets, stored in unpaged(database.stream(query)):
         properties = [
-            {key: plain(value) for key, value in stored.items() if not is_reserved_key(key)}
-            for stored in row["properties"]
-        ] or [{}] * len(row["targets"])
-        edges = list(zip(map(str, row["targets"]), properties, strict=True))
-        yield str(row["source"]), row["type"], edges
+            {key: plain(value) for key, value in each.items() if not is_reserved_key(key)}
+            for each in stored
+        ] or [{}] * len(targets)
+        yield str(source), edge_type, list(zip(map(str, targets), properties, strict=True))

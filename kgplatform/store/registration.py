@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kgplatform.errors import DomainError, UsageError
 from kgplatform.graph import Graph, is_reserved_label
 from kgplatform.store.database import Database, Row
+from kgplatform.store.domain import unpaged
 from kgplatform.store.scope import Scope
 from kgplatform.store.templates import statement
 
@@ -42,7 +43,7 @@ def side_nodes(database: Database, scope: Scope) -> Graph:
     """One node of ours for each of theirs, to carry its name into our indexes."""
     graph = Graph()
     slots = scope.every_node() | {"name": scope.name("n")}
-    for row in database.stream(statement("catalog/names", slots)):
+    for row in unpaged(database.stream(statement("catalog/names", slots))):
         graph.nodes.append(row["id"], row["name"], _SIDE_LABELS, {})
     return graph
 

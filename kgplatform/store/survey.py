@@ -1,25 +1,67 @@
-"""Works out a domain's schema from what is stored."""
+"""Works out a domain's schema: from what is stored, or from a graph that is about to be."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime
+from itertools import product, repeat
 
+from kgplatform.graph import Graph, Properties, Value
 from kgplatform.schema import Label, Pattern, Schema
-from kgplatform.store.database import Runner
+from kgplatform.store.database import Row, Runner
 from kgplatform.store.scope import Scope
 from kgplatform.store.templates import statement
 
 _Types = defaultdict[str, set[str]]
 
+_SCALARS = ((bool, "BOOLEAN"), (int, "INTEGER"), (float, "FLOAT"), (date, "DATE"), (str, "STRING"))
+
 
 def survey(run: Runner, scope: Scope) -> Schema:
-    nodes, labels = _labels(run, scope)
-    edges, patterns = _patterns(run, scope)
-    return Schema(nodes, edges, labels, patterns)
+    slots = scope.every_node()
+    nodes = run(statement("catalog/node_shapes", slots, domain=scope.domain))
+    slots |= {"other": scope.node("m")}
+    return _schema(nodes, run(statement("catalog/edge_shapes", slots, domain=scope.domain)), scope)
 
 
-def _labels(run: Runner, scope: Scope) -> tuple[int, tuple[Label, ...]]:
-    rows = run(statement("catalog/node_shapes", scope.every_node(), domain=scope.domain))
+def foresee(graph: Graph, scope: Scope) -> Schema:
+    """What `survey` will find once this graph is stored, with no scan of the server."""
+    nodes, edges = graph.nodes, graph.edges
+    labels = dict(zip(nodes.ids, nodes.labels, strict=True))
+    ends = map(labels.get, edges.sources), map(labels.get, edges.targets)
+    node_shapes = zip(nodes.labels, _typed_keys(nodes.properties, len(nodes)), strict=True)
+    edge_shapes = zip(edges.types, *ends, _typed_keys(edges.properties, len(edges)), strict=True)
+    return _schema(
+        _counted(node_shapes, "labels", "properties"),
+        _counted(edge_shapes, "type", "sources", "targets", "properties"),
+        scope,
+    )
+
+
+def _typed_keys(properties: Properties, rows: int) -> Iterator[tuple[tuple[str, str], ...]]:
+    if not properties.columns:
+        return repeat((), rows)
+    each = (properties.of(row).items() for row in range(rows))
+    return (tuple((key, _cypher_type(value)) for key, value in items) for items in each)
+
+
+def _cypher_type(value: Value) -> str:
+    if isinstance(value, list):
+        return f"LIST<{_cypher_type(value[0]) if value else 'NOTHING'}>"
+    if isinstance(value, datetime):
+        return "ZONED DATETIME" if value.tzinfo else "LOCAL DATETIME"
+    return next(name for kind, name in _SCALARS if isinstance(value, kind))
+
+
+def _counted(shapes: Iterable[tuple[object, ...]], *keys: str) -> list[Row]:
+    return [dict(zip(keys, shape, strict=True), count=n) for shape, n in Counter(shapes).items()]
+
+
+def _schema(nodes: list[Row], edges: list[Row], scope: Scope) -> Schema:
+    node_count, edge_count = (sum(row["count"] for row in rows) for rows in (nodes, edges))
+    return Schema(node_count, edge_count, _labels(nodes, scope), _patterns(edges, scope))
+
+
+def _labels(rows: list[Row], scope: Scope) -> tuple[Label, ...]:
     counts: Counter[str] = Counter()
     types: defaultdict[str, _Types] = defaultdict(lambda: defaultdict(set))
     for row in rows:
@@ -27,13 +69,10 @@ def _labels(run: Runner, scope: Scope) -> tuple[int, tuple[Label, ...]]:
             counts[label] += row["count"]
             for key, value_type in scope.own_properties(dict(row["properties"])).items():
                 types[label][key].add(value_type)
-    labels = (Label(label, counts[label], _named(types[label])) for label in sorted(counts))
-    return sum(row["count"] for row in rows), tuple(labels)
+    return tuple(Label(label, counts[label], _named(types[label])) for label in sorted(counts))
 
 
-def _patterns(run: Runner, scope: Scope) -> tuple[int, tuple[Pattern, ...]]:
-    slots = scope.every_node() | {"other": scope.node("m")}
-    rows = run(statement("catalog/edge_shapes", slots, domain=scope.domain))
+def _patterns(rows: list[Row], scope: Scope) -> tuple[Pattern, ...]:
     counts: Counter[tuple[str, str, str]] = Counter()
     types: defaultdict[tuple[str, str, str], _Types] = defaultdict(lambda: defaultdict(set))
     for row in rows:
@@ -42,8 +81,7 @@ def _patterns(run: Runner, scope: Scope) -> tuple[int, tuple[Pattern, ...]]:
             counts[triple] += row["count"]
             for key, value_type in row["properties"]:
                 types[triple][key].add(value_type)
-    patterns = (Pattern(*t, counts[t], _named(types[t])) for t in sorted(counts))
-    return sum(row["count"] for row in rows), tuple(patterns)
+    return tuple(Pattern(*t, counts[t], _named(types[t])) for t in sorted(counts))
 
 
 def _named(types: Mapping[str, set[str]]) -> dict[str, str]:

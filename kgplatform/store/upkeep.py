@@ -61,6 +61,7 @@ def _lock(database: Database) -> Iterator[None]:
                 _sweep(database)
             raise
         _sweep(database)
+        database.write(statement("load/await_names"))
 
 
 def create_vector_index(database: Database, copy: str, dimensions: int) -> None:

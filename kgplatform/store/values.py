@@ -14,6 +14,8 @@ from kgplatform.graph import is_reserved_key, is_reserved_label
 def plain(value: Any) -> Any:
     """Nodes and edges become dicts, without our bookkeeping."""
     match value:
+        case str():  # By far the commonest.
+            return value
         case neo4j.graph.Node():
             labels = sorted(label for label in value.labels if not is_reserved_label(label))
             return {**_properties(value), "_labels": labels or sorted(value.labels)}

@@ -21,7 +21,7 @@ from kgplatform.store.database import Runner
 from kgplatform.store.difference import edge_changes, edge_groups, node_changes
 from kgplatform.store.record import DomainRecord, Loaded, new_copy, new_version
 from kgplatform.store.scope import Scope
-from kgplatform.store.survey import survey
+from kgplatform.store.survey import foresee, survey
 from kgplatform.store.syntax import quoted
 from kgplatform.store.templates import statement
 from kgplatform.store.text_writer import retire_text
@@ -56,7 +56,7 @@ class LoadResult:
 
 def store(
     catalog: Catalog, scope: Scope, graph: Graph, embedder: Embeds | None, sources: list[str]
-) -> LoadResult:
+) -> tuple[LoadResult, DomainRecord]:
     """Make the domain match `graph`. For a registered scope, the graph is its side nodes."""
     with upkeep.writing(catalog.database):
         return _Load(catalog, scope, graph, embedder, sources).run()
@@ -95,6 +95,7 @@ class _Load:
                 f"Choose another name, or run `kg drop {old.name}` first."
             )
         self._scope = replace(scope, domain=old.name) if old else scope
+        self._is_all_new = not (old or scope.registered)
         self._new_model = bool(
             old and embedder and old.embedding_model not in (None, embedder.name)
         )
@@ -104,18 +105,18 @@ class _Load:
         self._vectors: dict[str, NDArray[np.float32]] = {}
         self._vector_size = old.embedding_size if old else None
 
-    def run(self) -> LoadResult:
+    def run(self) -> tuple[LoadResult, DomainRecord]:
         warnings = self._warnings()
         self._embed()
         changes = len(self._nodes) + len(self._edges)
         if self._new_model or changes + len(self._vectors) > MOST_CHANGES_IN_ONE_TRANSACTION:
             record = self._write_new_copy()
+        elif self._is_all_new and not self._vectors:
+            record = self._write_at_once()
         else:
             record = self._write_in_place()
-        schema = record.schema
-        return LoadResult(
-            record.name, schema.nodes, schema.edges, changes, len(self._vectors), warnings
-        )
+        sizes = record.schema.nodes, record.schema.edges, changes, len(self._vectors)
+        return LoadResult(record.name, *sizes, warnings), record
 
     def _warnings(self) -> list[str]:
         old, nodes, warnings = self._old, self._nodes, []
@@ -152,6 +153,16 @@ class _Load:
                 )
                 self._embed()
             self._vector_size = vectors.shape[1]
+
+    def _write_at_once(self) -> DomainRecord:
+        """Round trips cost a small graph more than its rows. The lock's end clears `changing`."""
+        record = self._record(new_copy(), foresee(self._graph, self._scope))
+        places = {node_id: place for place, node_id in enumerate(self._graph.nodes.ids)}
+        edges = [[places[s], kind, places[t], values] for s, kind, t, values in self._graph.edges]
+        rows = {"nodes": self._nodes.created, "edges": edges, "record": record.to_properties()}
+        with progress(f"Storing {record.name}"):
+            self._database.write(statement("load/create_domain", None, **rows))
+        return record
 
     def _write_in_place(self) -> DomainRecord:
         name = self._scope.domain
@@ -195,9 +206,15 @@ class _Load:
     def _save_record(self, run: Runner, copy: str) -> DomainRecord:
         if self._old and self._edges.created:
             run(statement("load/merge_added_edges", domain=self._scope.domain))
-        schema = survey(run, self._scope)
+        schema = foresee(self._graph, self._scope) if self._is_all_new else survey(run, self._scope)
+        record = self._record(copy, schema)
+        run(statement("catalog/save", fields=record.to_properties()))
+        run(statement("load/unmark_leftover", copy=copy))
+        return record
+
+    def _record(self, copy: str, schema: Schema) -> DomainRecord:
         old_model = self._old.embedding_model if self._old else None
-        record = DomainRecord(
+        return DomainRecord(
             scope=self._scope,
             copy=copy,
             version=new_version(),
@@ -213,9 +230,6 @@ class _Load:
             and len(self._vectors) == len(self._nodes.unembedded),
             text=replace(text, settled=False) if (text := self._old and self._old.text) else None,
         )
-        run(statement("catalog/save", fields=record.to_properties()))
-        run(statement("load/unmark_leftover", copy=copy))
-        return record
 
 
 def _retire(run: Runner, record: DomainRecord) -> None:

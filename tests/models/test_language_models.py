@@ -125,3 +125,11 @@ def test_with_no_model_set_nothing_is_called_or_started(kg, model, monkeypatch, 
         part in message for part in ("KG_MODEL=anthropic:", "KG_MODEL=openai:", "--retriever ckg")
     )
     assert (model.requests, (tmp_path / "unused").exists()) == ([], False)
+
+
+def test_a_question_for_the_planner_needs_no_key(model, ask, course, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.delenv("ANTHROPIC_BASE_URL")
+    assert ask("What are the prerequisites for Limit?", course).status == "answered"
+    with pytest.raises(KgError, match="ANTHROPIC_API_KEY"):
+        ask("What are the prerequisites for Limit?", course, "text2cypher")

@@ -2,7 +2,9 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
+import networkx as nx
 import pytest
 
 from kgplatform import InputError, KgError, KnowledgeBase
@@ -178,3 +180,21 @@ def test_an_edge_added_by_hand_and_then_to_the_source_is_stored_once(kb, load):
     assert (result.nodes, result.edges) == (4, 4)
     assert ("3", "DEPENDS_ON", "1", "[('why', 'mine')]") in stored(kb, name)[1]
     assert "added by hand, and renames them: 4" in result.warnings[0]
+
+
+def test_the_recorded_schema_is_the_one_that_a_scan_finds(kb):
+    graph = nx.MultiDiGraph()
+    moment = datetime(2020, 1, 2, 3, 4)
+    graph.add_node("a", _labels=["X", "Y"], yes=True, n=1, day=moment.date(), none=[], some=[1.5])
+    graph.add_node("b", _labels=["Y"], n="one", local=moment, zoned=moment.astimezone(UTC))
+    graph.add_edge("a", "b", _type="R", roles=["x"], weight=0.5)
+    graph.add_edge("b", "b", _type="R")
+    name = kb.load_networkx(graph, "typed-values", embeddings=False).name
+    try:
+        assert [label.properties["n"] for label in kb.schema(name).labels] == [
+            "INTEGER",
+            "INTEGER | STRING",
+        ]
+        assert kb._catalog.record(name).schema == kb.schema(name)
+    finally:
+        kb.drop(name)

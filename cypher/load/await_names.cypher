@@ -1,0 +1,3 @@
+// Waits until the full-text index of names has what was committed.
+// Parameters: none
+CALL db.index.fulltext.awaitEventuallyConsistentIndexRefresh()
