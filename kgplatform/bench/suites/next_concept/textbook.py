@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kgplatform.errors import InputError
 from kgplatform.ingest.text import read_text
-from kgplatform.retrieve.linker import NameIndex
+from kgplatform.retrieve.name_index import NameIndex
 from kgplatform.teach.course import Course
 
 log = logging.getLogger(__name__)
