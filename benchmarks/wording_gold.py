@@ -8,7 +8,7 @@ on a stack, separated by ` | `; it shares no code with the planner or the Cypher
     >T  <T  ~T          follow edges of type T out, in or either way; >T* at any depth
     &  -  +             intersect, subtract or join the top two sets
     key>5  key=word     keep the nodes that pass; after "where", the edges of that step
-    get key             the nodes' values
+    get key             the node's value
     roots               keep the nodes with no edge out
     top >T, top key     keep the nodes with the most neighbours, or the highest value
     edges [T|!T]        the edges between the top two sets
@@ -87,7 +87,7 @@ class Oracle:
             if step == "path":
                 return self._paths(*stack)
             if step.startswith("get "):
-                return [[str(self._nodes[node][3][step[4:]]) for node in stack.pop()]]
+                return [self._nodes[node][3][step[4:]] for node in stack.pop()]
             stack.append(self._apply(step, stack))
         (result,) = stack
         if isinstance(result, int):

@@ -3,7 +3,8 @@
 Usage: python scripts/extract_wordnet.py FOLDER    (Debian's wordnet-base has /usr/share/wordnet)
 
 A line has a word, its parts of speech (the commonest first), the words that it is an irregular
-form of, its synonyms, its broader words, and the words derived from it. Lines are sorted.
+form of, its synonyms, its broader words, the words derived from it, and the classes that its senses
+as a noun are in. A class has a line too: #number, its names, and the classes above. Lines are sorted.
 """
 
 import lzma
@@ -32,12 +33,17 @@ class Synset:
     def words(self) -> list[str]:
         return [plain(spelling) for spelling in self.spellings]
 
+    @property
+    def above(self) -> list[str]:
+        return [key for symbol, key, _, _ in self.pointers if symbol == "@" and key[0] == "n"]
+
     def keeps(self, word: str) -> bool:
         """Names of people, places and species are left out; "Krebs cycle" stays."""
         if word not in self.words or any(symbol == "@i" for symbol, *_ in self.pointers):
             return False
         if " " in word:
-            return len(self.spellings) > 1 and self.topic not in ANIMALS_AND_PLANTS
+            is_class = any(symbol == "~" for symbol, *_ in self.pointers)
+            return (len(self.spellings) > 1 or is_class) and self.topic not in ANIMALS_AND_PLANTS
         spelling = self.spellings[self.words.index(word)]
         return spelling.islower() or spelling.isupper()
 
@@ -69,16 +75,22 @@ def main(folder: Path) -> None:
     for key, _, count in rows(folder / "cntlist.rev"):
         lemma, _, sense = key.partition("%")
         uses[plain(lemma), "nvara"[int(sense[0]) - 1]] += int(count)
-    entries: dict[str, list[list[str]]] = defaultdict(lambda: [[], [], [], [], []])
+    entries: dict[str, list[list[str]]] = defaultdict(lambda: [[], [], [], [], [], []])
+    classes = sorted({key for synset in synsets.values() for key in synset.above})
+    numbers = {key: f"{number:x}" for number, key in enumerate(classes)}
+    names: dict[str, list[str]] = defaultdict(list)
     for part, name in PARTS.items():
         for form, *bases in rows(folder / f"{name}.exc"):
             if form.isalpha():
                 entries[form][1] += map(plain, bases)
         for row in rows(folder / f"index.{name}"):
             word = plain(row[0])
-            senses = [synsets[part + offset] for offset in row[-int(row[2]) :]]
-            for synset in [each for each in senses if each.keeps(word)][:COMMON_SENSES]:
-                parts, _, synonyms, broader, derived = entries[word]
+            senses = [part + offset for offset in row[-int(row[2]) :]]
+            for sense in [each for each in senses if synsets[each].keeps(word)][:COMMON_SENSES]:
+                parts, _, synonyms, broader, derived, above = entries[word]
+                synset = synsets[sense]
+                names[sense].append(word)
+                above += [numbers[key] for key in synset.above]
                 parts.append(part)
                 synonyms += synset.words
                 for symbol, key, source, target in synset.pointers:
@@ -86,12 +98,16 @@ def main(folder: Path) -> None:
                         broader += synsets[key].words
                     elif symbol in "+\\" and source and synset.words[source - 1] == word:
                         derived.append(synsets[key].words[target - 1])
-    lines = []
+    lines = [
+        f"#{numbers[key]}\t{','.join(names[key])}\t{','.join(map(numbers.__getitem__, above))}\n"
+        for key in classes
+        for above in [synsets[key].above]
+    ]
     for word, (parts, *lists) in sorted(entries.items()):
         by_use = "".join(sorted(dict.fromkeys(parts), key=lambda part: -uses[word, part]))
         cells = (",".join(each for each in dict.fromkeys(cell) if each != word) for cell in lists)
         lines.append("\t".join([word, by_use, *cells]).rstrip() + "\n")
-    OUT.write_bytes(lzma.compress("".join(lines).encode("ascii")))
+    OUT.write_bytes(lzma.compress("".join(sorted(lines)).encode("ascii")))
 
 
 if __name__ == "__main__":

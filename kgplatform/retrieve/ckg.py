@@ -25,6 +25,19 @@ def retrieve(question: str, context: Context) -> Evidence:
     if isinstance(outcome, Evidence):
         is_lost = outcome.status == "unsupported" and not outcome.candidates
         return replace(outcome, note=f"{outcome.note} {_hint(context)}") if is_lost else outcome
+    return _settled(outcome, context) if outcome.rivals else _run(outcome, context)
+
+
+def _settled(outcome: Understood, context: Context) -> Evidence:
+    readings = (outcome, *outcome.rivals)
+    results = [_run(reading, context) for reading in readings]
+    found = [result for result in results if result.nodes or result.value]
+    if len({(frozenset(result.nodes), result.value) for result in found}) == 1:
+        return found[0]
+    return unsupported("it can be read in several ways", (each.plan for each in readings[:3]))
+
+
+def _run(outcome: Understood, context: Context) -> Evidence:
     evidence = context.run(outcome.plan)
     if outcome.otherwise and not evidence.nodes:
         other = context.run(outcome.otherwise)

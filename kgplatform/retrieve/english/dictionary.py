@@ -14,6 +14,8 @@ _ENDINGS = {
     "a": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
 }
 _CACHED = 20_000
+_COLUMNS = 6
+_VAGUEST_CLASSES = 4
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Entry:
     synonyms: tuple[str, ...]
     broader: tuple[str, ...]
     derived: tuple[str, ...]
+    classes: tuple[str, ...]
 
 
 @lru_cache(maxsize=_CACHED)
@@ -83,6 +86,27 @@ def family(word: str) -> frozenset[str]:
     return frozenset(map(stem, lemmas(word) | kin))
 
 
+@lru_cache(maxsize=_CACHED)
+def kinds(noun: str, *, senses: int | None = None) -> frozenset[str]:
+    """What a noun is a kind of, at any remove, short of "object", "entity" and their like.
+
+    >>> {"dog", "animal", "entity"} & kinds("poodles") == {"dog", "animal"}
+    True
+    """
+    classes = [number for entry in entries(noun) for number in entry.classes][:senses]
+    return frozenset().union(*(_class(number)[1] for number in classes))
+
+
+@lru_cache(maxsize=_CACHED)
+def _class(number: str) -> tuple[int, frozenset[str]]:
+    """A class's depth, and the names of it and of the classes above it."""
+    names, parents = _cells(f"#{number}")[:2]
+    above = [_class(parent) for parent in parents]
+    depth = max((depth + 1 for depth, _ in above), default=0)
+    own = frozenset(names if depth >= _VAGUEST_CLASSES else ())
+    return depth, own.union(*(broader for _, broader in above))
+
+
 def _base_forms(word: str) -> list[str]:
     irregular = _entry(word)
     forms = list(irregular.bases) if irregular else []
@@ -95,13 +119,18 @@ def _base_forms(word: str) -> list[str]:
     return forms or [word]
 
 
+@lru_cache(maxsize=_CACHED)
 def _entry(word: str) -> Entry | None:
+    cells = _cells(word) if word[:1].isalnum() else []
+    return Entry(word, "".join(cells[0]), *cells[1:]) if cells else None
+
+
+def _cells(key: str) -> list[tuple[str, ...]]:
     lines = _lines()
-    index = bisect_left(lines, word)
-    cells = [*lines[index].split("\t"), *[""] * 5] if index < len(lines) else [""]
-    if not word or cells[0] != word:
-        return None
-    return Entry(word, cells[1], *(tuple(filter(None, cell.split(","))) for cell in cells[2:6]))
+    index = bisect_left(lines, key)
+    first, *cells = lines[index].split("\t") if index < len(lines) else [""]
+    cells += [""] * (_COLUMNS - len(cells))
+    return [tuple(filter(None, cell.split(","))) for cell in cells] if first == key else []
 
 
 @cache

@@ -5,16 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from kgplatform.retrieve.planner.conditions import Condition, Quantity, gathered
 from kgplatform.retrieve.planner.pieces import NAME, NUMBER, SCALE, WORD, Piece
+from kgplatform.retrieve.planner.rewrites import OPENERS, WH, Unit, opener_of, plainer, tag_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
 
 NEGATIONS = {"NOT", "NOR", "EXCEPT"}
 EXTREMES = {"MOST", "LEAST"}
 
-_WH = {"WHAT", "WHO"}
-_OPENERS = _WH | {"ASK", "COUNT", "WHEN", "HOW"}
-_PREPOSITIONS = {"BY", "OF", "TO", "FROM", "WITH", "IN", "ON", "AT", "FOR", "THROUGH", "AMONG"}
 _NOT_READ = {
-    *("WHY", "ONLY", "MORE", "LESS", "AFTER", "BEFORE", "SINCE", "UNTIL", SCALE),
+    *("WHY", "ONLY", "MORE", "LESS", "AFTER", "BEFORE", "SINCE", "UNTIL", "OUTDO", "INCLUDING", SCALE),
     *(">", ">=", "<", "<=", "="),
 }
 
@@ -49,46 +47,45 @@ class Clause:
     atoms: list[Atom]
     tags: list[str]
     k: int | None
+    passed_over: tuple[str, ...]
     cost: float
 
     @property
     def is_yes_or_no(self) -> bool:
         opens = self.tags[:1] in (["DO"], ["BE"], ["HAVE"])
-        return opens and not (_OPENERS - _WH) & set(self.tags)
+        return opens and not (OPENERS - WH) & set(self.tags)
 
 
-_Unit = Piece | Condition | Quantity
 
 
 def clauses(pieces: Sequence[Piece], vocabulary: Vocabulary) -> Iterator[Clause]:
     """There can be several, since "what" may stand alone or lead a noun."""
-    units = [unit for unit in gathered(pieces, vocabulary) if _tag(unit) != "CHAT"]
-    units = _pronoun_replaced(_edge_words(_without_asides(units), vocabulary))
+    units, passed_over = plainer(gathered(pieces, vocabulary), vocabulary)
     numbers = [u.number for u in units if isinstance(u, Piece) and u.tag == NUMBER]
     k = numbers[0] if numbers else None
-    tags = [_tag(unit) for unit in units]
+    tags = [tag_of(unit) for unit in units]
     if (
         _NOT_READ & set(tags)
         or len(numbers) > 1
         or not (k is None or (isinstance(k, int) and k > 0))
     ):
         return
-    units = [unit for unit in units if _tag(unit) not in (NUMBER, "TOP")]
-    opener = _opener([_tag(unit) for unit in units])
-    following = [_tag(unit) for unit in units[opener + 1 :]] if opener is not None else []
+    units = [unit for unit in units if tag_of(unit) not in (NUMBER, "TOP")]
+    opener = opener_of([tag_of(unit) for unit in units])
+    following = [tag_of(unit) for unit in units[opener + 1 :]] if opener is not None else []
     is_described = following[:2] == ["BE", "THE"]  # "What is the oldest film?"
     following = [tag for tag in following if tag not in ("OTHER", "OF", "THE", "NOT")]
     may_lead = following[:1] in ([WORD], [NAME], ["EDGE"], ["NODE"], [""])
-    opener_tag = "" if opener is None else _tag(units[opener])
+    opener_tag = "" if opener is None else tag_of(units[opener])
     leads = opener is not None and opener_tag == "WHAT" and _leads_a_noun(units[opener:])
-    if (opener_tag in _WH and not leads) or (opener_tag == "COUNT" and not may_lead):
+    if (opener_tag in WH and not leads) or (opener_tag == "COUNT" and not may_lead):
         atoms = _atoms(units, opener, stands_alone=True)
-        yield Clause(atoms, tags, k, 0.3 if may_lead and opener_tag == "WHAT" else 0.0)
+        yield Clause(atoms, tags, k, passed_over, 0.3 if may_lead and opener_tag == "WHAT" else 0.0)
     if is_described or (opener_tag != "WHO" and (may_lead or opener_tag not in ("WHAT", "COUNT"))):
-        yield Clause(_atoms(units, opener, stands_alone=False), tags, k, 0.0)
-    is_relative = opener and opener_tag in _WH and _tag(units[opener - 1]) == WORD
-    if is_relative and not _OPENERS & set(tags[:opener]):
-        yield Clause(_atoms(units, None, stands_alone=False), tags, k, 0.2)
+        yield Clause(_atoms(units, opener, stands_alone=False), tags, k, passed_over, 0.0)
+    is_relative = opener and opener_tag in WH and tag_of(units[opener - 1]) == WORD
+    if is_relative and not OPENERS & set(tags[:opener]):
+        yield Clause(_atoms(units, None, stands_alone=False), tags, k, passed_over, 0.2)
 
 
 def with_edges_as_verbs(atoms: list[Atom]) -> list[Atom]:
@@ -105,11 +102,7 @@ def with_edges_as_verbs(atoms: list[Atom]) -> list[Atom]:
     return result
 
 
-def _tag(unit: _Unit) -> str:
-    return unit.tag if isinstance(unit, Piece) else ""
-
-
-def _leads_a_noun(units: Sequence[_Unit]) -> bool:
+def _leads_a_noun(units: Sequence[Unit]) -> bool:
     """Surely so in "which drugs" and "what skills", but not in "what treats"."""
     opener, following, *_ = *units, None
     if not (isinstance(opener, Piece) and isinstance(following, Piece) and following.word):
@@ -119,73 +112,12 @@ def _leads_a_noun(units: Sequence[_Unit]) -> bool:
     return bool(word.labels) or not is_verb
 
 
-def _without_asides(units: list[_Unit]) -> list[_Unit]:
-    """Drops ", counting each pair", which only says that edges are meant."""
-    for place, unit in enumerate(units):
-        if isinstance(unit, Piece) and unit.text == "counting":
-            rest = units[place + 1 :]
-            is_about_each = (
-                isinstance(rest[0], Piece) and rest[0].text in ("each", "every") if rest else False
-            )
-            if is_about_each and all(_tag(u) in (WORD, "THE", "EDGE", "TO", ".") for u in rest):
-                return units[:place]
-    return units
-
-
-def _edge_words(units: list[_Unit], vocabulary: Vocabulary) -> list[_Unit]:
-    """Whether "link" is a noun shows in the word before it."""
-    result: list[_Unit] = []
-    for unit in units:
-        before = [_tag(each) for each in result[-1:]]
-        if isinstance(unit, Piece) and unit.tag == "LINK":
-            is_noun = before in (["THE"], ["WHAT"], ["ASK"]) or not result
-            has_noun = any(_tag(each) == "EDGE" for each in result)
-            unit = replace(unit, tag="LINKED" if has_noun and not is_noun else "EDGE")
-        if isinstance(unit, Piece) and unit.tag == "LINKED":
-            word = replace(vocabulary.word(unit.text), is_vague=True, is_any=True)
-            unit = Piece(WORD, unit.text, word)
-        result.append(unit)
-    return result
-
-
-def _pronoun_replaced(units: list[_Unit]) -> list[_Unit]:
-    """Makes "Who wrote the films of X?" of "Take the films of X. Who wrote them?"."""
-    tags = [_tag(unit) for unit in units]
-    opener = _opener(tags)
-    if opener is None or not {NAME, WORD} & set(tags[:opener]):
-        return units
-    stop = max((place for place in range(opener) if tags[place] in (".", ",")), default=None)
-    pronoun = next((p for p in range(opener, len(tags)) if tags[p] in ("THEY", "THEIR")), None)
-    if stop is None or pronoun is None or "EXCEPT" in tags[:stop] or "ASIDE" in tags[:stop]:
-        return units
-    earlier = [unit for unit in units[:stop] if _tag(unit) not in ("TAKE", "ASK")]
-    while _tag(earlier[0]) in _PREPOSITIONS:
-        earlier.pop(0)
-    owner = [Piece("OWN")] if tags[pronoun] == "THEIR" else []
-    return [*units[stop + 1 : pronoun], Piece("MOVED"), *earlier, *owner, *units[pronoun + 1 :]]
-
-
-def _opener(tags: Sequence[str]) -> int | None:
-    """The place of the word that says what is asked for."""
-    places = [place for place, tag in enumerate(tags) if tag in _OPENERS]
-    if "COUNT" in tags:
-        return tags.index("COUNT")
-
-    def opens_a_clause(place: int) -> bool:
-        before = [tag for tag in tags[:place] if tag not in _PREPOSITIONS | {"AND"}]
-        return before[-1:] in ([], [","], ["."], ["ASK"])
-
-    leading = [place for place in places if opens_a_clause(place)]
-    asking = [place for place in leading if tags[place] != "ASK"]
-    return next(iter(asking or leading[::-1] or places), None)
-
-
-def _atoms(units: Sequence[_Unit], opener: int | None, *, stands_alone: bool) -> list[Atom]:
+def _atoms(units: Sequence[Unit], opener: int | None, *, stands_alone: bool) -> list[Atom]:
     atoms: list[Atom] = []
     gap: list[str] = []
     quantity = None
     for place, unit in enumerate(units):
-        tag = _tag(unit)
+        tag = tag_of(unit)
         if isinstance(unit, Quantity):
             quantity = unit
             continue
@@ -197,7 +129,7 @@ def _atoms(units: Sequence[_Unit], opener: int | None, *, stands_alone: bool) ->
             marks = ["WHO"] * unit.text.startswith("who") + gap + ["OPENER"] * (place == opener)
             atom = Atom(marks, is_asked=place == opener)
         else:
-            is_relative = tag in _WH and place != opener
+            is_relative = tag in WH and place != opener
             gap = [*gap, "OPENER" if place == opener else "THAT" if is_relative else tag]
             gap = [each for each in gap if each not in ("NODE", "THING", "CALLED")]
             continue

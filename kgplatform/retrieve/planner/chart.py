@@ -75,7 +75,12 @@ class Chart:
             is_as = set(other.gap) <= _AS and other.has("AS", "THEIR", "AMONG")
             titled = []
             if atom.word and other.name and set(other.gap) <= {"THE"}:
-                titled = self._senses.titled(other, atom, is_announced=atom.has("THE"))
+                is_one_of_two = other.after == ["AND"] and atom.has("THE")
+                titled = self._senses.titled(
+                    other, atom, is_announced=atom.has("THE"), may_be_plural=is_one_of_two
+                )
+            elif atom.word and other.word and not other.gap:
+                titled = self._senses.compounded(atom, other)
             elif atom.name and other.word and (is_as or other.gap in ([], [","])):
                 is_plain = is_as or other.word.labels or not other.word.text.endswith("ing")
                 titled = self._senses.titled(atom, other, may_be_plural=is_as) if is_plain else []
@@ -106,6 +111,7 @@ class Chart:
             if self._senses.may_be_verb(first) and first.word and not first.word.labels:
                 found.append(replace(base, verb=first))
             return found
+        found += self._with_a_fellow(start, end, owns_gap)
         second = self._atoms[start + 1]
         for verb, inner, span in (
             (first, second, (start + 1, end)),
@@ -128,6 +134,17 @@ class Chart:
             )
             found.append(modifier)
         return found
+
+    def _with_a_fellow(self, start: int, end: int, owns_gap: bool) -> Iterator[Modifier]:
+        """ "In the same class as X", "wrote a paper with the author X"."""
+        for middle in range(max(start + 1, end - 2), end):
+            atom, noun = self._atoms[middle], self._atoms[middle - 1]
+            is_like = atom.has("WITH") or (atom.has("AS") and noun.has("SHARED"))
+            names = tuple(m for m in self.phrases(middle, end) if m.head.name) if is_like else ()
+            for modifier in self._modifiers(start, middle, owns_gap) if names else ():
+                is_shared = modifier.verb or modifier.has("SHARED") or atom.has("SHARED")
+                if is_shared and modifier.phrase and not modifier.fellow:
+                    yield replace(modifier, fellow=names)
 
     def _word_order(
         self, verb: Atom, inner: Atom, gap: tuple[str, ...], *, is_first: bool
@@ -181,7 +198,7 @@ class Chart:
             elif place:
                 strain += 0.6
             if modifier.phrase and not (modifier.verb or modifier.gap):
-                strain += 1.5
+                strain += 1.5 if modifier.phrase[0].named or modifier.first.condition else 9
         return strain
 
 

@@ -7,7 +7,7 @@ from typing import cast
 
 from kgplatform.plan import Compare, Operator
 from kgplatform.retrieve.english.dictionary import stem
-from kgplatform.retrieve.planner.pieces import NUMBER, SCALE, VALUE, Piece
+from kgplatform.retrieve.planner.pieces import DECADE, NUMBER, SCALE, VALUE, Piece
 from kgplatform.retrieve.planner.tokens import english
 from kgplatform.retrieve.planner.vocabulary import Vocabulary
 
@@ -70,6 +70,9 @@ def gathered(pieces: Sequence[Piece], vocabulary: Vocabulary) -> list[Piece | Co
         piece = rest.pop(0)
         if piece.tag == NUMBER:
             done.append(_compared(piece, done, rest, vocabulary) or piece)
+        elif piece.tag == DECADE and isinstance(first := piece.number, int):
+            times = {key: 0.5 for key in vocabulary.keys if vocabulary.is_time(key)}
+            done.append(Condition(_key_before(done, times) or times, ((">=", first), ("<", first + 10))))
         elif piece.tag == VALUE:
             texts = dict(piece.values)
             named = _key_before(done, texts) or _key_after(rest, texts)

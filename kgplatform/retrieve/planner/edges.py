@@ -7,6 +7,7 @@ from itertools import product
 from kgplatform.plan import All, Anchor, Direction, Edges, Path, Step, Top
 from kgplatform.retrieve.planner.atoms import EXTREMES, NEGATIONS, Atom, Clause
 from kgplatform.retrieve.planner.chart import Chart
+from kgplatform.retrieve.planner.conditions import Condition
 from kgplatform.retrieve.planner.meanings import Meaning, taken_as
 from kgplatform.retrieve.planner.parses import Parse
 from kgplatform.retrieve.planner.senses import Senses
@@ -15,6 +16,8 @@ from kgplatform.schema import Pattern
 
 _OPTIONS = 6
 _STRAY_WORD = 0.3
+_STRAY_TITLE = 1.0
+_LONG_END = 0.2
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,20 @@ class _Roles:
     wanted: tuple[Word, ...] = ()
     excepted: tuple[Word, ...] = ()
     kinds: tuple[Word, ...] = ()
+    condition: Condition | None = None
     cost: float = 0.0
 
 
 def asks_for_edges(clause: Clause) -> bool:
     """Not "which genes have an edge to X", which asks for genes."""
     tags, atoms = clause.tags, clause.atoms
+    for first, second, *rest in (atoms[place:] for place in range(len(atoms) - 3)):
+        if first.is_asked and first.is_pronoun and _is_link(second) and not second.gap:
+            return not first.has("WHO") and bool(rest)  # "What connects A to B?"
     if "EDGE" not in tags:
         return "HOW" in tags and any(map(_is_link, atoms))
+    if atoms and {".", "EDGE"} <= set(atoms[-1].after):  # "Give the edges."
+        return True
     opener = next((place for place, atom in enumerate(atoms) if atom.has("OPENER")), 0)
     for place, atom in enumerate(atoms[opener:]):
         gap = atom.gap[atom.gap.index("OPENER") :] if atom.has("OPENER") else atom.gap
@@ -45,6 +54,14 @@ def asks_for_edges(clause: Clause) -> bool:
     return (
         "EDGE" in atoms[-1].after or any(a.has("EDGE") for a in atoms[:opener]) if atoms else True
     )
+
+
+def names_a_relation(atoms: list[Atom]) -> bool:
+    """In "how many reviews are there", each edge is one."""
+    word = atoms[0].word
+    if not word or word.labels or not word.is_plural or any(atom.name for atom in atoms):
+        return False
+    return min(word.types.values(), default=1) < 0.6 and not word.text.endswith(("ers", "ors"))
 
 
 def edge_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
@@ -71,15 +88,16 @@ def path_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
 
 def _is_link(atom: Atom) -> bool:
     word = atom.word
-    return word is not None and (word.is_any or word.text.startswith(("involv", "concern")))
+    return word is not None and (word.is_any or word.text.startswith(("involv", "concern", "take part")))
 
 
 def _without_links(atoms: Sequence[Atom]) -> list[Atom]:
-    """Words like "connected" and "involving" only join the ends."""
+    """Words like "connected" and "holds" only join the ends."""
     kept: list[Atom] = []
     gap: list[str] = []
     for atom in atoms:
-        if (_is_link(atom) and not atom.has("EXCEPT")) or (atom.is_pronoun and atom.is_asked):
+        is_idle = _is_link(atom) or (atom.word and atom.word.is_vague and atom.word.cost > 0.6)
+        if (is_idle and not atom.has(*NEGATIONS)) or (atom.is_pronoun and atom.is_asked):
             gap += [*atom.gap, "LINKED"]
         else:
             kept.append(replace(atom, gap=gap + atom.gap))
@@ -95,6 +113,9 @@ def _roles(
         return
     atom = atoms[start]
     negations = sum(tag in NEGATIONS for tag in atom.gap)
+    if atom.condition and not (negations or roles.condition or atom.has("OR")):
+        tested = replace(roles, condition=atom.condition)
+        yield from _roles(atoms, start + 1, tested, chart, senses)
     if (word := atom.word) and negations <= 1:
         previous = atoms[start - 1].word if start else None
         continues = previous in roles.excepted and set(atom.gap) <= {"AND", "OR", ",", "THE"}
@@ -104,7 +125,8 @@ def _roles(
             excepted = replace(roles, excepted=(*roles.excepted, word), cost=cost)
             yield from _roles(atoms, start + 1, excepted, chart, senses)
         elif word.types or not word.labels:
-            cost = roles.cost + (0.0 if is_noun_led else _STRAY_WORD)
+            cost = roles.cost + (0.0 if is_noun_led else _STRAY_WORD * (1 + 2 * bool(word.labels)))
+            cost += _STRAY_TITLE * (not is_noun_led and not atom.after and _precedes_a_name(atoms, start))
             wanted = replace(roles, wanted=(*roles.wanted, word), cost=cost)
             yield from _roles(atoms, start + 1, wanted, chart, senses)
         if _leads_to_edge(atoms, start) and not negations and senses.labels(word):
@@ -117,9 +139,14 @@ def _roles(
             break
         meanings = chart.phrases(start, end)
         meanings = tuple(m for m in meanings if not senses.is_role(m.head.word, m.label) or m.named)
-        if meanings:
-            longer = replace(roles, ends=(*roles.ends, (atom, meanings)))
+        if meanings:  # A second end is likelier than a longer first one.
+            cost = roles.cost + _LONG_END * (end - start > 1 and not meanings[0].head.name)
+            longer = replace(roles, ends=(*roles.ends, (atom, meanings)), cost=cost)
             yield from _roles(atoms, end, longer, chart, senses)
+
+
+def _precedes_a_name(atoms: list[Atom], place: int) -> bool:
+    return any(atom.name for atom in atoms[place + 1 : place + 2])
 
 
 def _leads_to_edge(atoms: list[Atom], start: int) -> bool:
@@ -141,6 +168,8 @@ def _typed(
         fitting = [senses.labels(word)[each] for each in labels if each in senses.labels(word)]
         patterns = patterns if fitting else []
         cost += min(fitting, default=0)
+    if any(end.is_bare and atom.has("THE") and _is_title(atom) for (atom, _), end in zip(roles.ends, ends, strict=True)):
+        cost += _STRAY_TITLE
     if not patterns and not (len(ends) == 2 and all(end.named for end in ends)):
         return
     words = [*roles.wanted, *roles.excepted]
@@ -151,6 +180,9 @@ def _typed(
         if (wanted and excepted) or (len(wanted) > 1 and not {"AND", "OR"} & set(clause.tags)):
             continue
         selection = _edges(roles, ends, tuple(sorted(wanted)), patterns, clause, senses)
+        if selection and roles.condition:
+            fitting = [p for p in patterns if not wanted or p.type in wanted]
+            selection = _tested(selection, roles.condition, fitting)
         if selection is None:
             continue
         notes = [note for end in ends for note in end.notes]
@@ -164,6 +196,18 @@ def _typed(
             tuple(node for end in ends for node in end.named),
             tuple(notes),
         )
+
+
+def _is_title(atom: Atom) -> bool:
+    return atom.word is not None and not atom.word.is_plural and not atom.after
+
+
+def _tested(edges: Edges, condition: Condition, patterns: list[Pattern]) -> Edges | None:
+    kinds = {key: kind for p in patterns for key, kind in p.properties.items()}
+    tests = [condition.tests(key, kinds[key]) for key in condition.keys.keys() & kinds.keys()]
+    if len(tests) != 1 or not tests[0]:
+        return None
+    return replace(edges, step=replace(edges.step, where=tests[0]))
 
 
 def _joins(pattern: Pattern, labels: list[str]) -> bool:

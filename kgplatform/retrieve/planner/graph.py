@@ -1,5 +1,6 @@
 """Reads a question about any schema: lists the plans that fit, and takes a clear best."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,12 @@ from kgplatform.retrieve.planner.atoms import (
     with_edges_as_verbs,
 )
 from kgplatform.retrieve.planner.chart import Chart
-from kgplatform.retrieve.planner.edges import asks_for_edges, edge_parses, path_parses
+from kgplatform.retrieve.planner.edges import (
+    asks_for_edges,
+    edge_parses,
+    names_a_relation,
+    path_parses,
+)
 from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.outcome import Understood, ambiguous, not_found, unsupported
 from kgplatform.retrieve.planner.parses import Parse
@@ -31,8 +37,9 @@ from kgplatform.store.property_values import short_values
 MOST_COST = 6.5
 MARGIN = 0.35
 
-_NEEDS_NO_GUESS = 1.6
+_NEEDS_NO_GUESS = 2.6
 _MOST_ATOMS = 12
+_MOST_RIVALS = 6
 
 _Ranked = list[tuple[Parse, Plan]]
 
@@ -46,17 +53,21 @@ class GraphReader:
         self, sentence: Sentence, synonyms: tuple[tuple[str, str], ...] = ()
     ) -> Understood | Evidence:
         if synonyms not in self._by_synonyms:
-            vocabulary = Vocabulary(self._domain.record.schema, synonyms)
-            guesser = Guesser(vocabulary, self._domain.nodes.values())
-            self._by_synonyms[synonyms] = vocabulary, guesser
+            schema, nodes = self._domain.record.schema, self._domain.nodes.values()
+            vocabulary = Vocabulary(schema, nodes, synonyms)
+            self._by_synonyms[synonyms] = vocabulary, Guesser(vocabulary)
         vocabulary, guesser = self._by_synonyms[synonyms]
         cuts = Cutter(sentence, self._linker, vocabulary, self._values).cuts()
         ranked = _ranked(cuts, vocabulary, None)
         if not (_is_clear(ranked) and ranked[0][0].cost <= _NEEDS_NO_GUESS):
             ranked = _ranked(cuts, vocabulary, guesser)
-        if _is_clear(ranked):
-            parse, plan = ranked[0]
-            return Understood(plan, tuple(dict.fromkeys(filter(None, parse.notes))))
+        close = [pair for pair in ranked if pair[0].cost < ranked[0][0].cost + MARGIN]
+        if _is_clear(ranked) or _differ_in_types_only(close):
+            first, *rivals = (
+                Understood(plan, tuple(dict.fromkeys(filter(None, parse.notes))))
+                for parse, plan in close
+            )
+            return replace(first, rivals=tuple(rivals))
         return self._declined(cuts, ranked)
 
     def _declined(self, cuts: list[Cut], ranked: _Ranked) -> Evidence:
@@ -68,7 +79,7 @@ class GraphReader:
                     return ambiguous(replace(piece.link, nodes=tuple(piece.nodes)))
             return unsupported("it can be read in several ways", (plan for _, plan in ranked[:3]))
         unknown = [p for p in pieces if p.word and p.word.cost > 2 and not p.word.is_vague]
-        if strange := [piece.text for piece in unknown if piece.is_strange]:
+        if strange := [piece.text for piece in unknown if piece.word and piece.word.is_foreign]:
             return not_found(" ".join(strange), self._linker)
         words = " or ".join(f"'{piece.text}'" for piece in unknown[:3])
         reason = f"the schema has nothing that plainly means {words}" if words else ""
@@ -86,6 +97,12 @@ def _is_clear(ranked: _Ranked) -> bool:
     )
 
 
+def _differ_in_types_only(close: _Ranked) -> bool:
+    """Then the data may settle it: "X's films" is plain if X has only ever acted."""
+    shapes = {re.sub(r"types=('.*?'|\(.*?\))", "", repr(plan)) for _, plan in close}
+    return len(shapes) == 1 and len(close) <= _MOST_RIVALS and close[0][0].cost <= MOST_COST
+
+
 def _ranked(cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None) -> _Ranked:
     best: dict[Plan, Parse] = {}
     for cut in cuts:
@@ -95,7 +112,8 @@ def _ranked(cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None) ->
             if len(clause.atoms) > _MOST_ATOMS:
                 continue
             for parse in _parses(clause, Senses(vocabulary, guesser, clause.tags)):
-                parse = replace(parse, cost=parse.cost + cut.cost + clause.cost)
+                notes = parse.notes + tuple(f"Passed over: {w}." for w in clause.passed_over)
+                parse = replace(parse, cost=parse.cost + cut.cost + clause.cost, notes=notes)
                 plan = _plan(parse, clause)
                 if plan and (plan not in best or parse.cost < best[plan].cost):
                     best[plan] = parse
@@ -112,6 +130,9 @@ def _parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
         yield from edge_parses(clause, senses)
     elif "HOW" not in tags and atoms:
         yield from _property_parses(clause, senses)
+        if "COUNT" in tags and names_a_relation(atoms):
+            yield from edge_parses(clause, senses)
+            return
         if "WHEN" in tags:
             return
         chart = Chart(with_edges_as_verbs(atoms), senses, clause.k or 1)

@@ -1,22 +1,20 @@
-"""Guesses, with the embedder, at the words that neither the schema nor the thesaurus has.
+"""Guesses, with the embedder, at the words that neither the schema nor the dictionaries have.
 
-Single words embed poorly: "drug" is nearer to "disease" than to "compound". So a noun is also
-compared with the names of a label's nodes, and a verb is compared inside a sentence.
+Single words embed by topic more than by sense: "lyrics" is as near to "song" as "track" is. So a
+guess only chooses among what the rest of the question allows, and a verb is compared in a sentence.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from kgplatform.config import DEFAULT_EMBEDDER
-from kgplatform.errors import ModelError
-from kgplatform.evidence import Node
-from kgplatform.models.embedder import Embedder, Vectors, embedder_named
 from kgplatform.retrieve.english import dictionary
-from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word, are_apart, relations_of
-from kgplatform.schema import Pattern
+from kgplatform.retrieve.planner import embedding
+from kgplatform.retrieve.planner.nouns import is_person
+from kgplatform.retrieve.planner.thesaurus import listed, relations_of, stems
+from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
+
+if TYPE_CHECKING:
+    from kgplatform.models.embedder import Vectors
 
 _SAMPLE = 12
 _MOST_LABELS = 60
@@ -28,76 +26,77 @@ _LEAST_FOR_A_ONE_WAY_VERB = 0.9
 
 
 class Guesser:
-    def __init__(self, vocabulary: Vocabulary, nodes: Iterable[Node]) -> None:
-        self._vocabulary, self._nodes = vocabulary, nodes
-        self._vector = lru_cache(maxsize=5_000)(lambda text: _embed([text])[0])
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._likeness = lru_cache(maxsize=5_000)(self._find_likeness)
+        self.type_cost = lru_cache(maxsize=5_000)(self._type_cost)
 
     def labels(self, word: Word) -> dict[str, float]:
-        """The labels that a noun may mean, with their costs."""
-        if not self._can_guess or not word.parts:
+        """The labels that a noun may mean, with their costs. "Vegan dish" is not one noun."""
+        is_one_term = " " not in word.text or dictionary.entries(word.text)
+        leanings = self.leanings(word) if is_one_term else {}
+        if not leanings or stems(word.text.rpartition(" ")[2]) & listed("attributes"):
             return {}
+        nouns = self._vocabulary.labels
+        if is_person(word.text) and word.text.rstrip("s").endswith(("er", "or", "ist", "ian")):
+            people = {name: 1.5 for name, noun in nouns.items() if noun.name == "person"}
+            if people:
+                return people
         likeness = self._likeness(word.text)
-        best = max(likeness.values())
-        # "Adverse reaction" is nearer to its label than "reaction" is; "vegan dish" is a qualifier.
-        last = word.text.rpartition(" ")[2]
-        is_one_term = last == word.text or dictionary.entries(word.text)
-        label = max(likeness, key=likeness.__getitem__)
-        if best < _LEAST_FOR_A_NOUN or not (is_one_term or best > self._likeness(last)[label]):
+        nearest = max(likeness, key=likeness.__getitem__)
+        if likeness[nearest] < _LEAST_FOR_A_NOUN or nouns[nearest].is_apart(word.text):
             return {}
-        doubt = 1 + 8 * max(_GOOD_FOR_A_NOUN - best, 0)
-        words, leanings = self._vocabulary.labels, self.leanings(word)
-        if are_apart(word.text, words[label]):
-            return {}
+        doubt = 1 + 8 * max(_GOOD_FOR_A_NOUN - likeness[nearest], 0)
         return {
-            n: doubt + cost for n, cost in leanings.items() if not are_apart(word.text, words[n])
+            name: doubt + cost
+            for name, cost in leanings.items()
+            if not nouns[name].is_apart(word.text)
         }
 
     def leanings(self, word: Word) -> dict[str, float]:
         """How far each label is behind the likeliest, for a word that other evidence supports."""
-        if not self._can_guess:
+        if not self._can_guess(word):
             return {}
         likeness = self._likeness(word.text)
         behind = {label: max(likeness.values()) - each for label, each in likeness.items()}
         return {label: 12 * gap for label, gap in behind.items() if gap <= _BEHIND_THE_BEST}
 
-    def type_cost(self, word: Word, pattern: Pattern) -> float | None:
-        verb = self._vocabulary.verbs[pattern.type]
-        if not self._can_guess or not verb.content or "v" not in word.parts or verb.is_noun:
+    def _type_cost(self, word: Word, source: str, edge_type: str, target: str) -> float | None:
+        verb = self._vocabulary.verbs[edge_type]
+        if not verb.content or "v" not in word.parts or verb.is_noun or not self._can_guess(word):
             return None
         if relations_of(word.text) and relations_of(verb.content[0]):
             return None  # The thesaurus knows both, and keeps them apart.
-        ends = [" ".join(self._vocabulary.labels[end]) for end in (pattern.source, pattern.target)]
+        ends = [self._vocabulary.labels[end].name for end in (source, target)]
         agent, patient = ends if verb.source_is_agent else ends[::-1]
         own, typed = (
-            self._vector(f"the {agent} {_third_person(phrase)} the {patient}")
+            f"the {agent} {_third_person(phrase)} the {patient}"
             for phrase in (" ".join(verb.content), word.text)
         )
-        similarity = float(own @ typed)
-        is_one_way = pattern.source == pattern.target and not verb.is_symmetric
+        similarity = embedding.similarity(own, typed)
+        is_one_way = source == target and not verb.is_symmetric
         if similarity < (_LEAST_FOR_A_ONE_WAY_VERB if is_one_way else _LEAST_FOR_A_VERB):
             return None
         return 1 + 14 * max(0.95 - similarity, 0)
 
-    def _likeness(self, text: str) -> dict[str, float]:
-        scores = self._prototypes @ self._vector(text)
-        return dict(zip(self._vocabulary.labels, scores.tolist(), strict=True))
+    def _can_guess(self, word: Word) -> bool:
+        is_small = 0 < len(self._vocabulary.labels) <= _MOST_LABELS
+        return is_small and bool(word.parts) and not word.is_foreign and embedding.is_available()
+
+    def _find_likeness(self, text: str) -> dict[str, float]:
+        vector = embedding.vector(text)
+        return {label: float(own @ vector) for label, own in self._prototypes.items()}
 
     @cached_property
-    def _can_guess(self) -> bool:
-        return 0 < len(self._vocabulary.labels) <= _MOST_LABELS and _embedder() is not None
-
-    @cached_property
-    def _prototypes(self) -> Vectors:
-        names = defaultdict(list)
-        for node in self._nodes:
-            names[node.type].append(node.name)
-        rows = []
-        for label, words in self._vocabulary.labels.items():
-            sample = names[label][:: max(len(names[label]) // _SAMPLE, 1)][:_SAMPLE]
-            own, *members = _embed([f"{' '.join(words)}s", *sample])
-            centre = np.mean(members or [own], axis=0)
-            rows.append((own + centre / np.linalg.norm(centre)) / 2)
-        return np.array(rows, np.float32)
+    def _prototypes(self) -> dict[str, "Vectors"]:
+        """Halfway between a label's name and the names of its nodes."""
+        prototypes = {}
+        for label, noun in self._vocabulary.labels.items():
+            sample = noun.members[:: max(len(noun.members) // _SAMPLE, 1)][:_SAMPLE]
+            vectors = embedding.embed([f"{noun.name}s", *(sample or [noun.name])])
+            centre = vectors[1:].mean(axis=0)
+            prototypes[label] = (vectors[0] + centre / float(centre @ centre) ** 0.5) / 2
+        return prototypes
 
 
 def _third_person(phrase: str) -> str:
@@ -107,17 +106,3 @@ def _third_person(phrase: str) -> str:
     ending = "es" if base.endswith(("s", "sh", "ch", "x", "o")) else "s"
     is_y = base[-1:] == "y" and base[-2:-1] not in "aeou"
     return f"{f'{base[:-1]}ies' if is_y else base + ending} {rest}".strip()
-
-
-def _embed(texts: Sequence[str]) -> Vectors:
-    return embedder_named(DEFAULT_EMBEDDER).embed(texts)
-
-
-@cache
-def _embedder() -> Embedder | None:
-    """Always the default, since the thresholds are its own. Offline, there may be none."""
-    try:
-        _embed(["probe"])
-    except ModelError:
-        return None
-    return embedder_named(DEFAULT_EMBEDDER)

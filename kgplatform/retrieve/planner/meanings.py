@@ -33,7 +33,7 @@ class Modifier:
     """A verb and a phrase, in either `order`; or one of them alone; or a condition.
 
     `gap` has the tags that lead it in. `marks` are those that must be accounted for: a negation,
-    or "most".
+    or "most". A `fellow` is the X of "in the same class as X".
     """
 
     gap: tuple[str, ...]
@@ -47,6 +47,7 @@ class Modifier:
     is_borrowed: bool = False
     cost: float = 0.0
     counted: Atom | None = None
+    fellow: tuple[Meaning, ...] = ()
 
     def has(self, *tags: str) -> bool:
         return any(tag in self.gap for tag in tags)

@@ -29,6 +29,7 @@ from kgplatform.retrieve.planner.senses import Join, Senses
 
 _OPTIONS = 3
 _UNRESTRICTED = 1.0
+_FELLOWSHIP = 0.3
 _UNUSED_ROLE = 0.6
 _IDLE = ("THE", "NOT", "BOTH", "AND", "OTHER", "POPULAR")
 
@@ -72,6 +73,9 @@ def _effects(head: Meaning, modifier: Modifier, senses: Senses, is_root: bool) -
         if modifier.first.condition and not extremes and not modifier.counted:
             yield from _conditions(head, modifier.first.condition, senses)
         return
+    if modifier.fellow:
+        yield from _like_a_fellow(head, modifier, senses)
+        return
     anyone = [Meaning(0, label, All(label), modifier.first) for label in senses.vocabulary.labels]
     for other in modifier.phrase or anyone:
         if isinstance(other.nodes, Top):
@@ -86,9 +90,7 @@ def _effects(head: Meaning, modifier: Modifier, senses: Senses, is_root: bool) -
                 continue
         if other.label == head.label and other.named and not (extremes or modifier.counted):
             for join in senses.fellows(head, modifier):
-                shared = Walk(other.nodes, _step(join, senses, None, from_head=True))
-                fellows = Walk(shared, _step(join, senses, head.label, from_head=False))
-                nodes = Difference(fellows, other.nodes)
+                nodes = _fellows(other, join, None, senses)
                 yield replace(taken, cost=other.cost + join.cost, nodes=nodes, join=join)
         if (modifier.verb or head.head).has("CO") and modifier.phrase:
             continue
@@ -115,6 +117,27 @@ def _effects(head: Meaning, modifier: Modifier, senses: Senses, is_root: bool) -
                 yield replace(effect, cost=effect.cost + _UNRESTRICTED, tests=tests)
 
 
+def _like_a_fellow(head: Meaning, modifier: Modifier, senses: Senses) -> Iterator[_Effect]:
+    for fellow, shared in product(modifier.fellow, modifier.phrase):
+        if fellow.label != head.label or not shared.is_bare or modifier.marks or modifier.counted:
+            continue
+        for join in senses.joins(head, modifier, shared):
+            if _suits(shared, join, senses):
+                yield _Effect(
+                    fellow.cost + shared.cost + join.cost - _FELLOWSHIP,
+                    _fellows(fellow, join, shared.label, senses),
+                    join=join,
+                    named=fellow.named,
+                    notes=fellow.notes + shared.notes + join.notes,
+                )
+
+
+def _fellows(fellow: Meaning, join: Join, through: str | None, senses: Senses) -> NodeSet:
+    assert not isinstance(fellow.nodes, Top)
+    shared = Walk(fellow.nodes, _step(join, senses, through, from_head=True))
+    return Difference(Walk(shared, _step(join, senses, fellow.label, from_head=False)), fellow.nodes)
+
+
 def _may_be_same(head: Meaning, modifier: Modifier, other: Meaning) -> bool:
     """Whether the phrase may be more of the head's own kind: "of the X, which", "except Y"."""
     if modifier.verb or other.label != head.label or (other.is_bare and other.head.is_pronoun):
@@ -138,9 +161,10 @@ def _suits(other: Meaning, join: Join, senses: Senses) -> bool:
 def _says_enough(modifier: Modifier, other: Meaning, join: Join) -> bool:
     """A noun with nothing to narrow it must be plain, or any stray word could pass for one."""
     word = other.head.word
-    is_plain = word is None or word.cost < 1 or (modifier.verb is not None and join.cost < 0.2)
-    is_compound = modifier.is_left and not modifier.verb
-    return is_plain and not is_compound and (bool(modifier.phrase) or join.cost < 1)
+    if not modifier.phrase:
+        return join.cost < 1
+    is_joined = modifier.verb or modifier.is_negated or modifier.has("HAVE", "WITH", "IN")
+    return bool(is_joined) and (word is None or word.cost < 1 or word.is_person)
 
 
 def _is_labelled(head: Meaning, join: Join, other: Meaning, senses: Senses, is_root: bool) -> bool:
@@ -219,6 +243,8 @@ def _combined(
             groups[-1][1].append(effect)
         else:
             groups.append((modifier.is_negated, [effect]))
+    if _is_padded(head, pairs):
+        return None
     kept: list[NodeSet] = []
     dropped: list[NodeSet] = []
     tests: list[Compare | Degree] = []
@@ -233,7 +259,7 @@ def _combined(
             return None
     cost = head.cost + sum(effect.cost for _, effect in pairs)
     is_shaky = head.is_shaky and not any(e.join and e.join.is_named for _, e in pairs)
-    if is_shaky and is_root:
+    if is_shaky and (is_root or pairs):
         return None
     if senses.is_role(word := head.head.word, head.label) and word and (pairs or is_root):
         role = _role(head, pairs, senses)
@@ -246,13 +272,23 @@ def _combined(
     named = head.named + tuple(node for _, effect in pairs for node in effect.named)
     if _wants_others(head, pairs):
         own = (Anchor(n.id, n.name) for n in named if n.type == head.label)
-        dropped += [anchor for anchor in dict.fromkeys(own) if anchor not in dropped]
+        dropped += own
+    gone = {each.second for each in kept if isinstance(each, Difference)}
+    dropped = [each for each in dict.fromkeys(dropped) if each not in gone]
     nodes = reduce(Difference, dropped, _filtered(reduce(Intersection, kept), tests))
     notes = head.notes + tuple(note for _, effect in pairs for note in effect.notes)
     if len(ranks) > 1:
         return None
     ranked = Top(nodes, ranks[0][0], k, lowest=ranks[0][1]) if ranks else nodes
     return Meaning(cost, head.label, ranked, head.head, named, notes, is_shaky)
+
+
+def _is_padded(head: Meaning, pairs: _Pairs) -> bool:
+    """A verb with no object, beside a name, has most likely been cut off from that name."""
+    has_name = any(effect.named for _, effect in pairs) and not head.named
+    return has_name and any(
+        m.verb and not (m.phrase or m.marks or m.counted or m.is_joined) for m, _ in pairs
+    )
 
 
 def _role(head: Meaning, pairs: _Pairs, senses: Senses) -> list[Degree] | None:

@@ -10,11 +10,15 @@ from kgplatform.retrieve.linker import Link, Linker
 
 @dataclass(frozen=True)
 class Understood:
-    """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust."""
+    """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust.
+
+    `rivals` fit the wording as well. There is an answer only if all that find anything agree.
+    """
 
     plan: Plan
     notes: tuple[str, ...] = ()
     otherwise: Plan | None = None
+    rivals: tuple["Understood", ...] = ()
 
 
 def unsupported(reason: str = "", nearest: Iterable[Plan] = ()) -> Evidence:

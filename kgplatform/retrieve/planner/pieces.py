@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
 from heapq import nsmallest
@@ -13,10 +13,11 @@ from kgplatform.retrieve.english.spelling import name_words
 from kgplatform.retrieve.linker import Link, Linker
 from kgplatform.retrieve.name_index import NameIndex
 from kgplatform.retrieve.planner.spans import Span, find_spans
+from kgplatform.retrieve.planner.thesaurus import relations_of
 from kgplatform.retrieve.planner.tokens import Lexicon, Sentence, Token, english
-from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word, relations_of, words_of
+from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word, words_of
 
-NAME, WORD, NUMBER, VALUE, SCALE = "name", "word", "number", "value", "scale"
+NAME, WORD, NUMBER, DECADE, VALUE, SCALE = "name", "word", "number", "decade", "value", "scale"
 
 _MOST_CUTS = 10
 _LONGEST_PHRASE = 4
@@ -35,7 +36,7 @@ _MULTIPLES = {"k": 1_000, "thousand": 1_000, "million": 1_000_000, "billion": 1_
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """`tag` is one of the five above, or a tag of the lexicon. `nodes` have their costs."""
+    """`tag` is one of the six above, or a tag of the lexicon. `nodes` have their costs."""
 
     tag: str
     text: str = ""
@@ -44,7 +45,6 @@ class Piece:
     nodes: Mapping[Node, float] = field(default_factory=dict)
     number: int | float | date = 0
     values: Sequence[tuple[str, str]] = ()
-    is_strange: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ class Cutter:
         known |= {place for place, token in enumerate(sentence.tokens) if not token.is_word}
         for start in range(len(sentence.tokens)):
             for end, word in self._words(start):
-                known |= set(range(start, end)) if word.cost <= _OWN or word.is_vague else set()
-        spans = find_spans(sentence, linker, known)
+                known |= set(range(start, end)) if word.cost < 1 or word.is_vague else set()
+        spans = [s for s in find_spans(sentence, linker, known) if not _is_a_fragment(sentence, s)]
         self._spans = {span.start: span for span in spans}
         named = (place for span in spans for place in span.places)
         self._sentence = sentence.respelt([*vocabulary.words, *lexicon().words], named)
@@ -109,7 +109,9 @@ class Cutter:
                      and self._doubt(s) is None), default=len(tokens))  # fmt: skip
         penalty = 1.0 if span and not span.is_doubtful and not span.link.how else 0.0
         for end, cost, piece in self._plain(start, limit):
-            yield end, cost + penalty, piece
+            is_a_guess = piece.word is not None and piece.word.cost > 1 and not piece.word.is_vague
+            if not (penalty and is_a_guess):  # A name is never a guess at its own label.
+                yield end, cost + penalty, piece
 
     def _doubt(self, span: Span) -> float | None:
         """What it costs to take the span as a name; None if it can be nothing else."""
@@ -129,7 +131,7 @@ class Cutter:
         is_titling = following is not None and not following.is_doubtful and len(tokens) > 1
         is_titling |= lexicon().at(words, span.end)[0] == "EDGE"
         is_kind = is_plural or is_titling or words[span.start - 1] in ("a", "an", "which", "many")
-        return 2.6 if is_kind else 0.0 if len(tokens) == 1 else None
+        return 1.6 if is_kind else 0.0 if len(tokens) == 1 else None
 
     def _name(self, span: Span) -> Piece:
         """Nodes spelt otherwise stay in the running: the schema may rule out the nearest."""
@@ -148,11 +150,15 @@ class Cutter:
         if token.word in (",", "."):
             yield start + 1, 0.0, Piece(token.word)
             return
+        if decade := re.fullmatch(r"([12]\d\d0)s", token.word):
+            yield start + 1, 0.0, Piece(DECADE, token.text, number=int(decade[1]))
+            return
         if number := _number(words, start):
             yield number[0], 0.0, Piece(NUMBER, token.text, number=number[1])
             return
         found = [(end, word) for end, word in self._words(start) if end <= limit]
         own = [(end, word) for end, word in found if word.cost <= _OWN and end >= tag_end]
+        own = [] if token.word.endswith("ly") and tag else own  # "Directly" is not DIRECTED.
         for end in range(min(limit, start + _LONGEST_PHRASE), start, -1):
             values = self._values.alike("".join(name_words(text := sentence.between(start, end))))
             if values and end >= tag_end and tag not in _FIXED and words[end - 1] not in ",.":
@@ -169,10 +175,11 @@ class Cutter:
             yield tag_end, 0.7, piece
             found = own
         for end, word in found:
-            is_strange = token.is_capitalised or token.is_quoted or not word.parts
-            piece = Piece(WORD, sentence.between(start, end), word, is_strange=is_strange)
+            is_marked = token.is_capitalised or token.is_quoted or not word.parts
+            word = replace(word, is_foreign=True) if is_marked and word.cost > 2 else word
+            piece = Piece(WORD, sentence.between(start, end), word)
             is_whole = word.cost < 1 or word.is_vague or end == start + 1
-            is_cut_short = any(other > end and w.cost <= _OWN for other, w in found)
+            is_cut_short = any(other > end and (w.cost <= _OWN or (w.cost < 1 and w.labels)) for other, w in found)
             yield end, (0.0 if is_whole else 0.2) + (2.0 if is_cut_short else 0.0), piece
 
     def _words(self, start: int) -> Iterator[tuple[int, Word]]:
@@ -182,7 +189,10 @@ class Cutter:
         for count in range(1, len(tokens) + 1):
             if not tokens[count - 1].is_word or (count > 1 and words[count - 1] == "by"):
                 return
-            word = self._vocabulary.word(text := " ".join(words[:count]))
+            text = " ".join(words[:count])
+            if count > 1 and not self._vocabulary.may_be_phrase(words[:count]):
+                continue
+            word = self._vocabulary.word(text)
             is_listed = word.cost < 1 or word.is_vague or relations_of(text)
             is_pair = count == 2 and "-" in self._sentence.between(start, start + 2)
             if count == 1 or is_listed or (not is_pair and self._is_one_term(words[:count])):
@@ -191,12 +201,16 @@ class Cutter:
     def _is_one_term(self, words: list[str]) -> bool:
         if lexicon().at(words, 0)[0] or self._vocabulary.word(words[-1]).cost <= _OWN:
             return False
-        if dictionary.entries(" ".join(words)):
-            return True
-        first, last = map(self._vocabulary.word, (words[0], words[-1]))
-        if len(words) > 2 or lexicon().at(words, 1)[0] or first.is_plural or first.cost <= _OWN:
-            return False
-        return first.parts[:1] in ("n", "a") and "n" in last.parts
+        return bool(dictionary.entries(" ".join(words)))
+
+
+def _is_a_fragment(sentence: Sentence, span: Span) -> bool:
+    """Among thousands of names, every common word is part of some."""
+    is_common = all(
+        dictionary.entries(token.word) and not token.is_capitalised
+        for token in sentence.tokens[span.start : span.end]
+    )
+    return is_common and span.link.how == "part of the name" and span.end - span.start == 1
 
 
 def _spelt_out(token: Token) -> str:

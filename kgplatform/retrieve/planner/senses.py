@@ -1,6 +1,5 @@
 """What each atom can be in a schema: a set of nodes, or a way to join two."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from kgplatform.plan import All, Anchor
 from kgplatform.retrieve.planner.atoms import Atom
 from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.meanings import Meaning, Modifier, taken_as
+from kgplatform.retrieve.planner.thesaurus import relations_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
 from kgplatform.schema import Pattern
 
@@ -17,8 +17,8 @@ _UNSAID = 0.7
 _VAGUE = 1.2
 _WRONG_WAY = 0.4
 _WRONG_PREPOSITION = 0.6
+_FITTING = 0.4
 _ANY_TITLE = 0.5
-_GOOD_GUESS = 1.6
 
 
 @dataclass(frozen=True)
@@ -78,14 +78,12 @@ class Senses:
         if (word := atom.word) is None:
             return []
         is_noun = word.parts[:1] == "n" or atom.has("THE", "OWN", "THEIR", "WHOSE", "OPENER", "CO")
-        # "The budget of X" is a property that the graph lacks, however much it sounds like a label.
-        is_property = not word.is_plural and (atom.after[:1] == ["OF"] or atom.has("OWN"))
         is_guess = not (word.labels or word.is_person)
         roles = self._roles(word) if is_noun and not word.labels else {}
         return [
             Meaning(
                 cost, label, All(label), atom, notes=taken_as(word.text, label, cost),
-                is_shaky=is_guess and (cost > _GOOD_GUESS or is_property),
+                is_shaky=is_guess and not self.vocabulary.labels[label].is_sibling(word.text),
             )
             for label, cost in self.labels(word).items()
         ] + [Meaning(cost, label, All(label), atom) for label, cost in roles.items()
@@ -107,12 +105,9 @@ class Senses:
             return {}
         if not word.types:
             return self.leanings(word) if "v" in word.parts else {}
-        ends = (
-            pattern.source if self._source_is_agent(word, pattern) else pattern.target
-            for pattern in self.vocabulary.schema.patterns
-            if pattern.type in word.types
-        )
-        return dict.fromkeys(ends, 0.0)
+        patterns = [p for p in self.vocabulary.schema.patterns if p.type in word.types]
+        ends = [(p.source, p.target)[:: 1 if self._source_is_agent(word, p) else -1] for p in patterns]
+        return dict.fromkeys((end for both in ends for end in both[: 1 + word.is_abstract]), 0.0)
 
     def titled(
         self, name: Atom, title: Atom, *, is_announced: bool = False, may_be_plural: bool = False
@@ -131,6 +126,18 @@ class Senses:
             if head.label in costs
         ]
 
+    def compounded(self, first: Atom, second: Atom) -> list[Meaning]:
+        """Two nouns for one thing, of which the second is a role: "protein targets"."""
+        before, word = first.word, second.word
+        if not (before and word) or before.is_plural or word.labels or before.is_participle:
+            return []
+        head = replace(second, gap=first.gap, is_asked=first.is_asked or second.is_asked)
+        roles = [each for each in self.heads(head) if self.is_role(word, each.label)]
+        if before.is_abstract and before.types.keys() & word.types.keys():
+            return roles
+        costs = self.labels(before)
+        return [replace(m, cost=m.cost + costs[m.label] / 2) for m in roles if m.label in costs]
+
     def type_cost(self, word: Word, pattern: Pattern) -> float | None:
         """What it costs to take a word for this pattern's type."""
         if pattern.type in word.types:
@@ -141,14 +148,18 @@ class Senses:
             is_contested = list(word.types.values()).count(word.types[pattern.type]) > 1
             return word.types[pattern.type] + _WRONG_PREPOSITION * (is_contested and not is_said)
         if word.is_vague:
+            if pattern.source == pattern.target and not word.is_any:
+                return None
             return _VAGUE + (0.6 if word.cost < 0.2 else 0.0)
-        may_guess = self._guesser and not word.labels and word.cost > 0.6
-        return self._guesser.type_cost(word, pattern) if self._guesser and may_guess else None
+        if not self._guesser or word.labels or word.cost <= 0.6:
+            return None
+        return self._guesser.type_cost(word, pattern.source, pattern.type, pattern.target)
 
     def joins(self, head: Meaning, modifier: Modifier, other: Meaning) -> Iterator[Join]:
         patterns = self.between(head.label, other.label)
         if modifier.verb and (word := modifier.verb.word):
-            found = list(self._by_word(word, patterns, _head_is_agent(modifier, word), head))
+            is_agent = _head_is_agent(modifier, word, self._takes(word, modifier.verb.after))
+            found = list(self._by_word(word, patterns, is_agent, head))
             if word.is_any and len(patterns) > 1:
                 yield Join(_VAGUE - 0.05, None, is_named=False)
                 found = [join for join in found if join.cost < _VAGUE]
@@ -160,17 +171,30 @@ class Senses:
             word = bearer.head.word
             if word and (word.types or self.is_role(word, bearer.label)) and not word.is_any:
                 # An employer employs, but a target is targeted.
-                is_doer = bool(word.types or re.search("(er|or|ant|ist)s?$", word.text))
-                yield from self._by_word(word, patterns, head_is_agent == is_doer, None)
+                is_doer = word.types or word.text.rstrip("s").endswith(("er", "or", "ant", "ist"))
+                ways = [bool(is_doer)]
+                if word.is_abstract:  # X's treatments treat it, but it refers to its references.
+                    ways = [False] if head.label == other.label else [True, False]
+                for way in ways:
+                    yield from self._by_word(word, patterns, head_is_agent == way, None)
             if self.is_role(head.head.word, head.label):
                 return
         if self.is_role(other.head.word, other.label) and other.is_bare:
             return
         for pattern, head_is_source in patterns:
             is_unnamed = not self.vocabulary.verbs[pattern.type].content
-            if head.label != other.label or is_unnamed or self.is_symmetric(pattern):
-                cost = _UNSAID + head.head.is_pronoun + (head.label == other.label)
-                yield Join(cost - 0.6 * is_unnamed, pattern, head_is_source, is_named=False)
+            if head.label != other.label or is_unnamed:
+                cost = _UNSAID + head.head.is_pronoun - 0.6 * is_unnamed
+                cost -= _FITTING * self._fits_preposition(pattern, head_is_source, modifier)
+                yield Join(cost, pattern, head_is_source, is_named=False)
+
+    def _fits_preposition(self, pattern: Pattern, head_is_source: bool, modifier: Modifier) -> bool:
+        """Those "in" a band are its members, not its fans. A book "by" X is one that X made."""
+        verb = self.vocabulary.verbs[pattern.type]
+        own = relations_of("".join(verb.content[:1]))
+        if modifier.has("BY"):
+            return any(own & relations_of(each) for each in ("create", "write", "draw"))
+        return head_is_source and modifier.has("IN") and bool(own & relations_of("member"))
 
     def fellows(self, head: Meaning, modifier: Modifier) -> Iterator[Join]:
         """The edges that two of a kind may both have: "acted with X", "X's co-authors"."""
@@ -212,16 +236,22 @@ class Senses:
                 cost, pattern, head_is_source, taken_as(word.text, pattern.type, cost), not is_loose
             )
 
+    def _takes(self, word: Word, after: list[str]) -> bool:
+        """Whether the verb takes the tags that follow it as its own: "acted in", not "cited in"."""
+        own = {self.vocabulary.verbs[name].preposition.upper() for name in word.types}
+        return "IN" not in after or bool(own - {""}) or not word.types
+
     def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
         verb = self.vocabulary.verbs[pattern.type]
         return verb.source_is_agent != (pattern.type in word.converse)
 
 
-def _head_is_agent(modifier: Modifier, word: Word) -> bool | str:
+def _head_is_agent(modifier: Modifier, word: Word, takes_preposition: bool) -> bool | str:
     verb = modifier.verb
     assert verb is not None
     ways = modifier.gap if verb.has("THROUGH") else verb.after
     is_edge = verb.has("THROUGH", "EDGE", "TYPED") or "EDGE" in verb.after
+    is_edge |= verb.has("THE") and verb.has("HAVE", "WITH") and not word.is_abstract
     if is_edge and ("TO" in ways or "FROM" in ways):  # "An edge of type T to X".
         return "source" if "TO" in ways else "target"
     is_noun = word.parts[:1] == "n" and ("v" not in word.parts or verb.has("THE", "WHOSE", "AS"))
@@ -229,5 +259,7 @@ def _head_is_agent(modifier: Modifier, word: Word) -> bool | str:
         return modifier.is_passive and not is_noun
     if is_noun and modifier.phrase:  # "Is the manager of X", but "whose manager is X".
         return any(tag in verb.after for tag in ("OF", "TO", "FOR", "WITH", "IN", "AT"))
+    if word.is_participle and not takes_preposition and word.cost <= 0.1 and not verb.has("HAVE"):
+        return False
     is_done_to = not modifier.phrase and word.is_participle and not verb.has("HAVE")
     return not (modifier.is_passive or (is_done_to and (modifier.is_left or verb.has("BE"))))

@@ -4,16 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
+from kgplatform.evidence import Node
 from kgplatform.retrieve.english import dictionary
 from kgplatform.retrieve.english.dictionary import family, lemmas, parts_of_speech, stem
-from kgplatform.retrieve.english.spelling import folded, numberless
-from kgplatform.retrieve.planner.tokens import english
+from kgplatform.retrieve.english.spelling import folded
+from kgplatform.retrieve.planner.nouns import Noun, same_words
+from kgplatform.retrieve.planner.thesaurus import listed, relations_of, stems
 from kgplatform.schema import Schema
 
 PREPOSITIONS = {"in", "at", "on", "to", "of", "for", "from", "with", "by", "into", "as", "about"}
 _SMALL = PREPOSITIONS | {"is", "are", "was", "has", "have", "had", "a", "an", "the"}
+_NEVER_AT_AN_END = {"the", "a", "an", "which", "what", "who", "that", "and", "do", "does", "not"}
+_SAMPLE = 150
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 
 # What it costs to take a word for a schema's own, by how it is related to that.
@@ -56,7 +60,8 @@ class Word:
     """A word or phrase of the question, with what each sense of it costs.
 
     `converse` has the types that it says the other way round. A word that `is_vague` fits where
-    only one type does; one that `is_any`, like "connected", may mean all types at once.
+    only one type does; one that `is_any`, like "connected", may mean all types at once. One
+    that `is_foreign` is written like a name, and is never guessed at.
     """
 
     text: str
@@ -66,13 +71,14 @@ class Word:
     converse: frozenset[str] = frozenset()
     is_vague: bool = False
     is_any: bool = False
+    is_foreign: bool = False
 
-    @property
+    @cached_property
     def cost(self) -> float:
         """Of its plainest sense."""
         return min([*self.labels.values(), *self.types.values(), *self.keys.values(), 9.0])
 
-    @property
+    @cached_property
     def parts(self) -> str:
         return parts_of_speech(self.text) or parts_of_speech(self.text.rpartition(" ")[2])
 
@@ -81,6 +87,11 @@ class Word:
         return self.text.endswith(("people", "men")) or bool(re.search("[^sui]s$", self.text))
 
     @property
+    def is_abstract(self) -> bool:
+        """Whether it names a relation, as "affiliation" does, and not the one who does it."""
+        return bool(re.search("(ion|ment|[ae]nc[ey]|ship|al)s?$", self.text)) and "n" in self.parts
+
+    @cached_property
     def is_participle(self) -> bool:
         first = self.text.partition(" ")[0]
         is_irregular = "v" in self.parts and len(lemmas(first)) > 1 and first[-1] not in "sg"
@@ -88,14 +99,23 @@ class Word:
 
     @property
     def is_person(self) -> bool:
-        return bool(_stems(self.text) & listed("people"))
+        return bool(stems(self.text) & listed("people"))
 
 
 class Vocabulary:
-    def __init__(self, schema: Schema, synonyms: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(
+        self, schema: Schema, nodes: Iterable[Node], synonyms: Iterable[tuple[str, str]] = ()
+    ) -> None:
         self.schema = schema
+        names = defaultdict(list)
+        for node in nodes:
+            names[node.type].append(node.name)
         self.verbs = {pattern.type: Verb.of(pattern.type) for pattern in schema.patterns}
-        self.labels = {label.name: words_of(label.name) for label in schema.labels}
+        self.labels = {
+            label.name: Noun(words_of(label.name), own[:: len(own) // _SAMPLE + 1])
+            for label in schema.labels
+            for own in [names[label.name]]
+        }
         kinds = [each for label in schema.labels for each in label.properties.items()]
         kinds += [each for pattern in schema.patterns for each in pattern.properties.items()]
         self.keys = {key: [w for w in words_of(key) if w not in _SMALL] for key, _ in kinds}
@@ -105,90 +125,50 @@ class Vocabulary:
             words = folded(phrase).split()
             self._own[stem(" ".join(words[:-1] if words[-1:] == ["by"] else words))].add(name)
         contents = [verb.content for verb in self.verbs.values()]
-        phrases = [*self.labels.values(), *contents, *self.keys.values()]
+        phrases = [*(noun.words for noun in self.labels.values()), *contents, *self.keys.values()]
         self.words = sorted({word for phrase in phrases for word in phrase})
         self.word = lru_cache(maxsize=5_000)(self._word)
 
     @cached_property
     def as_people(self) -> dict[str, float]:
         """What it costs to ask "who" of each label. If none is a kind of person, any will do."""
-        people = {label for label, words in self.labels.items() if _is_a_person(*words[-1:])}
+        people = {label for label, noun in self.labels.items() if noun.is_person}
         return {label: 0.5 * bool(people and label not in people) for label in self.labels}
 
+    def may_be_phrase(self, words: list[str]) -> bool:
+        """A quick test, which spares most runs of words a look-up."""
+        return not {words[0], words[-1]} & _NEVER_AT_AN_END
+
     def is_time(self, key: str) -> bool:
-        return any(_stems(word) & listed("times") for word in self.keys[key])
+        return any(stems(word) & listed("times") for word in self.keys[key])
 
     def _word(self, text: str) -> Word:
-        own = {name for each in _stems(text) for name in self._own.get(each, ())}
+        own = {name for each in stems(text) for name in self._own.get(each, ())}
         labels = {
-            label: 0.0 if label in own else _as_noun(text, words)
-            for label, words in self.labels.items()
+            label: 0.0 if label in own else noun.cost(text) for label, noun in self.labels.items()
         }
         senses = {
             name: (0.0, False) if name in own else _as_verb(text, name, verb)
             for name, verb in self.verbs.items()
         }
         keys = {key: 0.0 if key in own else _as_key(text, ws) for key, ws in self.keys.items()}
+        is_vague = bool(stems(text) & listed("vague"))
+        is_a_verb = is_vague or any(cost is not None and cost < 1 for cost, _ in senses.values())
         return Word(
             text,
-            _nearest(labels),
+            {k: cost for k, cost in _nearest(labels).items() if cost < 0.8 or not is_a_verb},
             _nearest({name: cost for name, (cost, _) in senses.items()}),
             _nearest(keys),
             frozenset(name for name, (_, is_converse) in senses.items() if is_converse),
-            bool(_stems(text) & listed("vague")),
+            is_vague,
         )
-
-
-def relations_of(text: str) -> set[tuple[int, int]]:
-    """The thesaurus's lines that have this phrase, each with its side of the bar."""
-    stems = _stems(text) if " " in text else family(text)
-    exact = {place for each in _stems(text) for place in _groups("relations").get(each, ())}
-    return exact or {place for each in stems for place in _groups("relations").get(each, ())}
-
-
-def are_apart(text: str, label: list[str]) -> bool:
-    """Whether two nouns are known to be different kinds: customers are not employees, nor are
-    interns all of them."""
-    first, second = text.rpartition(" ")[2], "".join(label[-1:])
-    if _is_a_person(first) and _is_a_person(second):
-        return True
-    return bool(_lines("kinds", first) and _lines("kinds", second))
-
-
-@cache
-def listed(name: str) -> frozenset[str]:
-    return frozenset(stem(phrase.strip()) for phrase in english("thesaurus")[name].split(","))
-
-
-def _is_a_person(noun: str = "") -> bool:
-    for _ in range(8):
-        if noun == "person":
-            return True
-        noun = next((e.broader[0] for e in dictionary.entries(noun) if e.broader), "")
-    return False
-
-
-def _as_noun(text: str, words: list[str]) -> float | None:
-    name = " ".join(words)
-    if _same_words(text.split(), words) or name in lemmas(text):
-        return 0.0
-    if len(words) > 1 and _same_words([text], words[-1:]):
-        return _PART
-    if "n" not in parts_of_speech(text.rpartition(" ")[2]):
-        return None
-    for spelling in (name, *words[-1:]):
-        if _lines("kinds", text) & _lines("kinds", spelling):
-            return _THESAURUS + _PART * (spelling != name)
-    synonyms = {each for entry in dictionary.entries(text) for each in entry.synonyms}
-    broader = {each for entry in dictionary.entries(name) for each in entry.broader[:3]}
-    return _SYNONYM if name in synonyms or lemmas(text) & broader else None
 
 
 def _as_verb(text: str, edge_type: str, verb: Verb) -> tuple[float | None, bool]:
     words = text.split()
     if not verb.content:
         return None, False
-    if _same_words(words, words_of(edge_type)) or _same_words(words, list(verb.content)):
+    if same_words(words, words_of(edge_type)) or same_words(words, list(verb.content)):
         return 0.0, False
     if len(words) == len(verb.content) and all(map(_are_kin, words, verb.content)):
         return _KIN, False
@@ -216,6 +196,8 @@ def _as_verb(text: str, edge_type: str, verb: Verb) -> tuple[float | None, bool]
 
 def _as_key(text: str, words: list[str]) -> float | None:
     typed = [word for word in text.split() if word not in _SMALL] if text[-2:] != "of" else [text]
+    if len(typed) == 2 and typed[1] in ("year", "date") and len(words) == 1:
+        return _KIN if _as_key(typed[0], words) is not None else None  # "Birth year".
     if len(typed) == len(words) and all(map(_are_kin, sorted(typed), sorted(words))):
         return 0.0 if typed == text.split() else None
     if " " not in text and any(_are_kin(text, word) for word in words):
@@ -224,34 +206,12 @@ def _as_key(text: str, words: list[str]) -> float | None:
     return _THESAURUS if lines & {line for line, _ in relations_of(text)} else None
 
 
-def _same_words(first: list[str], second: list[str]) -> bool:
-    return "".join(map(numberless, first)) == "".join(map(numberless, second))
-
-
 def _are_kin(first: str, second: str) -> bool:
-    return bool(_stems(first) & family(second) or family(first) & _stems(second))
-
-
-def _stems(text: str) -> set[str]:
-    return set(map(stem, lemmas(text)))
+    return bool(stems(first) & family(second) or family(first) & stems(second))
 
 
 def _nearest(costs: Mapping[str, float | None]) -> dict[str, float]:
     """A word that the schema itself uses does not also stand for its synonyms."""
     found = {name: cost for name, cost in costs.items() if cost is not None}
     is_own = min(found.values(), default=1.0) <= _KIN
-    return {name: cost for name, cost in found.items() if not is_own or cost < _SYNONYM}
-
-
-def _lines(section: str, text: str) -> set[int]:
-    return {line for each in _stems(text) for line, _ in _groups(section).get(each, ())}
-
-
-@cache
-def _groups(section: str) -> dict[str, set[tuple[int, int]]]:
-    groups = defaultdict(set)
-    for number, line in enumerate(english("thesaurus")[section].strip().splitlines()):
-        for side, phrases in enumerate(line.split("|")):
-            for phrase in phrases.split(","):
-                groups[stem(phrase.strip())].add((number, side))
-    return dict(groups)
+    return {name: cost for name, cost in found.items() if not is_own or cost <= _PART}
