@@ -1,6 +1,6 @@
 """Scores the model-free planner on everyday wording, by category and style.
 
-Usage: python benchmarks/wording.py DATA [SET...] [--misses]
+Usage: python -m benchmarks.wording DATA [SET...] [--misses]
 
 DATA is the folder with questions/, ckg/, hetionet/ and movies/. A graph that is not in KG_HOME is
 loaded there, and kept. With no SET, all are scored. The misses of held-out sets are never shown.
@@ -16,8 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wording_gold import INVENTED, SETS, Oracle, read_set, write_invented
-
+from benchmarks.wording_gold import INVENTED, SETS, Oracle, read_set, write_invented
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer
 from kgplatform.ingest.sources import find_sources

@@ -171,7 +171,7 @@ def _passes(properties: dict[str, Any], test: str) -> bool:
     key, operator, text = _TEST.findall(test)[0]
     value = properties.get(key)
     if value is None or operator == "=":
-        return str(value) == text
+        return bool(str(value) == text)
     return bool(value < int(text) if operator == "<" else value > int(text))
 
 

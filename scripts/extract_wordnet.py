@@ -4,7 +4,8 @@ Usage: python scripts/extract_wordnet.py FOLDER    (Debian's wordnet-base has /u
 
 A line has a word, its parts of speech (the commonest first), the words that it is an irregular
 form of, its synonyms, its broader words, the words derived from it, and the classes that its senses
-as a noun are in. A class has a line too: #number, its names, and the classes above. Lines are sorted.
+as a noun are in. A class has a line too: #number, its names, and the classes above.
+Lines are sorted.
 """
 
 import lzma

@@ -23,9 +23,10 @@ _SORTS = frozenset(
     name_words(
         "measure effect value law rule theorem method principle process model theory test equation "
         "formula property technique algorithm system notation analysis syndrome disease disorder "
-        "definition function inc ltd corp company group project"
+        "equilibrium definition function inc ltd corp company group project"
     )
 )
+_STATEMENTS = frozenset(name_words("law rule theorem principle equation formula equilibrium"))
 _SAME_WORDS = [
     *zip(["1st", "2nd", "3rd", "4th"], ["first", "second", "third", "fourth"], strict=True),
     *zip("1234", ["one", "two", "three", "four"], strict=True),
@@ -102,7 +103,10 @@ class LooseNames:
         changes = [(_COSTS["word order"], "word order")]
         for word in sorted(words, key=lambda word: numberless(word) not in own):
             variants = self._variants(word)
-            if fitting := [other for other in left if other in variants]:
+            fitting = [other for other in left if other in variants]
+            if len(word) < 3:  # H-bonds are Hydrogen Bonds, but T cells are not Cell Theory.
+                fitting = [w for w in fitting if w == word or own.index(w) == words.index(word)]
+            if fitting:
                 left.remove(other := min(fitting, key=variants.__getitem__))
                 changes.append(variants[other])
             else:
@@ -188,6 +192,7 @@ class LooseNames:
             add((w for n in range(3, len(word) - 2) if not _is_english(w := word[:n])),
                 "abbreviation")  # fmt: skip
             add((w for entry in entries for w in entry.synonyms), "synonym")
+            add(_STATEMENTS if key in _STATEMENTS else (), "synonym", 0.05)
         variants = {other: (cost, how) for other, cost, how in sorted(found, reverse=True)}
         variants[key] = (0.0, "")
         return {other: change for other, change in variants.items() if other in self._with_word}

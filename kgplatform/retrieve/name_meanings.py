@@ -12,11 +12,12 @@ from kgplatform.retrieve.english import dictionary
 from kgplatform.retrieve.english.spelling import name_words
 from kgplatform.store.domain import Domain
 
+_ALIKE = 0.7
 _NEAR = 0.72
 _SPELT_OUT = 0.78
 _VERY_NEAR = 0.86
 _NEVER = 2.0
-_ROOT = 5
+_START, _ROOT = 3, 5
 _MARGIN = 0.04
 _SMALL = {"the", "a", "an", "of", "and", "to", "in", "for"}
 
@@ -53,6 +54,10 @@ def _needed(text: str, name: str) -> float:
         return _NEAR if " and " in name else _NEVER
     if any(a[-_ROOT:] == b[-_ROOT:] and _is_prefixed(a, b) for a in extra for b in missing):
         return _NEVER
+    if all(any(a[:_START] == b[:_START] for b in missing) for a in extra):
+        return _ALIKE  # Sine waves, and Sinusoidal Waveform.
+    if not typed & own:
+        return _SPELT_OUT
     if any(_broader(a) & _broader(b) for a in extra for b in missing):
         return _VERY_NEAR
     return _NEAR

@@ -3,16 +3,28 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from kgplatform.retrieve.planner.conditions import Condition, Quantity, gathered
+from kgplatform.retrieve.planner.conditions import Condition, Quantity, Unit, gatherings
 from kgplatform.retrieve.planner.pieces import NAME, NUMBER, SCALE, WORD, Piece
-from kgplatform.retrieve.planner.rewrites import OPENERS, WH, Unit, opener_of, plainer, tag_of
+from kgplatform.retrieve.planner.rewrites import OPENERS, WH, opener_of, plainer, tag_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
 
 NEGATIONS = {"NOT", "NOR", "EXCEPT"}
 EXTREMES = {"MOST", "LEAST"}
 
 _NOT_READ = {
-    *("WHY", "ONLY", "MORE", "LESS", "AFTER", "BEFORE", "SINCE", "UNTIL", "OUTDO", "INCLUDING", SCALE),
+    *(
+        "WHY",
+        "ONLY",
+        "MORE",
+        "LESS",
+        "AFTER",
+        "BEFORE",
+        "SINCE",
+        "UNTIL",
+        "OUTDO",
+        "INCLUDING",
+        SCALE,
+    ),
     *(">", ">=", "<", "<=", "="),
 }
 
@@ -56,11 +68,13 @@ class Clause:
         return opens and not (OPENERS - WH) & set(self.tags)
 
 
-
-
 def clauses(pieces: Sequence[Piece], vocabulary: Vocabulary) -> Iterator[Clause]:
+    for units in gatherings(pieces, vocabulary):
+        yield from _clauses(*plainer(units, vocabulary))
+
+
+def _clauses(units: list[Unit], passed_over: tuple[str, ...]) -> Iterator[Clause]:
     """There can be several, since "what" may stand alone or lead a noun."""
-    units, passed_over = plainer(gathered(pieces, vocabulary), vocabulary)
     numbers = [u.number for u in units if isinstance(u, Piece) and u.tag == NUMBER]
     k = numbers[0] if numbers else None
     tags = [tag_of(unit) for unit in units]
@@ -126,7 +140,7 @@ def _atoms(units: Sequence[Unit], opener: int | None, *, stands_alone: bool) -> 
         elif tag in (NAME, WORD):
             atom = Atom(gap, name=unit if tag == NAME else None, word=unit.word)
         elif _is_pronoun(tag, gap, atoms) if place != opener else stands_alone:
-            marks = ["WHO"] * unit.text.startswith("who") + gap + ["OPENER"] * (place == opener)
+            marks = ["WHO"] * unit.text.startswith(("who", "someone", "somebody")) + gap + ["OPENER"] * (place == opener)
             atom = Atom(marks, is_asked=place == opener)
         else:
             is_relative = tag in WH and place != opener

@@ -150,6 +150,8 @@ class Chart:
         self, verb: Atom, inner: Atom, gap: tuple[str, ...], *, is_first: bool
     ) -> float:
         if is_first:  # An object follows its verb closely.
+            if verb.has("THE") and not inner.gap and verb.word and verb.word.is_participle:
+                return 9.0  # It is an adjective: "the most cited paper".
             is_copula = inner.has("BE") and verb.has("WHOSE", "THEIR")
             return 0.0 if is_copula or not inner.has("THAT", "DO", "BE", "HAVE", ",") else 2.0
         follows_preposition = gap[-1:] != () and [t for t in gap if t != "THE"][-1:] in (
@@ -198,7 +200,7 @@ class Chart:
             elif place:
                 strain += 0.6
             if modifier.phrase and not (modifier.verb or modifier.gap):
-                strain += 1.5 if modifier.phrase[0].named or modifier.first.condition else 9
+                strain += 1.5 if modifier.first.name or modifier.first.condition else 9
         return strain
 
 

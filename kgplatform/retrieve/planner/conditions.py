@@ -1,6 +1,6 @@
 """Gathers numbers and the words around them into conditions on properties."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import cast
@@ -8,6 +8,7 @@ from typing import cast
 from kgplatform.plan import Compare, Operator
 from kgplatform.retrieve.english.dictionary import stem
 from kgplatform.retrieve.planner.pieces import DECADE, NUMBER, SCALE, VALUE, Piece
+from kgplatform.retrieve.planner.thesaurus import listed, stems
 from kgplatform.retrieve.planner.tokens import english
 from kgplatform.retrieve.planner.vocabulary import Vocabulary
 
@@ -59,12 +60,24 @@ class Quantity:
     count: int
 
 
+Unit = Piece | Condition | Quantity
+
+
 def is_numeric(kind: str) -> bool:
     return set(kind.split(" | ")) <= {"INTEGER", "FLOAT"}
 
 
-def gathered(pieces: Sequence[Piece], vocabulary: Vocabulary) -> list[Piece | Condition | Quantity]:
-    done: list[Piece | Condition | Quantity] = []
+def gatherings(pieces: Sequence[Piece], vocabulary: Vocabulary) -> Iterator[list[Unit]]:
+    """In "rated above 70" one word may be both the key and a verb."""
+    yield _gathered(pieces, vocabulary)
+    for place, piece in enumerate(pieces[:-1]):
+        is_compared = pieces[place + 1].tag in _OPERATORS or pieces[place + 1].tag in _IN_TIME
+        if is_compared and piece.word and piece.word.types and (piece.word.keys or _dates(piece)):
+            yield _gathered([*pieces[:place], piece, *pieces[place:]], vocabulary)
+
+
+def _gathered(pieces: Sequence[Piece], vocabulary: Vocabulary) -> list[Unit]:
+    done: list[Unit] = []
     rest = list(pieces)
     while rest:
         piece = rest.pop(0)
@@ -72,7 +85,9 @@ def gathered(pieces: Sequence[Piece], vocabulary: Vocabulary) -> list[Piece | Co
             done.append(_compared(piece, done, rest, vocabulary) or piece)
         elif piece.tag == DECADE and isinstance(first := piece.number, int):
             times = {key: 0.5 for key in vocabulary.keys if vocabulary.is_time(key)}
-            done.append(Condition(_key_before(done, times) or times, ((">=", first), ("<", first + 10))))
+            done.append(
+                Condition(_key_before(done, times) or times, ((">=", first), ("<", first + 10)))
+            )
         elif piece.tag == VALUE:
             texts = dict(piece.values)
             named = _key_before(done, texts) or _key_after(rest, texts)
@@ -91,12 +106,12 @@ def gathered(pieces: Sequence[Piece], vocabulary: Vocabulary) -> list[Piece | Co
 
 
 def _compared(
-    number: Piece, done: list[Piece | Condition | Quantity], rest: list[Piece], words: Vocabulary
+    number: Piece, done: list[Unit], rest: list[Piece], words: Vocabulary
 ) -> Condition | Quantity | None:
     """Takes the number's own words off the end of `done` and the start of `rest`."""
     previous = done[-1] if done and isinstance(done[-1], Piece) else Piece("")
     tag, value = previous.tag, number.number
-    bounds: tuple[Bound, ...] = (("=", value),)
+    bounds: tuple[Bound, ...] = ((">=" if number.text.endswith("+") else "=", value),)
     if tag in ("BETWEEN", "FROM") and [p.tag for p in rest[:2]] in (
         ["AND", NUMBER],
         ["TO", NUMBER],
@@ -115,18 +130,31 @@ def _compared(
         keys, falling = _scale(previous.text, words)
         keys = {key: 0.0 for key in keys if words.is_time(key) == is_time}
         return Condition(_key_after(rest, keys) or keys, ((">", value),), falling=falling)
-    if named := _key_after(rest, words.measures, is_unit=True) or _key_before(done, words.measures):
+    unit = _key_after(rest, words.measures, is_unit=True)
+    if named := _key_before(done, unit or words.measures) or unit:
         return Condition(named, bounds)
     if is_time and (tag in _IN_TIME or tag in ("IN", "FROM", "BETWEEN")):
+        if done and isinstance(done[-1], Piece) and _dates(done[-1]):
+            done.pop()
         return Condition({key: 0.5 for key in words.keys if words.is_time(key)}, bounds)
-    if tag in _OPERATORS and isinstance(value, int):
+    if (
+        tag in _OPERATORS
+        and "age" in words.measures
+        and not (rest and rest[0].word and rest[0].word.labels)
+    ):
+        return Condition({"age": 0.5}, bounds)  # "Patients over 40".
+    if (tag in _OPERATORS or number.text.endswith("+")) and isinstance(value, int):
         return Quantity(bounds[0][0], value)
     return Condition({}) if bounds[0][0] != "=" else None
 
 
-def _key_before(
-    done: list[Piece | Condition | Quantity], among: Container[str]
-) -> dict[str, float]:
+def _dates(piece: Piece) -> bool:
+    """Whether a verb, such as "published", says no more than when."""
+    word = piece.word
+    return word is not None and word.is_participle and bool(stems(word.text) & listed("times"))
+
+
+def _key_before(done: list[Unit], among: Container[str]) -> dict[str, float]:
     for place in range(len(done) - 1, -1, -1):
         piece = done[place]
         if not isinstance(piece, Piece):
@@ -151,7 +179,7 @@ def _key_after(
 
 def _keys(piece: Piece, among: Container[str]) -> dict[str, float]:
     word = piece.word
-    if word is None or min(word.keys.values(), default=9) > word.cost + 0.45:
+    if word is None or min(word.keys.values(), default=9) > word.cost + 0.55:
         return {}
     return {key: cost for key, cost in word.keys.items() if key in among}
 

@@ -69,7 +69,10 @@ def readings(tags: list[str], anchors: Sequence[Anchor], category: Any) -> list[
         return []
     question = _Question(tags, anchors, category)
     ranked = classifier(len(anchors)).ranked(question.frame_tags())
-    found = (question.reading(chance, frame) for chance, frame in ranked[:3] if chance > 0.1)
+    ranked = [(chance, frame) for chance, frame in ranked if question.allows(frame)]
+    total = sum(chance for chance, _ in ranked)
+    shares = [(chance / total, frame) for chance, frame in ranked[:3] if chance > 0.1 * total]
+    found = (question.reading(chance, frame) for chance, frame in shares)
     return [reading for reading in found if reading]
 
 
@@ -98,6 +101,24 @@ class _Question:
         if lead and tags[lead[0]] in ("NOT", "EXCEPT"):
             self._outside, start = True, lead[0]
         tags[start : end + 1] = [IN_CATEGORY]
+
+    def allows(self, frame: str) -> bool:
+        """Some words settle the kind of question, whatever the examples suggest."""
+        tags = set(self._tags)
+        asks_which = bool(tags & {"WHAT", "COUNT", "WHERE", "HOW"}) or (
+            "ASK" in tags and "IF" not in tags
+        )
+        if frame == "other":
+            return True
+        if len(self._anchors) == 1:
+            return asks_which or self._tags[:2] not in (["BE", "A"], ["DO", "A"])
+        if len(self._anchors) == 2 and "SHORTEST" in tags:
+            return frame == "path"
+        if len(self._anchors) == 2 and "SHARED" in tags and not self._negations:
+            return frame.startswith("shared")
+        if frame.endswith(("before_second", "before_first")):
+            return "WHAT" not in tags
+        return frame.startswith("first_only") == bool(self._negations) or not self._anchors
 
     def frame_tags(self) -> list[str]:
         tags = self._tags

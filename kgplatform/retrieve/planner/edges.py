@@ -36,7 +36,7 @@ def asks_for_edges(clause: Clause) -> bool:
     """Not "which genes have an edge to X", which asks for genes."""
     tags, atoms = clause.tags, clause.atoms
     for first, second, *rest in (atoms[place:] for place in range(len(atoms) - 3)):
-        if first.is_asked and first.is_pronoun and _is_link(second) and not second.gap:
+        if first.is_asked and first.is_pronoun and _is_link(second) and set(second.gap) <= {"THAT"}:
             return not first.has("WHO") and bool(rest)  # "What connects A to B?"
     if "EDGE" not in tags:
         return "HOW" in tags and any(map(_is_link, atoms))
@@ -47,7 +47,7 @@ def asks_for_edges(clause: Clause) -> bool:
         gap = atom.gap[atom.gap.index("OPENER") :] if atom.has("OPENER") else atom.gap
         said = gap[: gap.index("EDGE")] if "EDGE" in gap else gap
         may_lead = {"BE", "THE"} if place == 1 and atoms[opener].is_pronoun else set()
-        if place and set(said) - {"TO", "OWN", "AND", "OR", *may_lead}:
+        if place and set(said) - {"TO", "OWN", "AND", "OR", *may_lead, *[","] * bool(atom.name and atoms[place - 1].name)}:
             return "HOW" in tags
         if "EDGE" in gap:
             return True
@@ -88,7 +88,9 @@ def path_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
 
 def _is_link(atom: Atom) -> bool:
     word = atom.word
-    return word is not None and (word.is_any or word.text.startswith(("involv", "concern", "take part")))
+    return word is not None and (
+        word.is_any or word.text.startswith(("involv", "concern", "take part"))
+    )
 
 
 def _without_links(atoms: Sequence[Atom]) -> list[Atom]:
@@ -126,7 +128,9 @@ def _roles(
             yield from _roles(atoms, start + 1, excepted, chart, senses)
         elif word.types or not word.labels:
             cost = roles.cost + (0.0 if is_noun_led else _STRAY_WORD * (1 + 2 * bool(word.labels)))
-            cost += _STRAY_TITLE * (not is_noun_led and not atom.after and _precedes_a_name(atoms, start))
+            cost += _STRAY_TITLE * (
+                not is_noun_led and not atom.after and _precedes_a_name(atoms, start)
+            )
             wanted = replace(roles, wanted=(*roles.wanted, word), cost=cost)
             yield from _roles(atoms, start + 1, wanted, chart, senses)
         if _leads_to_edge(atoms, start) and not negations and senses.labels(word):
@@ -168,7 +172,10 @@ def _typed(
         fitting = [senses.labels(word)[each] for each in labels if each in senses.labels(word)]
         patterns = patterns if fitting else []
         cost += min(fitting, default=0)
-    if any(end.is_bare and atom.has("THE") and _is_title(atom) for (atom, _), end in zip(roles.ends, ends, strict=True)):
+    if any(
+        end.is_bare and atom.has("THE") and _is_title(atom)
+        for (atom, _), end in zip(roles.ends, ends, strict=True)
+    ):
         cost += _STRAY_TITLE
     if not patterns and not (len(ends) == 2 and all(end.named for end in ends)):
         return

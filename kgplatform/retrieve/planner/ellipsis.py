@@ -61,6 +61,7 @@ def _choices(modifiers: list[Modifier], place: int) -> Iterator[_Choice]:
         lender = lenders[0]
         has_own_verb = modifier.has("HAVE", "BE", "EXCEPT") and modifier.first.after[:1] != ["DO"]
         has_own_verb &= not (modifier.has("BY") or modifier.first.has("THAT"))
+        has_own_verb &= not any(lender is each for each in later)
         order = lender.order if lender.phrase else "verb last"
         borrowed = replace(
             modifier, verb=lender.verb, order=order, is_passive=lender.is_passive, is_borrowed=True

@@ -27,15 +27,16 @@ from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.outcome import Understood, ambiguous, not_found, unsupported
 from kgplatform.retrieve.planner.parses import Parse
 from kgplatform.retrieve.planner.pieces import Cut, Cutter
+from kgplatform.retrieve.planner.preamble import without_preamble
 from kgplatform.retrieve.planner.senses import Senses
 from kgplatform.retrieve.planner.tokens import Sentence
 from kgplatform.retrieve.planner.vocabulary import Vocabulary
 from kgplatform.store.domain import Domain
 from kgplatform.store.property_values import short_values
 
-# A reading is believed if it costs no more than this, and the next costs clearly more.
-MOST_COST = 6.5
-MARGIN = 0.35
+# A reading is believed if it costs no more than the leeway, and the next costs clearly more.
+_LEEWAY, _LEEWAY_FOR_A_WORD = 3.2, 0.7
+_MARGIN = 0.35
 
 _NEEDS_NO_GUESS = 2.6
 _MOST_ATOMS = 12
@@ -56,23 +57,34 @@ class GraphReader:
             schema, nodes = self._domain.record.schema, self._domain.nodes.values()
             vocabulary = Vocabulary(schema, nodes, synonyms)
             self._by_synonyms[synonyms] = vocabulary, Guesser(vocabulary)
-        vocabulary, guesser = self._by_synonyms[synonyms]
+        outcome = self._read(sentence, *self._by_synonyms[synonyms])
+        if isinstance(outcome, Evidence) and (parts := without_preamble(sentence, self._linker)):
+            question, talk = parts
+            outcome = self._read(question, *self._by_synonyms[synonyms])
+            if isinstance(outcome, Understood):
+                return replace(outcome, notes=(*outcome.notes, f"Passed over: '{talk}'."))
+        return outcome
+
+    def _read(
+        self, sentence: Sentence, vocabulary: Vocabulary, guesser: Guesser
+    ) -> Understood | Evidence:
         cuts = Cutter(sentence, self._linker, vocabulary, self._values).cuts()
-        ranked = _ranked(cuts, vocabulary, None)
-        if not (_is_clear(ranked) and ranked[0][0].cost <= _NEEDS_NO_GUESS):
-            ranked = _ranked(cuts, vocabulary, guesser)
-        close = [pair for pair in ranked if pair[0].cost < ranked[0][0].cost + MARGIN]
-        if _is_clear(ranked) or _differ_in_types_only(close):
+        most = _LEEWAY + _LEEWAY_FOR_A_WORD * max(map(_words_in, cuts), default=0)
+        ranked = _ranked(cuts, vocabulary, None, most)
+        if len(_close(ranked, min(most, _NEEDS_NO_GUESS))) != 1:
+            ranked = _ranked(cuts, vocabulary, guesser, most)
+        close = _close(ranked, most)
+        if close and _differ_in_types_only(close):
             first, *rivals = (
                 Understood(plan, tuple(dict.fromkeys(filter(None, parse.notes))))
                 for parse, plan in close
             )
             return replace(first, rivals=tuple(rivals))
-        return self._declined(cuts, ranked)
+        return self._declined(cuts, ranked, is_contested=bool(close))
 
-    def _declined(self, cuts: list[Cut], ranked: _Ranked) -> Evidence:
+    def _declined(self, cuts: list[Cut], ranked: _Ranked, *, is_contested: bool) -> Evidence:
         pieces = cuts[0].pieces if cuts else ()
-        if len(ranked) > 1 and ranked[0][0].cost <= MOST_COST:
+        if is_contested:
             contested = set(ranked[0][0].named) ^ set(ranked[1][0].named)
             for piece in pieces:
                 if piece.link and len(contested & set(piece.nodes)) > 1:
@@ -90,23 +102,28 @@ class GraphReader:
         return NameIndex((value, (key, value)) for key, value in short_values(self._domain))
 
 
-def _is_clear(ranked: _Ranked) -> bool:
-    costs = [parse.cost for parse, _ in ranked[:2]]
-    return (
-        bool(costs) and costs[0] <= MOST_COST and (len(costs) == 1 or costs[1] - costs[0] >= MARGIN)
-    )
+def _words_in(cut: Cut) -> int:
+    return sum(piece.tag.islower() for piece in cut.pieces)
+
+
+def _close(ranked: _Ranked, most: float) -> _Ranked:
+    """The best reading, if it is good enough, and those that are nearly as good."""
+    best = ranked[0][0].cost if ranked else most + 1
+    return [pair for pair in ranked if pair[0].cost < best + _MARGIN and best <= most]
 
 
 def _differ_in_types_only(close: _Ranked) -> bool:
     """Then the data may settle it: "X's films" is plain if X has only ever acted."""
     shapes = {re.sub(r"types=('.*?'|\(.*?\))", "", repr(plan)) for _, plan in close}
-    return len(shapes) == 1 and len(close) <= _MOST_RIVALS and close[0][0].cost <= MOST_COST
+    return len(shapes) == 1 and len(close) <= _MOST_RIVALS
 
 
-def _ranked(cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None) -> _Ranked:
+def _ranked(
+    cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None, most: float
+) -> _Ranked:
     best: dict[Plan, Parse] = {}
     for cut in cuts:
-        if cut.cost >= min((parse.cost for parse in best.values()), default=MOST_COST) + MARGIN:
+        if cut.cost >= min((parse.cost for parse in best.values()), default=most) + _MARGIN:
             break
         for clause in clauses(cut.pieces, vocabulary):
             if len(clause.atoms) > _MOST_ATOMS:
@@ -128,7 +145,7 @@ def _parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
         yield from path_parses(clause, senses)
     elif asks_for_edges(clause):
         yield from edge_parses(clause, senses)
-    elif "HOW" not in tags and atoms:
+    elif "HOW" not in tags and atoms and ("BETWEEN" not in tags or "SHARED" in tags):
         yield from _property_parses(clause, senses)
         if "COUNT" in tags and names_a_relation(atoms):
             yield from edge_parses(clause, senses)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from kgplatform.retrieve.english import dictionary
 from kgplatform.retrieve.planner import embedding
 from kgplatform.retrieve.planner.nouns import is_person
-from kgplatform.retrieve.planner.thesaurus import listed, relations_of, stems
+from kgplatform.retrieve.planner.thesaurus import relations_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Guesser:
         """The labels that a noun may mean, with their costs. "Vegan dish" is not one noun."""
         is_one_term = " " not in word.text or dictionary.entries(word.text)
         leanings = self.leanings(word) if is_one_term else {}
-        if not leanings or stems(word.text.rpartition(" ")[2]) & listed("attributes"):
+        if not leanings or word.is_attribute:
             return {}
         nouns = self._vocabulary.labels
         if is_person(word.text) and word.text.rstrip("s").endswith(("er", "or", "ist", "ian")):
@@ -63,7 +63,7 @@ class Guesser:
 
     def _type_cost(self, word: Word, source: str, edge_type: str, target: str) -> float | None:
         verb = self._vocabulary.verbs[edge_type]
-        if not verb.content or "v" not in word.parts or verb.is_noun or not self._can_guess(word):
+        if not verb.content or not word.may_be_verb or verb.is_noun or not self._can_guess(word):
             return None
         if relations_of(word.text) and relations_of(verb.content[0]):
             return None  # The thesaurus knows both, and keeps them apart.

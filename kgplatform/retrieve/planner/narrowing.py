@@ -135,7 +135,9 @@ def _like_a_fellow(head: Meaning, modifier: Modifier, senses: Senses) -> Iterato
 def _fellows(fellow: Meaning, join: Join, through: str | None, senses: Senses) -> NodeSet:
     assert not isinstance(fellow.nodes, Top)
     shared = Walk(fellow.nodes, _step(join, senses, through, from_head=True))
-    return Difference(Walk(shared, _step(join, senses, fellow.label, from_head=False)), fellow.nodes)
+    return Difference(
+        Walk(shared, _step(join, senses, fellow.label, from_head=False)), fellow.nodes
+    )
 
 
 def _may_be_same(head: Meaning, modifier: Modifier, other: Meaning) -> bool:

@@ -153,6 +153,9 @@ class Cutter:
         if decade := re.fullmatch(r"([12]\d\d0)s", token.word):
             yield start + 1, 0.0, Piece(DECADE, token.text, number=int(decade[1]))
             return
+        if least := re.fullmatch(r"(\d{1,18})\+", token.word):
+            yield start + 1, 0.0, Piece(NUMBER, token.text, number=int(least[1]))
+            return
         if number := _number(words, start):
             yield number[0], 0.0, Piece(NUMBER, token.text, number=number[1])
             return
@@ -179,7 +182,9 @@ class Cutter:
             word = replace(word, is_foreign=True) if is_marked and word.cost > 2 else word
             piece = Piece(WORD, sentence.between(start, end), word)
             is_whole = word.cost < 1 or word.is_vague or end == start + 1
-            is_cut_short = any(other > end and (w.cost <= _OWN or (w.cost < 1 and w.labels)) for other, w in found)
+            is_cut_short = any(
+                other > end and (w.cost <= _OWN or (w.cost < 1 and w.labels)) for other, w in found
+            )
             yield end, (0.0 if is_whole else 0.2) + (2.0 if is_cut_short else 0.0), piece
 
     def _words(self, start: int) -> Iterator[tuple[int, Word]]:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kgplatform.retrieve.planner.conditions import Condition, Quantity
+from kgplatform.retrieve.planner.conditions import Unit
 from kgplatform.retrieve.planner.pieces import NAME, WORD, Piece
 from kgplatform.retrieve.planner.thesaurus import listed, stems
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
-
-Unit = Piece | Condition | Quantity
 
 WH = {"WHAT", "WHO"}
 OPENERS = WH | {"ASK", "COUNT", "WHEN", "HOW"}
@@ -21,12 +19,20 @@ def plainer(units: Sequence[Unit], vocabulary: Vocabulary) -> tuple[list[Unit], 
     """The rewritten question, and the words that it does without."""
     passed_over = tuple(word.text for unit in units if (word := _word(unit)) and _is_respect(word))
     kept = [
-        unit
+        each
         for unit in units
+        for each in _spelt_out(unit)
         if tag_of(unit) != "CHAT" and not ((word := _word(unit)) and word.text in passed_over)
     ]
     kept = _edge_words(kept, vocabulary)
-    for rewrite in (_without_reminders, _without_light_verbs, _superlative, _joined, _one_sentence):
+    for rewrite in (
+        _count_first,
+        _without_reminders,
+        _without_light_verbs,
+        _superlative,
+        _joined,
+        _one_sentence,
+    ):
         kept = rewrite(kept)
     return kept, passed_over
 
@@ -73,6 +79,23 @@ def _edge_words(units: list[Unit], vocabulary: Vocabulary) -> list[Unit]:
             unit = Piece(WORD, unit.text, word)
         result.append(unit)
     return result
+
+
+def _spelt_out(unit: Unit) -> list[Unit]:
+    """The lexicon may give a phrase several tags, as "NOT THING" for "nothing"."""
+    if isinstance(unit, Piece) and " " in unit.tag:
+        return [replace(unit, tag=tag) for tag in unit.tag.split()]
+    return [unit]
+
+
+def _count_first(units: list[Unit]) -> list[Unit]:
+    """A "patient count" is a count of patients."""
+    for place, unit in enumerate(units[1:], 1):
+        is_noun = isinstance(unit, Piece) and unit.tag == "COUNT" and unit.text == "count"
+        is_last = tag_of(unit) == "COUNT" and {tag_of(u) for u in units[place + 1 :]} <= {"."}
+        if (is_noun and tag_of(units[place - 1]) in (WORD, "EDGE")) or is_last:
+            return [unit, *units[:place], *units[place + 1 :]]
+    return units
 
 
 def _without_reminders(units: list[Unit]) -> list[Unit]:
@@ -126,10 +149,14 @@ def _joined(units: list[Unit]) -> list[Unit]:
     tags = ["", *map(tag_of, units), ""]
     result: list[Unit] = []
     for before, unit, after in zip(tags, units, tags[2:], strict=False):
-        if tag_of(unit) == "WITH" and before == after == NAME:
+        if isinstance(unit, Piece) and unit.text == "alongside" and before == after == NAME:
             unit = Piece("AND")
+        if tag_of(unit) == "BUT" and "EDGE" in tags and not {"NOT", "EXCEPT", "ASIDE"} & set(tags):
+            unit = Piece("EXCEPT")  # "All the edges but these".
         if not (tag_of(unit) == "THING" and before in ("AND", "NOT") and after == "OF"):
             result.append(unit)
+        if tag_of(unit) == after == NAME and "SHARED" in tags and tags.count(NAME) == 2:
+            result.append(Piece("AND"))
     return result
 
 

@@ -18,6 +18,7 @@ _VAGUE = 1.2
 _WRONG_WAY = 0.4
 _WRONG_PREPOSITION = 0.6
 _FITTING = 0.4
+_GOOD_GUESS = 1.4
 _ANY_TITLE = 0.5
 
 
@@ -56,7 +57,12 @@ class Senses:
         word = atom.word
         if word is None:
             return False
-        may_guess = self._guesser and "v" in word.parts and not (word.labels or atom.has("THE"))
+        may_guess = (
+            self._guesser
+            and word.may_be_verb
+            and not word.labels
+            and (atom.has("AS") or not atom.has("THE"))
+        )
         return bool(word.types or word.is_vague or may_guess)
 
     def is_role(self, word: Word | None, label: str) -> bool:
@@ -71,6 +77,8 @@ class Senses:
             ]
         if atom.is_pronoun:
             costs = self.vocabulary.as_people if atom.has("WHO") else {}
+            if atom.has("WHO") and not atom.is_asked and not self.vocabulary.has_people:
+                return []
             return [
                 Meaning(costs.get(label, 0.0), label, All(label), atom)
                 for label in self.vocabulary.labels
@@ -79,7 +87,11 @@ class Senses:
             return []
         is_noun = word.parts[:1] == "n" or atom.has("THE", "OWN", "THEIR", "WHOSE", "OPENER", "CO")
         is_guess = not (word.labels or word.is_person)
-        roles = self._roles(word) if is_noun and not word.labels else {}
+        roles = (
+            self._roles(word)
+            if is_noun and word.cost < min(word.labels.values(), default=10)
+            else {}
+        )
         return [
             Meaning(
                 cost, label, All(label), atom, notes=taken_as(word.text, label, cost),
@@ -94,7 +106,7 @@ class Senses:
             return dict(word.labels)
         if word.is_person:
             return {label: 0.3 for label, cost in self.vocabulary.as_people.items() if not cost}
-        is_known = word.cost < 1
+        is_known = word.cost < 1 or word.parts[0] == "a"
         return self._guesser.labels(word) if self._guesser and not is_known else {}
 
     def leanings(self, word: Word) -> dict[str, float]:
@@ -104,9 +116,13 @@ class Senses:
         if "n" not in word.parts or word.is_participle or word.is_any:
             return {}
         if not word.types:
-            return self.leanings(word) if "v" in word.parts else {}
+            return self.leanings(word) if "v" in word.parts and not word.is_attribute else {}
+        verbs = self.vocabulary.verbs
         patterns = [p for p in self.vocabulary.schema.patterns if p.type in word.types]
-        ends = [(p.source, p.target)[:: 1 if self._source_is_agent(word, p) else -1] for p in patterns]
+        patterns = [p for p in patterns if not verbs[p.type].names_the_edge]
+        ends = [
+            (p.source, p.target)[:: 1 if self._source_is_agent(word, p) else -1] for p in patterns
+        ]
         return dict.fromkeys((end for both in ends for end in both[: 1 + word.is_abstract]), 0.0)
 
     def titled(
@@ -157,8 +173,10 @@ class Senses:
 
     def joins(self, head: Meaning, modifier: Modifier, other: Meaning) -> Iterator[Join]:
         patterns = self.between(head.label, other.label)
-        if modifier.verb and (word := modifier.verb.word):
-            is_agent = _head_is_agent(modifier, word, self._takes(word, modifier.verb.after))
+        word = modifier.verb.word if modifier.verb else None
+        leaves_it_to_a_role = other.is_bare and self.is_role(other.head.word, other.label)
+        if word and not (leaves_it_to_a_role and word.is_vague and not word.types):
+            is_agent = _head_is_agent(modifier, word, self._is_active(word))
             found = list(self._by_word(word, patterns, is_agent, head))
             if word.is_any and len(patterns) > 1:
                 yield Join(_VAGUE - 0.05, None, is_named=False)
@@ -180,6 +198,8 @@ class Senses:
             if self.is_role(head.head.word, head.label):
                 return
         if self.is_role(other.head.word, other.label) and other.is_bare:
+            return
+        if head.head.is_pronoun and not modifier.gap:
             return
         for pattern, head_is_source in patterns:
             is_unnamed = not self.vocabulary.verbs[pattern.type].content
@@ -216,15 +236,25 @@ class Senses:
         head_is_agent: bool | str,
         head: Meaning | None,
     ) -> Iterator[Join]:
-        """`head_is_agent` may be "source" or "target" instead, where the question says so."""
+        """`head_is_agent` may be "source" or "target" instead, where the question says so, or
+        hold only "if level": between two of one label."""
         for pattern, head_is_source in patterns:
             if (cost := self.type_cost(word, pattern)) is None:
                 continue
-            if isinstance(head_is_agent, str):
+            if head_is_agent in ("agent if level", "patient if level"):
+                is_agent = head_is_source == self._source_is_agent(word, pattern)
+                is_level = pattern.source == pattern.target
+                fits = not is_level or is_agent == (head_is_agent == "agent if level")
+            elif isinstance(head_is_agent, str):
                 fits = head_is_source == (head_is_agent == "source")
             else:
                 fits = (head_is_source == self._source_is_agent(word, pattern)) == head_is_agent
             is_loose = pattern.type not in word.types and word.is_vague
+            if head and head.head.is_pronoun and not (word.types or word.is_vague):
+                # With no noun to bear the guess out, it must be a good one.
+                if relations_of(word.text) or (cost > _GOOD_GUESS and "n" not in word.parts):
+                    continue
+                cost += self.leanings(word).get(pattern.target, 2.0) if "n" in word.parts else 0.0
             if not (fits or is_loose or self.vocabulary.verbs[pattern.type].is_symmetric):
                 # "Genes localized to X" may run either way; "who directed X" may not.
                 has_reverse = sum(each.type == pattern.type for each, _ in patterns) > 1
@@ -236,30 +266,36 @@ class Senses:
                 cost, pattern, head_is_source, taken_as(word.text, pattern.type, cost), not is_loose
             )
 
-    def _takes(self, word: Word, after: list[str]) -> bool:
-        """Whether the verb takes the tags that follow it as its own: "acted in", not "cited in"."""
-        own = {self.vocabulary.verbs[name].preposition.upper() for name in word.types}
-        return "IN" not in after or bool(own - {""}) or not word.types
+    def _is_active(self, word: Word) -> bool:
+        """Whether its types take a plain object, so that "cited in" is passive."""
+        own = {self.vocabulary.verbs[name].preposition for name in word.types}
+        return word.cost < 1 and bool(own) and own <= {"", "by"}
 
     def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
         verb = self.vocabulary.verbs[pattern.type]
         return verb.source_is_agent != (pattern.type in word.converse)
 
 
-def _head_is_agent(modifier: Modifier, word: Word, takes_preposition: bool) -> bool | str:
+def _head_is_agent(modifier: Modifier, word: Word, is_active: bool) -> bool | str:
     verb = modifier.verb
     assert verb is not None
     ways = modifier.gap if verb.has("THROUGH") else verb.after
     is_edge = verb.has("THROUGH", "EDGE", "TYPED") or "EDGE" in verb.after
     is_edge |= verb.has("THE") and verb.has("HAVE", "WITH") and not word.is_abstract
     if is_edge and ("TO" in ways or "FROM" in ways):  # "An edge of type T to X".
-        return "source" if "TO" in ways else "target"
+        is_subject = modifier.order == "verb first"
+        return "source" if ("TO" in ways) == is_subject else "target"
+    is_adjective = (
+        is_active and word.is_participle and " " not in word.text and not verb.has("HAVE")
+    )
+    if is_adjective and verb.after[:1] in (["IN"], ["WITH"]):
+        return "agent if level" if modifier.order == "verb last" else "patient if level"
     is_noun = word.parts[:1] == "n" and ("v" not in word.parts or verb.has("THE", "WHOSE", "AS"))
     if modifier.order == "verb last":
-        return modifier.is_passive and not is_noun
+        is_owned = word.parts == "n" and not verb.gap  # "Whos bobs dad".
+        return is_owned or (modifier.is_passive and not is_noun)
     if is_noun and modifier.phrase:  # "Is the manager of X", but "whose manager is X".
-        return any(tag in verb.after for tag in ("OF", "TO", "FOR", "WITH", "IN", "AT"))
-    if word.is_participle and not takes_preposition and word.cost <= 0.1 and not verb.has("HAVE"):
-        return False
+        following = {*verb.after, word.text.rpartition(" ")[2].upper()}
+        return bool(following & {"OF", "TO", "FOR", "WITH", "IN", "AT"})
     is_done_to = not modifier.phrase and word.is_participle and not verb.has("HAVE")
     return not (modifier.is_passive or (is_done_to and (modifier.is_left or verb.has("BE"))))

@@ -10,6 +10,7 @@ from kgplatform.retrieve.name_index import LONGEST_MENTION
 from kgplatform.retrieve.planner.tokens import Sentence
 
 _LONGEST_LOOSE = 8
+_SPELT_OUT = 2
 _FEW_NAMES = 2_000
 _JOINING = {"of", "the", "a", "an", "and", "to", "in", "for", "vs", "at", "on", "by", "as", "or"}
 
@@ -81,7 +82,11 @@ def _loose(
         for end in range(start + 1, min(len(tokens), start + _LONGEST_LOOSE) + 1):
             last = tokens[end - 1]
             may_be_inside = last.word in _JOINING or end - 1 not in known or last.is_capitalised
-            if not last.is_word or not (may_be_inside or linker.nodes.loose.has_word(last.word)):
+            if not last.is_word:
+                break
+            if not (may_be_inside or linker.nodes.loose.has_word(last.word)):
+                if is_small and end - start <= _SPELT_OUT:  # "Root mean square".
+                    continue
                 break
             places = range(start, end)
             if tokens[start].word in _JOINING or last.word in _JOINING:
@@ -109,4 +114,6 @@ def _is_stretched(sentence: Sentence, link: Link, borrowed: Set[int], may_spell:
     foreign = words - own - _JOINING
     if link.how == "acronym":
         return bool(foreign) and not may_spell
-    return link.how != "synonym" and any(word[:3] not in {w[:3] for w in own} for word in foreign)
+    if link.how == "synonym" and may_spell:
+        return False
+    return any(word[:3] not in {w[:3] for w in own} for word in foreign)

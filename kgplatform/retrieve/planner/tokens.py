@@ -13,13 +13,15 @@ from kgplatform.retrieve.english import dictionary
 from kgplatform.retrieve.english.spelling import POSSESSIVE, folded, slips_of
 
 _TOKEN = re.compile(
-    r"\(#[^()\s]+\)|\d{4}-\d\d-\d\d\b|(?<![\w-])-?\d+(?:,\d{3})*(?:\.\d+)?(?![\w+#])"
+    r"\(#[^()\s]+\)|\d{4}-\d\d-\d\d\b"
+    r"|(?<![\w-])-?\d+(?:,\d{3})*(?:\.\d+)?(?![\w+#]|['\N{RIGHT SINGLE QUOTATION MARK}]s)"
     r"|[\w+#]+(?:['\N{RIGHT SINGLE QUOTATION MARK}]\w+)*|[-=]+>|[<>]=?|\s[-\N{EM DASH}]+\s"
-    r"|[,;:.?!()=\N{RIGHTWARDS ARROW}\N{EM DASH}]"
+    r"|[,;:.?!()&=\N{RIGHTWARDS ARROW}\N{EM DASH}]"
 )
 _SIGNS = {
     **dict.fromkeys(["->", "-->", "=>", "\N{RIGHTWARDS ARROW}"], "to"),
     **dict.fromkeys([",", ":", "(", ")", "-", "--", "\N{EM DASH}"], ","),
+    **dict.fromkeys(["&", "+"], "and"),
     **dict.fromkeys([".", "?", "!", ";"], "."),
 }
 _QUOTES = "\"'`\N{LEFT DOUBLE QUOTATION MARK}\N{LEFT SINGLE QUOTATION MARK}"
@@ -88,7 +90,7 @@ class Sentence:
             token = tokens[index]
             if token.word in known or token.is_capitalised or len(token.word) < 4:
                 continue
-            slips = slips_of(token.word, vocabulary)
+            slips = slips_of(re.sub(r"(.)\1\1+", r"\1\1", token.word), vocabulary)
             if slips and not dictionary.entries(token.word):
                 best = min(slips, key=lambda word: (slips[word], abs(len(word) - len(token.word))))
                 tokens[index] = replace(token, word=best)

@@ -41,6 +41,7 @@ class Verb:
     source_is_agent: bool
     is_symmetric: bool
     is_noun: bool
+    names_the_edge: bool
 
     @classmethod
     def of(cls, edge_type: str) -> "Verb":
@@ -52,7 +53,9 @@ class Verb:
         is_noun = not preposition and (words[0] in _SMALL or not is_verb)
         is_symmetric = any(family(word) & listed("symmetric") for word in content[:1])
         is_symmetric |= "".join(content[:2]).startswith(("coauth", "cooccur"))
-        return cls(content, preposition, preposition != "by" and not is_noun, is_symmetric, is_noun)
+        source_is_agent = preposition != "by" and not is_noun
+        names_the_edge = words[0] == "has" and bool(preposition)  # HAS_ROUTE_TO
+        return cls(content, preposition, source_is_agent, is_symmetric, is_noun, names_the_edge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +83,20 @@ class Word:
 
     @cached_property
     def parts(self) -> str:
-        return parts_of_speech(self.text) or parts_of_speech(self.text.rpartition(" ")[2])
+        parts = parts_of_speech(self.text) or parts_of_speech(self.text.rpartition(" ")[2])
+        return parts or "n" * (self.cost < 1)
 
     @property
     def is_plural(self) -> bool:
         return self.text.endswith(("people", "men")) or bool(re.search("[^sui]s$", self.text))
+
+    @property
+    def may_be_verb(self) -> bool:
+        return "v" in self.parts and self.parts[0] in "nv"
+
+    @property
+    def is_attribute(self) -> bool:
+        return bool(stems(self.text.rpartition(" ")[2]) & listed("attributes"))
 
     @property
     def is_abstract(self) -> bool:
@@ -126,7 +138,8 @@ class Vocabulary:
             self._own[stem(" ".join(words[:-1] if words[-1:] == ["by"] else words))].add(name)
         contents = [verb.content for verb in self.verbs.values()]
         phrases = [*(noun.words for noun in self.labels.values()), *contents, *self.keys.values()]
-        self.words = sorted({word for phrase in phrases for word in phrase})
+        forms = {each for phrase in phrases for word in phrase for each in lemmas(word)}
+        self.words = sorted(forms | {f"{word}s" for word in forms if not word.endswith("s")})
         self.word = lru_cache(maxsize=5_000)(self._word)
 
     @cached_property
@@ -134,6 +147,10 @@ class Vocabulary:
         """What it costs to ask "who" of each label. If none is a kind of person, any will do."""
         people = {label for label, noun in self.labels.items() if noun.is_person}
         return {label: 0.5 * bool(people and label not in people) for label in self.labels}
+
+    @property
+    def has_people(self) -> bool:
+        return any(noun.is_person for noun in self.labels.values())
 
     def may_be_phrase(self, words: list[str]) -> bool:
         """A quick test, which spares most runs of words a look-up."""
@@ -154,10 +171,11 @@ class Vocabulary:
         keys = {key: 0.0 if key in own else _as_key(text, ws) for key, ws in self.keys.items()}
         is_vague = bool(stems(text) & listed("vague"))
         is_a_verb = is_vague or any(cost is not None and cost < 1 for cost, _ in senses.values())
+        most = _THESAURUS if Word(text).is_attribute else _BROADER
         return Word(
             text,
-            {k: cost for k, cost in _nearest(labels).items() if cost < 0.8 or not is_a_verb},
-            _nearest({name: cost for name, (cost, _) in senses.items()}),
+            _nearest(labels, _THESAURUS if is_a_verb else most),
+            _nearest({name: cost for name, (cost, _) in senses.items()}, most),
             _nearest(keys),
             frozenset(name for name, (_, is_converse) in senses.items() if is_converse),
             is_vague,
@@ -171,7 +189,7 @@ def _as_verb(text: str, edge_type: str, verb: Verb) -> tuple[float | None, bool]
     if same_words(words, words_of(edge_type)) or same_words(words, list(verb.content)):
         return 0.0, False
     if len(words) == len(verb.content) and all(map(_are_kin, words, verb.content)):
-        return _KIN, False
+        return _KIN, text.endswith(("ee", "ees")) != verb.content[-1].endswith(("ee", "ees"))
     if len(words) == 2 and stem("".join(words)) == stem("".join(verb.content)):
         return _KIN, False  # "Up-regulated".
     if len(words) == 1 and any(_are_kin(text, word) for word in verb.content):
@@ -200,6 +218,8 @@ def _as_key(text: str, words: list[str]) -> float | None:
         return _KIN if _as_key(typed[0], words) is not None else None  # "Birth year".
     if len(typed) == len(words) and all(map(_are_kin, sorted(typed), sorted(words))):
         return 0.0 if typed == text.split() else None
+    if len(typed) > 1 and len(words) > len(typed) and all(map(_are_kin, typed, words)):
+        return _KIN  # The key's unit goes unsaid.
     if " " not in text and any(_are_kin(text, word) for word in words):
         return _PART
     lines = {line for word in words for line, _ in relations_of(word)}
@@ -207,11 +227,12 @@ def _as_key(text: str, words: list[str]) -> float | None:
 
 
 def _are_kin(first: str, second: str) -> bool:
-    return bool(stems(first) & family(second) or family(first) & stems(second))
+    doing = "" if parts_of_speech(first) else stem(re.sub("(?<=....)[eo]rs?$", "", first))
+    return bool((stems(first) | {doing}) & family(second) or family(first) & stems(second))
 
 
-def _nearest(costs: Mapping[str, float | None]) -> dict[str, float]:
+def _nearest(costs: Mapping[str, float | None], most: float = _BROADER) -> dict[str, float]:
     """A word that the schema itself uses does not also stand for its synonyms."""
-    found = {name: cost for name, cost in costs.items() if cost is not None}
+    found = {name: cost for name, cost in costs.items() if cost is not None and cost <= most}
     is_own = min(found.values(), default=1.0) <= _KIN
     return {name: cost for name, cost in found.items() if not is_own or cost <= _PART}
