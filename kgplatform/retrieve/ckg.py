@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kgplatform.evidence import Evidence
 from kgplatform.graph import DEPENDS_ON
+from kgplatform.plan import Edges
 from kgplatform.retrieve import set_wording
 from kgplatform.retrieve.context import Context
 from kgplatform.retrieve.linker import Linker
@@ -32,9 +33,17 @@ def _settled(outcome: Understood, context: Context) -> Evidence:
     readings = (outcome, *outcome.rivals)
     results = [_run(reading, context) for reading in readings]
     found = [result for result in results if result.nodes or result.value]
-    if len({(frozenset(result.nodes), result.value) for result in found}) == 1:
+    if len(set(map(_gist, found))) == 1 and (outcome.alike or len(found) == len(results)):
         return found[0]
     return unsupported("it can be read in several ways", (each.plan for each in readings[:3]))
+
+
+def _gist(evidence: Evidence) -> object:
+    """The answer without its proof."""
+    if evidence.value is not None:
+        return evidence.value
+    is_edges = evidence.plan and isinstance(evidence.plan.select, Edges)
+    return frozenset(evidence.edges if is_edges else evidence.nodes)
 
 
 def _run(outcome: Understood, context: Context) -> Evidence:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ __all__ = ["Link", "Linker", "folded", "with_id"]
 log = logging.getLogger(__name__)
 
 _WITH_ID = re.compile(r"(?:(.*)\(#(.+)\)|#(.+))", re.DOTALL)
+_MANY_NAMES = 5_000
 _CLOSE = 0.08
 _MOST_CHOICES = 12
 _MEANING_COST = 0.5
@@ -54,7 +56,19 @@ class Link:
 class Linker:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
-        self.nodes = NameIndex((node.name, node) for node in domain.nodes.values())
+        self._is_worth_a_scan = domain.record.schema.nodes > _MANY_NAMES
+
+    @cached_property
+    def nodes(self) -> NameIndex[Node]:
+        self._is_worth_a_scan = False
+        return NameIndex((node.name, node) for node in self.domain.nodes.values())
+
+    def shortlist(self, texts: Iterable[str]) -> NameIndex[Node] | None:
+        """Just these names, for a large domain's first question, which may be its only one."""
+        if not self._is_worth_a_scan:
+            return None
+        self._is_worth_a_scan = False
+        return NameIndex((node.name, node) for node in self.domain.named(texts))
 
     def find(self, text: str) -> list[Node]:
         """Nodes by name, or one by id if the text is `#12` or `Name (#12)`."""

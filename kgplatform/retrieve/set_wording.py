@@ -1,6 +1,7 @@
 """Reads a question that is in one of the set wordings of phrasings.toml."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,17 +45,26 @@ class Reading:
 
 
 def readings(question: str, linker: Linker, has_prerequisites: bool) -> list[Reading]:
-    return [
-        Reading(
-            match,
-            {
-                slot: linker.categories.find(text) if slot == "category" else linker.find(text)
-                for slot, text in match.slots.items()
-            },
-        )
-        for match in matches(question)
-        if has_prerequisites or match.kind == "describe"
-    ]
+    found = [match for match in matches(question) if has_prerequisites or match.kind == "describe"]
+
+    def read(find: Callable[[str], list[Node]]) -> list[Reading]:
+        return [
+            Reading(
+                match,
+                {
+                    slot: linker.categories.find(text) if slot == "category" else find(text)
+                    for slot, text in match.slots.items()
+                },
+            )
+            for match in found
+        ]
+
+    texts = [text for match in found for text in match.slots.values()]
+    if texts and (shortlist := linker.shortlist(texts)):
+        quick = read(shortlist.find)
+        if not all(reading.unknown for reading in quick):
+            return quick
+    return read(linker.find)
 
 
 def exactly(readings: list[Reading]) -> Understood | Evidence | None:

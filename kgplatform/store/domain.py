@@ -44,6 +44,15 @@ class Domain:
         nodes = sorted(map(self.scope.to_node, rows), key=lambda node: id_order(node.id))
         return {node.id: node for node in nodes}
 
+    def named(self, names: Iterable[str]) -> list[Node]:
+        """The nodes with these names in any letter case, without fetching the rest."""
+        slots = self.scope.every_node() | {"name": self.scope.name("n")}
+        lowered = sorted({name.lower() for name in names})
+        rows = self.database.read(
+            statement("catalog/named", slots, domain=self.name, names=lowered)
+        )
+        return sorted(map(self.scope.to_node, rows), key=lambda node: id_order(node.id))
+
     @cached_property
     def categories(self) -> list[Row]:
         query = statement("catalog/categories", self.scope.every_node(), domain=self.name)

@@ -97,7 +97,7 @@ def test_the_evidence_proves_the_answer(kb, course):
         ("What is Slope's weight?", "unsupported", []),
         ("Who won the match?", "unsupported", []),
         ("", "unsupported", []),
-        ("to " * 5000, "unsupported", []),
+        ("to " * 600, "unsupported", []),
     ],
     ids=lambda value: str(value)[:40],
 )

@@ -140,7 +140,11 @@ def _atoms(units: Sequence[Unit], opener: int | None, *, stands_alone: bool) -> 
         elif tag in (NAME, WORD):
             atom = Atom(gap, name=unit if tag == NAME else None, word=unit.word)
         elif _is_pronoun(tag, gap, atoms) if place != opener else stands_alone:
-            marks = ["WHO"] * unit.text.startswith(("who", "someone", "somebody")) + gap + ["OPENER"] * (place == opener)
+            marks = (
+                ["WHO"] * unit.text.startswith(("who", "someone", "somebody"))
+                + gap
+                + ["OPENER"] * (place == opener)
+            )
             atom = Atom(marks, is_asked=place == opener)
         else:
             is_relative = tag in WH and place != opener

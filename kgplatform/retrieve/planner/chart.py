@@ -51,6 +51,7 @@ class Chart:
                 continue
             sides = product(self._runs(start, left, is_root), self._runs(right, end, True))
             for before, after in sides:
+                self._senses.effort.spend()
                 before = tuple(self._on_the_left(each, first, is_root) for each in before)
                 if is_root and first.gap[-2:] == ["BY", "OPENER"]:  # "By whom is X managed?"
                     after = tuple(_passive(each) for each in after)

@@ -116,6 +116,9 @@ class _Question:
             return frame == "path"
         if len(self._anchors) == 2 and "SHARED" in tags and not self._negations:
             return frame.startswith("shared")
+        if frame.startswith(("shared", "either")) and not self._negations:
+            is_either = "A OR" in " ".join(self._tags)
+            return "BOTH" not in tags if frame.startswith("either") else not is_either
         if frame.endswith(("before_second", "before_first")):
             return "WHAT" not in tags
         return frame.startswith("first_only") == bool(self._negations) or not self._anchors

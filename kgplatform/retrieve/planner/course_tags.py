@@ -1,5 +1,6 @@
 """Turns the words of a question about a learning graph into tags."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -61,22 +62,30 @@ def frame_tags(tags: Sequence[str]) -> list[str]:
 
 def _rewritten(items: list[Item]) -> list[Item]:
     """A rule reaches across words of extent, as in "never fully learn"."""
-    for run, replacement in _rules():
+    for runs, replacement in _rules():
         places = [index for index, item in enumerate(items) if item.tag not in _EXTENT]
-        tags = [items[index].tag for index in places]
-        for at in (at for at in range(len(tags)) if tags[at : at + len(run)] == run):
-            first, last = places[at], places[at + len(run) - 1]
+        tags = tuple(items[index].tag for index in places)
+        found = (
+            (places[at], places[at + len(run) - 1])
+            for at, tag in enumerate(tags)
+            for run in runs.get(tag, ())
+            if tags[at : at + len(run)] == run
+        )
+        if match := next(found, None):
+            first, last = match
             extent = [item for item in items[first:last] if item.tag in _EXTENT]
             new = [Item(tag, items[first].places) for tag in replacement]
             items = [*items[:first], *extent, *new, *items[last + 1 :]]
-            break
     return items
 
 
 @cache
-def _rules() -> list[tuple[list[str], list[str]]]:
-    return [
-        (run.split(), replacement.split())
-        for pattern, replacement in english("course_words")["rewrites"]
-        for run in sorted(choices(pattern), key=len, reverse=True)
-    ]
+def _rules() -> list[tuple[dict[str, list[tuple[str, ...]]], list[str]]]:
+    """Each rule's runs by their first tag, the longest first, and what they become."""
+    rules = []
+    for pattern, replacement in english("course_words")["rewrites"]:
+        runs = defaultdict(list)
+        for run in sorted(map(str.split, choices(pattern)), key=len, reverse=True):
+            runs[run[0]].append(tuple(run))
+        rules.append((dict(runs), replacement.split()))
+    return rules

@@ -47,7 +47,14 @@ def asks_for_edges(clause: Clause) -> bool:
         gap = atom.gap[atom.gap.index("OPENER") :] if atom.has("OPENER") else atom.gap
         said = gap[: gap.index("EDGE")] if "EDGE" in gap else gap
         may_lead = {"BE", "THE"} if place == 1 and atoms[opener].is_pronoun else set()
-        if place and set(said) - {"TO", "OWN", "AND", "OR", *may_lead, *[","] * bool(atom.name and atoms[place - 1].name)}:
+        if place and set(said) - {
+            "TO",
+            "OWN",
+            "AND",
+            "OR",
+            *may_lead,
+            *[","] * bool(atom.name and atoms[place - 1].name),
+        }:
             return "HOW" in tags
         if "EDGE" in gap:
             return True
@@ -71,6 +78,7 @@ def edge_parses(clause: Clause, senses: Senses) -> Iterator[Parse]:
     chart = Chart(atoms, senses)
     for roles in _roles(atoms, 0, _Roles(), chart, senses):
         for ends in product(*(meanings[:_OPTIONS] for _, meanings in roles.ends)):
+            senses.effort.spend()
             yield from _typed(roles, ends, clause, senses)
 
 
@@ -110,6 +118,7 @@ def _without_links(atoms: Sequence[Atom]) -> list[Atom]:
 def _roles(
     atoms: list[Atom], start: int, roles: _Roles, chart: Chart, senses: Senses
 ) -> Iterator[_Roles]:
+    senses.effort.spend()
     if start == len(atoms):
         yield roles
         return
@@ -182,14 +191,15 @@ def _typed(
     words = [*roles.wanted, *roles.excepted]
     options = [_types(word, patterns, len(ends), senses) for word in words]
     for chosen in product(*options):
+        senses.effort.spend()
         types = [name for _, name in chosen]
         wanted, excepted = set(types[: len(roles.wanted)]), set(types[len(roles.wanted) :])
         if (wanted and excepted) or (len(wanted) > 1 and not {"AND", "OR"} & set(clause.tags)):
             continue
         selection = _edges(roles, ends, tuple(sorted(wanted)), patterns, clause, senses)
         if selection and roles.condition:
-            fitting = [p for p in patterns if not wanted or p.type in wanted]
-            selection = _tested(selection, roles.condition, fitting)
+            typed = [p for p in patterns if not wanted or p.type in wanted]
+            selection = _tested(selection, roles.condition, typed)
         if selection is None:
             continue
         notes = [note for end in ends for note in end.notes]

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgplatform.retrieve.planner.course_tags import frame_tags, tagged
+from kgplatform.retrieve.planner.directions import vetoed
 from kgplatform.retrieve.planner.tokens import Sentence, choices, english
 
 Example = tuple[list[str], str]
@@ -20,6 +21,7 @@ _SECTIONS = ("no_names", "one_name", "two_names")
 _ROUNDS = 150
 _RATE = 3.0
 _DECAY = 0.002
+_VETO = np.float32(30)
 _PAIR_REACH = 6
 _SLIGHT = {"WHAT", "ASK", "THINGS", "BE", "DO", "THAT", "I", ",", ".", "IN", "AT", "ON"}
 
@@ -41,7 +43,9 @@ class Classifier:
 
     def ranked(self, tags: Sequence[str]) -> list[tuple[float, str]]:
         """Each frame with its probability, the likeliest first."""
-        chances = _softmax(self._vector(_features(tags)) @ self._weights)
+        endings = vetoed(tags)
+        against = np.array([frame.endswith(endings) for frame in self._frames])
+        chances = _softmax(self._vector(_features(tags)) @ self._weights - _VETO * against)
         return sorted(zip(chances.tolist(), self._frames, strict=True), reverse=True)
 
     def _vector(self, features: dict[str, float]) -> NDArray[np.float32]:

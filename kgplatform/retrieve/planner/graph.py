@@ -23,6 +23,7 @@ from kgplatform.retrieve.planner.edges import (
     names_a_relation,
     path_parses,
 )
+from kgplatform.retrieve.planner.effort import Effort, TangledError
 from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.outcome import Understood, ambiguous, not_found, unsupported
 from kgplatform.retrieve.planner.parses import Parse
@@ -40,7 +41,7 @@ _MARGIN = 0.35
 
 _NEEDS_NO_GUESS = 2.6
 _MOST_ATOMS = 12
-_MOST_RIVALS = 6
+_MOST_RIVALS, _MOST_UNLIKE = 6, 3
 
 _Ranked = list[tuple[Parse, Plan]]
 
@@ -70,16 +71,21 @@ class GraphReader:
     ) -> Understood | Evidence:
         cuts = Cutter(sentence, self._linker, vocabulary, self._values).cuts()
         most = _LEEWAY + _LEEWAY_FOR_A_WORD * max(map(_words_in, cuts), default=0)
-        ranked = _ranked(cuts, vocabulary, None, most)
-        if len(_close(ranked, min(most, _NEEDS_NO_GUESS))) != 1:
-            ranked = _ranked(cuts, vocabulary, guesser, most)
+        try:
+            ranked = _ranked(cuts, vocabulary, None, most)
+            if len(_close(ranked, min(most, _NEEDS_NO_GUESS))) != 1:
+                ranked = _ranked(cuts, vocabulary, guesser, most)
+        except TangledError:
+            return unsupported("it is too tangled")
         close = _close(ranked, most)
-        if close and _differ_in_types_only(close):
+        alike = _differ_in_types_only(close)
+        is_few = len(close) <= _MOST_UNLIKE and len({frozenset(p.named) for p, _ in close}) == 1
+        if alike or is_few:
             first, *rivals = (
                 Understood(plan, tuple(dict.fromkeys(filter(None, parse.notes))))
                 for parse, plan in close
             )
-            return replace(first, rivals=tuple(rivals))
+            return replace(first, rivals=tuple(rivals), alike=alike)
         return self._declined(cuts, ranked, is_contested=bool(close))
 
     def _declined(self, cuts: list[Cut], ranked: _Ranked, *, is_contested: bool) -> Evidence:
@@ -122,13 +128,14 @@ def _ranked(
     cuts: list[Cut], vocabulary: Vocabulary, guesser: Guesser | None, most: float
 ) -> _Ranked:
     best: dict[Plan, Parse] = {}
+    effort = Effort()
     for cut in cuts:
         if cut.cost >= min((parse.cost for parse in best.values()), default=most) + _MARGIN:
             break
         for clause in clauses(cut.pieces, vocabulary):
             if len(clause.atoms) > _MOST_ATOMS:
                 continue
-            for parse in _parses(clause, Senses(vocabulary, guesser, clause.tags)):
+            for parse in _parses(clause, Senses(vocabulary, guesser, clause.tags, effort)):
                 notes = parse.notes + tuple(f"Passed over: {w}." for w in clause.passed_over)
                 parse = replace(parse, cost=parse.cost + cut.cost + clause.cost, notes=notes)
                 plan = _plan(parse, clause)

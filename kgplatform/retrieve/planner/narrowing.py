@@ -56,11 +56,13 @@ def narrowed(
     for head in heads:
         options = []
         for modifier in modifiers:
+            senses.effort.spend()
             effects = _effects(head, modifier, senses, is_root)
             options.append(nsmallest(_OPTIONS, effects, key=lambda effect: effect.cost))
             if not options[-1]:
                 break
         for chosen in product(*options):
+            senses.effort.spend()
             pairs = _with_edge_tests(list(zip(modifiers, chosen, strict=True)))
             meaning = None if pairs is None else _combined(head, pairs, senses, k, is_root)
             if meaning and (is_root or not isinstance(meaning.nodes, Top)):

@@ -63,7 +63,7 @@ class Noun:
         return is_narrower and self.name != "person"
 
     def is_sibling(self, text: str) -> bool:
-        """Whether a noun is directly under what most of the nodes are, as tissues are body parts."""
+        """Whether a noun is just under what most nodes are, as tissues are body parts."""
         above = {each for entry in dictionary.entries(text) for each in entry.broader[:1]}
         return bool(above & self._shared_kinds) and text.endswith("s")
 

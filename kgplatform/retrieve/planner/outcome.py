@@ -12,13 +12,15 @@ from kgplatform.retrieve.linker import Link, Linker
 class Understood:
     """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust.
 
-    `rivals` fit the wording as well. There is an answer only if all that find anything agree.
+    `rivals` fit the wording as well. There is an answer only if all agree, or all that find
+    anything if they are `alike`: the same but for their relationship types.
     """
 
     plan: Plan
     notes: tuple[str, ...] = ()
     otherwise: Plan | None = None
     rivals: tuple["Understood", ...] = ()
+    alike: bool = False
 
 
 def unsupported(reason: str = "", nearest: Iterable[Plan] = ()) -> Evidence:

@@ -77,7 +77,7 @@ class Cutter:
         spans = [s for s in find_spans(sentence, linker, known) if not _is_a_fragment(sentence, s)]
         self._spans = {span.start: span for span in spans}
         named = (place for span in spans for place in span.places)
-        self._sentence = sentence.respelt([*vocabulary.words, *lexicon().words], named)
+        self._sentence = sentence.respelt([*vocabulary.words, *lexicon().words], {*named, *known})
 
     def cuts(self) -> list[Cut]:
         count = len(self._sentence.tokens)

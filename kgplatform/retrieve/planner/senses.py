@@ -7,6 +7,7 @@ from functools import cache
 
 from kgplatform.plan import All, Anchor
 from kgplatform.retrieve.planner.atoms import Atom
+from kgplatform.retrieve.planner.effort import Effort
 from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.meanings import Meaning, Modifier, taken_as
 from kgplatform.retrieve.planner.thesaurus import relations_of
@@ -36,8 +37,10 @@ class Join:
 class Senses:
     """Without a guesser, only the schema's own words and the thesaurus count."""
 
-    def __init__(self, vocabulary: Vocabulary, guesser: Guesser | None, tags: list[str]) -> None:
-        self.vocabulary, self._guesser, self._tags = vocabulary, guesser, tags
+    def __init__(
+        self, vocabulary: Vocabulary, guesser: Guesser | None, tags: list[str], effort: Effort
+    ) -> None:
+        self.vocabulary, self._guesser, self._tags, self.effort = vocabulary, guesser, tags, effort
         self._between: dict[tuple[str, str], list[tuple[Pattern, bool]]] = defaultdict(list)
         for pattern in vocabulary.schema.patterns:
             self._between[pattern.source, pattern.target].append((pattern, True))

@@ -84,7 +84,9 @@ class Word:
     @cached_property
     def parts(self) -> str:
         parts = parts_of_speech(self.text) or parts_of_speech(self.text.rpartition(" ")[2])
-        return parts or "n" * (self.cost < 1)
+        if parts or self.cost >= 1:
+            return parts
+        return "n" if self.labels or self.text.rstrip("s").endswith(("er", "or")) else "vn"
 
     @property
     def is_plural(self) -> bool:
