@@ -26,6 +26,8 @@ def test_a_frame_that_is_believed_seldom_runs_the_wrong_way():
         for tags, frame in (each for line in lines[fold::FOLDS] for each in line):
             chance, chosen = classifier.ranked(tags)[0]
             if frame in OPPOSITES:
-                verdicts.append(chance >= SURE and {frame: "right", OPPOSITES[frame]: "wrong"}.get(chosen))
+                verdicts.append(
+                    chance >= SURE and {frame: "right", OPPOSITES[frame]: "wrong"}.get(chosen)
+                )
     assert verdicts.count("right") > 0.85 * len(verdicts)
     assert verdicts.count("wrong") < 0.03 * len(verdicts)
