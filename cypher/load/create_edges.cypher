@@ -5,5 +5,5 @@ UNWIND $rows AS row
 MATCH (source) WHERE elementId(source) = row.source
 UNWIND range(0, size(row.targets) - 1) AS i
 MATCH (target) WHERE elementId(target) = row.targets[i]
-CREATE (source)-[r:$(row.type)]->(target)
-SET r = coalesce(row.properties[i], {kg_source: 'load'})
+CREATE (source)-[r:$(row.type) {kg_source: 'load'}]->(target)
+SET r += coalesce(row.properties[i], {})

@@ -10,7 +10,7 @@ from kgplatform.errors import InputError
 from kgplatform.graph import Graph
 from kgplatform.rows import Rows
 from kgplatform.schema import Schema
-from kgplatform.store import registration, upkeep, writer
+from kgplatform.store import newcomers, registration, upkeep, writer
 from kgplatform.store.corpus import Corpus
 from kgplatform.store.domain import Domain
 from kgplatform.store.record import checked_name
@@ -46,15 +46,25 @@ class Domains(Connection):
         from kgplatform.ingest import quality, sources
 
         found = sources.find_sources(map(Path, paths), name)
-        readings = [(checked_name(source.name), source, source.read()) for source in found]
-        if errors := [error for _, _, reading in readings for error in reading.errors]:
+        readings = [
+            (checked_name(source.name), source.read(), [str(f.absolute()) for f in source.files])
+            for source in found
+        ]
+        if errors := [error for _, reading, _ in readings for error in reading.errors]:
             raise InputError(errors)
+        bare = {
+            domain: (reading.graph, files)
+            for domain, reading, files in readings
+            if not (embeddings or reading.text)
+        }
         results = []
         with upkeep.writing(self._database):
-            for domain, source, reading in readings:
+            created = newcomers.store(self._catalog, bare)
+            for domain, reading, files in readings:
                 model = self._embedder(domain, embedder) if embeddings else None
-                files = [str(file.absolute()) for file in source.files]
-                result = self._store(Scope(domain), reading.graph, model, files, reading.text)
+                result = created.get(domain) or self._store(
+                    Scope(domain), reading.graph, model, files, reading.text
+                )
                 warnings = quality.load_warnings(reading) + result.warnings
                 results.append(replace(result, warnings=warnings))
         return results
@@ -121,8 +131,8 @@ class Domains(Connection):
         imported: ImportedText | None = None,
     ) -> LoadResult:
         with upkeep.writing(self._database):
-            result, record = writer.store(self._catalog, scope, graph, embedder, sources)
-            if imported or record.text:
+            result = writer.store(self._catalog, scope, graph, embedder, sources)
+            if imported or self._catalog.record(result.name).text:
                 from kgplatform.documents.reloading import after_load
 
                 after_load(TextWriter(self._catalog, result.name), imported, embedder)

@@ -39,7 +39,7 @@ def _measure_one(catalog: Catalog, name: str) -> tuple[float, ...]:
 
     def timed_store() -> tuple[float, int]:
         started = time.perf_counter()
-        result, _ = writer.store(catalog, scratch, graph, embedder, [])
+        result = writer.store(catalog, scratch, graph, embedder, [])
         return time.perf_counter() - started, result.embedded
 
     try:

@@ -43,6 +43,9 @@ class References:
     def in_cell(self, cell: object) -> list[str]:
         if isinstance(cell, str) and _means_none(cell) and _folded(cell) in self._by_name:
             return [cell] if self._is_meant(cell) else []
+        parts = cell.split("|") if isinstance(cell, str) else []
+        if len(parts) > 1 and all(map(self._resolve, parts)) and not self.ids(str(cell)):
+            return parts  # The usual cell is spared the trials of other separators.
         references = self._split(cell)
         # A 0 among other ids is a slip, and not a way to say that there are none.
         return [

@@ -74,9 +74,7 @@ class CopyWriter:
                     "source": self._elements[source],
                     "type": edge_type,
                     "targets": [self._elements[edges.targets[row]] for row in rows],
-                    "properties": [
-                        {**edges.properties.of(row), "kg_source": "load"} for row in described
-                    ],
+                    "properties": list(map(edges.properties.of, described)),
                 }
 
     def _send(

@@ -1,5 +1,6 @@
 """The (:KgDomain) node that describes a stored domain."""
 
+import hashlib
 import json
 import shlex
 import uuid
@@ -8,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from kgplatform.errors import DomainError, UsageError
-from kgplatform.graph import Graph
+from kgplatform.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
 from kgplatform.schema import Schema
 from kgplatform.store.scope import Scope
 
@@ -100,6 +101,26 @@ class DomainRecord:
     searchable: bool
     text: TextRecord | None = None
 
+    @classmethod
+    def of(
+        cls, graph: Graph, scope: Scope, copy: str, schema: Schema, sources: list[str]
+    ) -> "DomainRecord":
+        """As a load saves it, before any vectors or text."""
+        return cls(
+            scope=scope,
+            copy=copy,
+            version=new_version(),
+            changing=True,
+            learning_graph=graph.is_learning_graph or _describes_learning_graph(schema),
+            schema=schema,
+            loaded=Loaded.of(graph),
+            sources=sources,
+            digest=_digest(graph),
+            embedding_model=None,
+            embedding_size=None,
+            searchable=False,
+        )
+
     @property
     def name(self) -> str:
         return self.scope.domain
@@ -170,3 +191,20 @@ class DomainRecord:
             searchable=stored["searchable"],
             text=TextRecord(**json.loads(stored["text"])) if stored.get("text") else None,
         )
+
+
+def _describes_learning_graph(schema: Schema) -> bool:
+    labels = {label.name for label in schema.labels}
+    return labels == {CONCEPT} and {pattern.type for pattern in schema.patterns} == {DEPENDS_ON}
+
+
+def _digest(graph: Graph) -> str:
+    """A hash of the content, for a benchmark's manifest."""
+    digest = hashlib.sha256()
+    for *identity, properties in graph.nodes:
+        digest.update(f"{identity}{fingerprint(properties)}".encode())
+    edges = graph.edges
+    for column in (edges.sources, edges.types, edges.targets):
+        digest.update("\0".join(column).encode())
+    digest.update(fingerprint(edges.properties.columns).encode())
+    return digest.hexdigest()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
-from itertools import product, repeat
+from itertools import product, repeat, zip_longest
 
 from kgplatform.graph import Graph, Properties, Value
 from kgplatform.schema import Label, Pattern, Schema
@@ -13,7 +13,7 @@ from kgplatform.store.templates import statement
 
 _Types = defaultdict[str, set[str]]
 
-_SCALARS = ((bool, "BOOLEAN"), (int, "INTEGER"), (float, "FLOAT"), (date, "DATE"), (str, "STRING"))
+_SCALARS = ((bool, "BOOLEAN"), (int, "INTEGER"), (float, "FLOAT"), (date, "DATE"))
 
 
 def survey(run: Runner, scope: Scope) -> Schema:
@@ -40,11 +40,16 @@ def foresee(graph: Graph, scope: Scope) -> Schema:
 def _typed_keys(properties: Properties, rows: int) -> Iterator[tuple[tuple[str, str], ...]]:
     if not properties.columns:
         return repeat((), rows)
-    each = (properties.of(row).items() for row in range(rows))
-    return (tuple((key, _cypher_type(value)) for key, value in items) for items in each)
+    columns = (
+        [None if value is None else (key, _cypher_type(value)) for value in column]
+        for key, column in properties.columns.items()
+    )
+    return (tuple(filter(None, row)) for row in zip_longest(repeat(None, rows), *columns))
 
 
 def _cypher_type(value: Value) -> str:
+    if isinstance(value, str):
+        return "STRING"
     if isinstance(value, list):
         return f"LIST<{_cypher_type(value[0]) if value else 'NOTHING'}>"
     if isinstance(value, datetime):

@@ -4,22 +4,20 @@ A small difference is applied in one transaction. A large one would not fit the 
 new copy is built in batches without the domain's name, and one transaction moves the name over.
 """
 
-import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
 from kgplatform.errors import DomainError
-from kgplatform.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
+from kgplatform.graph import Graph
 from kgplatform.progress import progress
-from kgplatform.schema import Schema
 from kgplatform.store import upkeep
 from kgplatform.store.batches import CopyWriter
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.database import Runner
 from kgplatform.store.difference import edge_changes, edge_groups, node_changes
-from kgplatform.store.record import DomainRecord, Loaded, new_copy, new_version
+from kgplatform.store.record import DomainRecord, new_copy
 from kgplatform.store.scope import Scope
 from kgplatform.store.survey import foresee, survey
 from kgplatform.store.syntax import quoted
@@ -56,7 +54,7 @@ class LoadResult:
 
 def store(
     catalog: Catalog, scope: Scope, graph: Graph, embedder: Embeds | None, sources: list[str]
-) -> tuple[LoadResult, DomainRecord]:
+) -> LoadResult:
     """Make the domain match `graph`. For a registered scope, the graph is its side nodes."""
     with upkeep.writing(catalog.database):
         return _Load(catalog, scope, graph, embedder, sources).run()
@@ -95,7 +93,6 @@ class _Load:
                 f"Choose another name, or run `kg drop {old.name}` first."
             )
         self._scope = replace(scope, domain=old.name) if old else scope
-        self._is_all_new = not (old or scope.registered)
         self._new_model = bool(
             old and embedder and old.embedding_model not in (None, embedder.name)
         )
@@ -105,18 +102,16 @@ class _Load:
         self._vectors: dict[str, NDArray[np.float32]] = {}
         self._vector_size = old.embedding_size if old else None
 
-    def run(self) -> tuple[LoadResult, DomainRecord]:
+    def run(self) -> LoadResult:
         warnings = self._warnings()
         self._embed()
         changes = len(self._nodes) + len(self._edges)
         if self._new_model or changes + len(self._vectors) > MOST_CHANGES_IN_ONE_TRANSACTION:
             record = self._write_new_copy()
-        elif self._is_all_new and not self._vectors:
-            record = self._write_at_once()
         else:
             record = self._write_in_place()
         sizes = record.schema.nodes, record.schema.edges, changes, len(self._vectors)
-        return LoadResult(record.name, *sizes, warnings), record
+        return LoadResult(record.name, *sizes, warnings)
 
     def _warnings(self) -> list[str]:
         old, nodes, warnings = self._old, self._nodes, []
@@ -153,16 +148,6 @@ class _Load:
                 )
                 self._embed()
             self._vector_size = vectors.shape[1]
-
-    def _write_at_once(self) -> DomainRecord:
-        """Round trips cost a small graph more than its rows. The lock's end clears `changing`."""
-        record = self._record(new_copy(), foresee(self._graph, self._scope))
-        places = {node_id: place for place, node_id in enumerate(self._graph.nodes.ids)}
-        edges = [[places[s], kind, places[t], values] for s, kind, t, values in self._graph.edges]
-        rows = {"nodes": self._nodes.created, "edges": edges, "record": record.to_properties()}
-        with progress(f"Storing {record.name}"):
-            self._database.write(statement("load/create_domain", None, **rows))
-        return record
 
     def _write_in_place(self) -> DomainRecord:
         name = self._scope.domain
@@ -206,30 +191,21 @@ class _Load:
     def _save_record(self, run: Runner, copy: str) -> DomainRecord:
         if self._old and self._edges.created:
             run(statement("load/merge_added_edges", domain=self._scope.domain))
-        schema = foresee(self._graph, self._scope) if self._is_all_new else survey(run, self._scope)
-        record = self._record(copy, schema)
-        run(statement("catalog/save", fields=record.to_properties()))
-        run(statement("load/unmark_leftover", copy=copy))
-        return record
-
-    def _record(self, copy: str, schema: Schema) -> DomainRecord:
-        old_model = self._old.embedding_model if self._old else None
-        return DomainRecord(
-            scope=self._scope,
-            copy=copy,
-            version=new_version(),
-            changing=True,
-            learning_graph=self._graph.is_learning_graph or _describes_learning_graph(schema),
-            schema=schema,
-            loaded=Loaded.of(self._graph),
-            sources=self._sources,
-            digest=_digest(self._graph),
+        old = self._old
+        is_all_new = not (old or self._scope.registered)
+        schema = foresee(self._graph, self._scope) if is_all_new else survey(run, self._scope)
+        old_model, text = (old.embedding_model, old.text) if old else (None, None)
+        record = replace(
+            DomainRecord.of(self._graph, self._scope, copy, schema, self._sources),
             embedding_model=self._embedder.name if self._embedder else old_model,
             embedding_size=self._vector_size,
             searchable=bool(self._vector_size)
             and len(self._vectors) == len(self._nodes.unembedded),
-            text=replace(text, settled=False) if (text := self._old and self._old.text) else None,
+            text=text and replace(text, settled=False),
         )
+        run(statement("catalog/save", fields=record.to_properties()))
+        run(statement("load/unmark_leftover", copy=copy))
+        return record
 
 
 def _retire(run: Runner, record: DomainRecord) -> None:
@@ -242,20 +218,3 @@ def _carry_additions(run: Runner, old: DomainRecord) -> None:
     run(statement("load/carry_added_edges", slots, domain=old.name))
     keys = old.loaded.edge_keys
     run(statement("load/carry_added_properties", slots, domain=old.name, loaded_keys=keys))
-
-
-def _describes_learning_graph(schema: Schema) -> bool:
-    labels = {label.name for label in schema.labels}
-    return labels == {CONCEPT} and {pattern.type for pattern in schema.patterns} == {DEPENDS_ON}
-
-
-def _digest(graph: Graph) -> str:
-    """A hash of the content, for a benchmark's manifest."""
-    digest = hashlib.sha256()
-    for *identity, properties in graph.nodes:
-        digest.update(f"{identity}{fingerprint(properties)}".encode())
-    edges = graph.edges
-    for column in (edges.sources, edges.types, edges.targets):
-        digest.update("\0".join(column).encode())
-    digest.update(fingerprint(edges.properties.columns).encode())
-    return digest.hexdigest()
