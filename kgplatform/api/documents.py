@@ -1,18 +1,38 @@
 """Adds text to a domain, and takes it out."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgplatform.api.connection import Connection, PathLike, several
+from kgplatform.errors import DomainError
 from kgplatform.evidence import Passage
+from kgplatform.graph import Graph
 from kgplatform.rows import Rows
 from kgplatform.store.corpus import Corpus
+from kgplatform.store.domain import Domain
 from kgplatform.store.record import checked_name
 from kgplatform.store.text_writer import writing_text
 
 if TYPE_CHECKING:
     from kgplatform.documents.ingestion import IngestResult
+
+log = logging.getLogger(__name__)
+
+
+def exported_graph(domain: Domain) -> Graph:
+    """An export holds no text, which must not come as a surprise."""
+    record, graph = domain.record, domain.graph()
+    if record.text and not len(graph.nodes):
+        raise DomainError(
+            f"{record.name} has documents but no graph, and only a graph is exported. "
+            "Make one with `kg ingest PATH --extract`."
+        )
+    if record.text:
+        apart = f" Its extracted graph is the domain {record.companion}." * bool(record.companion)
+        log.warning("An export holds the graph, and not the text of %s.%s", record.name, apart)
+    return graph
 
 
 class Documents(Connection):

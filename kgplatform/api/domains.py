@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.api.connection import Connection, PathLike, several
+from kgplatform.api.documents import exported_graph
 from kgplatform.errors import InputError
 from kgplatform.graph import Graph
 from kgplatform.rows import Rows
@@ -96,7 +97,7 @@ class Domains(Connection):
         """Write a domain as "csv", "json", "tables" or "graphml", to a folder that loads again."""
         from kgplatform.export.folder import export
 
-        graph = self._catalog.read(domain, Domain.graph)
+        graph = self._catalog.read(domain, exported_graph)
         return export(graph, Path(out), format, overwrite=overwrite)
 
     def domains(self) -> Rows:

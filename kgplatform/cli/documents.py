@@ -40,9 +40,7 @@ def ingest(
     """Add Markdown, text, HTML, DOCX and PDF files, or folders of them, to a domain."""
     result = knowledge_base(model, max_cost).ingest(paths, **options)
     for failure in result.failed:
-        log.warning(
-            "%s", f"{failure.source}: {failure.reason}" if failure.chunk else failure.reason
-        )
+        log.warning("%s", failure)
     if as_json:
         print_json(result.to_dict())
     elif result.documents:

@@ -29,6 +29,8 @@ _EXAMPLE_REPLY = {
         {"source": "Brightwater Mills", "type": "founded in", "target": "1952"},
     ],
 }
+# A small model may copy these into its reply on another text.
+_EXAMPLE_NAMES = ("Mira Olsen", "Brightwater Mills")
 
 
 @dataclass(frozen=True)
@@ -86,14 +88,37 @@ class Extractor:
 
     def extract(self, text: str, model: Session) -> Facts:
         examples = [(_EXAMPLE_TEXT, _EXAMPLE_REPLY)]
-        reply = model.structured(self.instructions, text, self._fields, examples)
+        reply = model.structured(self.instructions, text, self._fields, examples, self._mended)
         entities = [Entity(**_tidy(each)) for each in reply["entities"]]
         relations = [Relation(**_tidy(each)) for each in reply["relations"]]
+        copied = {name for name in _EXAMPLE_NAMES if name not in text}
+
+        def are_stated(*names: str) -> bool:
+            return _are_names(*names) and copied.isdisjoint(names)
+
         return Facts(
-            tuple(dict.fromkeys(each for each in entities if _are_names(each.name))),
-            tuple(dict.fromkeys(r for r in relations if _are_names(r.source, r.type, r.target))),
+            tuple(dict.fromkeys(each for each in entities if are_stated(each.name))),
+            tuple(dict.fromkeys(r for r in relations if are_stated(r.source, r.type, r.target))),
             self.ontology,
         )
+
+    def _mended(self, reply: Any) -> Any:
+        """Where a server ignores the schema, one stray field or type must not cost a chunk."""
+        if not isinstance(reply, dict):
+            return reply
+        return {key: _fitted(reply.get(key), each["items"]) for key, each in self._fields.items()}
+
+
+def _fitted(items: Any, schema: Mapping[str, Any]) -> Any:
+    """If no item has a type of the ontology's, all stay, so that the model is asked again."""
+    if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+        return items
+    fields = schema["properties"]
+    filled = [item | {"description": item.get("description") or ""} for item in items]
+    trimmed = [{key: item[key] for key in fields if key in item} for item in filled]
+    return [
+        item for item in trimmed if item.get("type") in fields["type"].get("enum", ())
+    ] or trimmed
 
 
 def _text(choices: Sequence[str] = ()) -> dict[str, Any]:

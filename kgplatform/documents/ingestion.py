@@ -148,12 +148,9 @@ class Ingestion:
                 graph_writer.store(self._catalog, Scope(self._name), Graph(), None, [])
             writer = TextWriter(self._catalog, self._name)
             begin_text(writer, embedder)
-            if (
-                settings := json.loads(json.dumps(asdict(self._settings)))
-            ) != writer.record.settings:
-                writer.update(
-                    settings=settings, settled=not writer.record.entities and writer.record.settled
-                )
+            text, settings = writer.record, json.loads(json.dumps(asdict(self._settings)))
+            if settings != text.settings:
+                writer.update(settings=settings, settled=text.settled and not text.entities)
             documents = {**_unembedded(writer), **self._changed}
             embedded = store_documents(writer, list(documents.values()))
             for name in self.preview().removed:
@@ -185,7 +182,9 @@ def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
         path = Path(reference).expanduser().resolve()
         by_name = [name for name in stored if Path(name).is_relative_to(reference)]
         by_path = [n for n, row in stored.items() if Path(row["path"] or "").is_relative_to(path)]
-        if not (found := by_name if by_name and Path(reference).name else by_path):
+        found = by_name if by_name and Path(reference).name else by_path
+        # As a path, an empty word would mean everything in the current folder.
+        if not (found and reference):
             near = difflib.get_close_matches(reference, stored, 1)
             advice = f"Did you mean {near[0]}?" if near else "`kg documents` lists them."
             raise DomainError(f"{writer.name} has no document '{reference}'. {advice}")

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import TypeVar
 
 from kgplatform.documents.communities import with_written_report
@@ -38,6 +39,11 @@ class Failure:
     source: str
     reason: str
     chunk: str | None = None
+
+    def __str__(self) -> str:
+        """A reader's reason names the file already."""
+        is_named = self.chunk is None and PurePath(self.source).name in self.reason
+        return self.reason if is_named else f"{self.source}: {self.reason}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Keeps a domain's text in step with a graph that has just been loaded."""
 
-from kgplatform.documents.settling import settle
+from kgplatform.documents.settling import drop_companion, settle
 from kgplatform.documents.storing import begin_text, store_communities, store_documents
 from kgplatform.store.text_writer import TextWriter
 from kgplatform.store.writer import Embeds
@@ -11,6 +11,7 @@ def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embe
     """Text that came with the earlier graph goes with it. Ingested documents stay."""
     if imported:
         begin_text(writer, embedder)
+        drop_companion(writer)
         writer.update(imported=True, entities=writer.name, settled=False)
     elif writer.record.imported:
         writer.update(imported=False, entities=None, settled=False)

@@ -84,7 +84,7 @@ def _things(facts: Mapping[str, Facts], embedder: Embeds | None) -> list[_Thing]
         ends = (end for each in stated.relations for end in (each.source, each.target))
         unlisted = [Entity(end, UNTYPED) for end in ends if _key(end) not in listed]
         for entity in (*stated.entities, *unlisted):
-            is_label = entity.type and not is_reserved_label(entity.type)
+            is_label = entity.type not in ("", "Entity") and not is_reserved_label(entity.type)
             typed = entity if is_label else replace(entity, type=UNTYPED)
             namesakes[_key(entity.name)].append((chunk, typed))
     likeness = Likeness(embedder, (e.type for group in namesakes.values() for _, e in group))

@@ -40,6 +40,12 @@ def settle(writer: TextWriter, imported: Sequence[Community] = ()) -> None:
         writer.end()
 
 
+def drop_companion(writer: TextWriter) -> None:
+    catalog = writer.catalog
+    if (companion := catalog.record(writer.name).companion) and catalog.find(companion):
+        graph_writer.drop(catalog, companion)
+
+
 def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
     """A domain with a graph of its own keeps them in a companion, so that the two never mix."""
     record, catalog = corpus.domain.record, writer.catalog
@@ -54,8 +60,7 @@ def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
         writer.update(entities=home)
         graph_writer.store(catalog, Scope(home), graph, embedder_of(writer), [])
     if not len(graph.nodes):
-        if (companion := catalog.record(record.name).companion) and catalog.find(companion):
-            graph_writer.drop(catalog, companion)
+        drop_companion(writer)
         writer.update(entities=None)
     return graph
 

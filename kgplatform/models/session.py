@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -77,6 +77,7 @@ class Session:
         prompt: str,
         fields: Mapping[str, Any],
         examples: Sequence[tuple[str, Mapping[str, Any]]] = (),
+        mend: Callable[[Any], Any] = lambda value: value,
     ) -> dict[str, Any]:
         """An object with these fields. Some servers ignore the schema, so it is checked here.
 
@@ -93,7 +94,7 @@ class Session:
             reply = self.send(system, turns, schema=schema)
             try:
                 value, _ = json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))
-                jsonschema.validate(value, schema)
+                jsonschema.validate(value := mend(value), schema)
                 return dict(value)
             except jsonschema.ValidationError as error:
                 problem = error.message

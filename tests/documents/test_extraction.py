@@ -140,6 +140,31 @@ def test_what_failed_is_listed_and_tried_again(model, ingest):
     assert (result["failed"], result["extracted"], result["relations"]) == ([], 2, 2)
 
 
+def test_a_reply_off_its_schema_keeps_what_fits(model, ingest, kb, name, tmp_path):
+    ontology = write_files(tmp_path, {"o.json": '{"relations": ["works for"]}'}) / "o.json"
+    copied = ("Mira Olsen:Person", "works for", "Acme:Company")
+    reply = facts(("Ada:Person", "works for", "Acme:Company"), ("Ada:P", "likes", "Bo:P"), copied)
+    del reply["entities"][0]["description"]
+    reply["relations"][0]["confidence"] = 0.9
+    model.says(reply, REPORT)
+    assert ingest({"a.md": FILES["a.md"]}, "--ontology", ontology)["failed"] == []
+    assert list(triples(kb, name)) == [("Ada", "works for", "Acme")]
+
+
+def test_a_failed_report_is_named(model, kg, name, tmp_path):
+    model.says(ADA, "not JSON")
+    folder = write_files(tmp_path, {"a.md": FILES["a.md"]})
+    assert "the report on A" in kg("ingest", folder, "-d", name, "--extract").stderr
+
+
+def test_an_import_leaves_no_earlier_extraction_behind(model, ingest, load, kb, name, shared):
+    model.says(ADA, REPORT)
+    load(COURSE)
+    ingest({"a.md": FILES["a.md"]}, "--extract", "--no-embeddings")
+    kb.load_domain(shared / "graphrag" / "dulce-v3", name=name, embeddings=False)
+    assert [row["name"] for row in kb.domains() if name in row["name"]] == [name]
+
+
 def test_an_interrupted_run_resumes(model, ingest, kg, name, tmp_path):
     model.says(ADA, 401)
     kg("ingest", write_files(tmp_path / "notes", FILES), "-d", name, "--extract", code=1)

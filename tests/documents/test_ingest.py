@@ -101,6 +101,19 @@ def test_a_reload_keeps_the_text_and_links_new_concepts(
     assert [row["name"] for row in kb.cypher(query, {"name": name})] == ["Integral", "Limit"]
 
 
+def test_an_export_says_that_it_leaves_the_text(load, ingest, kg, name, tmp_path):
+    ingest({"a.md": TEA}, "--no-embeddings")
+    assert "no graph" in kg("export", name, "--out", tmp_path / "out", code=1).stderr
+    load(COURSE)
+    assert "not the text" in kg("export", name, "--out", tmp_path / "out").stderr
+
+
+def test_an_empty_name_removes_nothing(ingest, kg, name, tmp_path, monkeypatch):
+    ingest({"a.md": TEA}, "--no-embeddings")
+    monkeypatch.chdir(tmp_path)
+    assert "has no document" in kg("remove", "", "-d", name, code=1).stderr
+
+
 @pytest.mark.parametrize("command", ["remove", "drop"])
 def test_nothing_is_left_behind(ingest, kb, kg, name, command):
     def size():
