@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 HEADING_SEPARATOR = " > "
 # Marks the nodes and edges that a model drew from text, and lists the chunks that state them.
 EXTRACTED, CHUNKS = "extracted", "chunks"
-UNTYPED = "Entity"
+# Not "Entity", or a question about entities would be taken to mean only these.
+UNTYPED = "Untyped"
 IMPORTED = "imported"
 
 

@@ -8,9 +8,9 @@ from kgplatform.retrieve.text.words import stems
 from kgplatform.text import HEADING_SEPARATOR
 
 _QUOTED_REPORTS = 3
-_DESCRIBED_ENTITIES = 2
+_DESCRIPTIONS = 2
 _QUOTE_CHARACTERS = 450
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n\n")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)\s+(?=[^a-z])|\n\n")
 
 
 def is_text(evidence: Evidence) -> bool:
@@ -21,17 +21,31 @@ def quote(question: str, evidence: Evidence) -> str:
     passages = evidence.passages
     if evidence.plan:
         is_about_one_thing = evidence.plan.returns == "details"
-        lead, quoted = [describe(evidence)], passages[: int(is_about_one_thing)]
+        lead = [describe(evidence), *_relation_descriptions(evidence)[:_DESCRIPTIONS]]
+        quoted = passages[: int(is_about_one_thing)]
     else:
-        described = [node for node in evidence.nodes if evidence.details.get(node.id)]
-        lead = [
-            f"{node.name}: {evidence.details[node.id]['description']}"
-            for node in described[:_DESCRIBED_ENTITIES]
-        ]
-        quoted = (
-            _to_the_point(question, passages) if passages[0].chunk else passages[:_QUOTED_REPORTS]
-        )
+        lead = _descriptions(question, evidence)
+        is_of_reports = passages[0].chunk is None
+        quoted = passages[:_QUOTED_REPORTS] if is_of_reports else _to_the_point(question, passages)
     return "\n\n".join([*lead, *(f"{_excerpt(question, p)} ({p.place})" for p in quoted)])
+
+
+def _descriptions(question: str, evidence: Evidence) -> list[str]:
+    """Those of entities and relations that have most of the question's words."""
+    asked = stems(question)
+    entities = [
+        f"{node.name}: {text}"
+        for node in evidence.nodes
+        if (text := evidence.details.get(node.id, {}).get("description"))
+    ]
+    descriptions = [*entities, *_relation_descriptions(evidence)]
+    return sorted(descriptions, key=lambda text: -len(asked & stems(text)))[:_DESCRIPTIONS]
+
+
+def _relation_descriptions(evidence: Evidence) -> list[str]:
+    return [
+        str(each["description"]) for each in evidence.edge_details.values() if "description" in each
+    ]
 
 
 def _to_the_point(question: str, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:

@@ -8,22 +8,15 @@ from kgplatform.retrieve import ckg, text2cypher
 from kgplatform.retrieve.agents import crawlers
 from kgplatform.retrieve.context import Context
 from kgplatform.retrieve.linker import Linker
-from kgplatform.retrieve.text import graphrag, hybrid
+from kgplatform.retrieve.text import graphrag, hybrid, wording
+from kgplatform.retrieve.text.mentions import Mentions
 from kgplatform.retrieve.text.words import stems
 from kgplatform.store.corpus import Corpus
+from kgplatform.store.domain import Domain
 
 _SEVERAL_STEPS = re.compile(
     r"n't|\b(not|no|non|except|other than|apart|without|both|also|common|share[ds]?"
     r"|path|route|chain|indirect\w*|\w+ (that|who|whose) )\b",
-    re.IGNORECASE,
-)
-_ASKS_FOR_AN_EXPLANATION = re.compile(
-    r"^\W*(why|explain|describe|define|summari[sz]e|how (?!many|much))", re.IGNORECASE
-)
-# Passages would only look like an answer to these.
-_ABOUT_THE_GRAPH = re.compile(
-    r"\b(prereq\w*|concepts?|categor(y|ies)|unlocks?|dependents|dependencies"
-    r"|(learn|study|know|master)\w* (before|first|after|next))\b",
     re.IGNORECASE,
 )
 _HINT = "With KG_MODEL set, a language model takes such questions."
@@ -47,27 +40,61 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 def _from_text(question: str, context: Context, planned: Evidence) -> Evidence | None:
     """None if the question is not one for the text, or the graph has a better reply."""
-    corpus, has_own_graph = context.stored.derived(Corpus), not context.stored.record.is_from_text
-    explains = bool(_ASKS_FOR_AN_EXPLANATION.match(question))
+    stored = context.stored
+    corpus, has_own_graph = stored.derived(Corpus), not stored.record.is_from_text
+    if _guesses_at_a_relationship(question, planned, stored):
+        planned = Evidence(status="unsupported")
     if planned.status == "answered":
-        if not (planned.plan and planned.plan.returns == "details" and corpus.documents):
+        if not _gains_from_text(planned, stored):
             return None
-    elif has_own_graph and not explains and _ABOUT_THE_GRAPH.search(question):
+        found = hybrid.after_planning(question, context, planned)
+        return _by("hybrid", "the planner understood the question, and the text adds to it", found)
+    if has_own_graph and wording.asks_for_structure(question):
         return None
-    elif corpus.entities and (graphrag.is_about_the_whole(question) or not corpus.documents):
-        return _by(
-            "graphrag", "it is for the extracted graph", graphrag.retrieve(question, context)
-        )
+    if corpus.entities and _is_for_the_entities(question, stored):
+        found = graphrag.retrieve(question, context)
+        if found.status == "answered" or not corpus.documents:
+            return _by("graphrag", "it is for the extracted graph", found)
     found = hybrid.after_planning(question, context, planned)
-    if planned.status in ("not_found", "ambiguous"):
-        # The graph lacks the name or has it twice, so the text must use every word of the question.
-        asked = stems(question)
-        is_there = any(asked <= stems(f"{each.heading} {each.text}") for each in found.passages)
-        if not is_there and ((has_own_graph and not explains) or found.status != "answered"):
-            return None if context.stored.nodes else _by("hybrid", "it has only text", found)
-    elif found.status != "answered" and has_own_graph and not explains:
+    is_missed_by_name = planned.status != "unsupported" and bool(stored.nodes)
+    if found.status != "answered":
+        if is_missed_by_name or (has_own_graph and not wording.asks_for_an_explanation(question)):
+            return None
+    elif is_missed_by_name and has_own_graph and not _has_the_name(question, found):
         return None
-    return _by("hybrid", "it asks for an explanation, and the domain has text", found)
+    return _by("hybrid", "the graph has no exact answer, and the domain has text", found)
+
+
+def _is_imported(domain: Domain) -> bool:
+    return bool(domain.record.text and domain.record.text.imported)
+
+
+def _guesses_at_a_relationship(question: str, planned: Evidence, domain: Domain) -> bool:
+    """An imported graph's edges have one type, which tells nothing of who leads or owns what."""
+    if not (_is_imported(domain) and planned.plan and planned.note):
+        return False
+    follows_edges = any(each.type in str(planned.plan) for each in domain.record.schema.patterns)
+    return follows_edges and not wording.speaks_of_links(question)
+
+
+def _gains_from_text(planned: Evidence, domain: Domain) -> bool:
+    if planned.plan and planned.plan.returns == "details":
+        return _is_imported(domain) or bool(domain.derived(Corpus).documents)
+    return _is_imported(domain) and hybrid.is_about_a_pair(planned)
+
+
+def _is_for_the_entities(question: str, domain: Domain) -> bool:
+    """An imported graph's descriptions state who and where more plainly than its long chunks."""
+    if wording.is_about_the_whole(question) or not domain.derived(Corpus).documents:
+        return True
+    is_a_look_up = _is_imported(domain) and not wording.asks_for_an_explanation(question)
+    return is_a_look_up and bool(domain.derived(Mentions).count(question))
+
+
+def _has_the_name(question: str, found: Evidence) -> bool:
+    """The graph lacks it or has it twice, so one passage must use every word of it."""
+    name = wording.name_asked_for(question)
+    return any(name <= stems(f"{each.heading} {each.text}") for each in found.passages)
 
 
 def _by(retriever: str, reason: str, evidence: Evidence) -> Evidence:

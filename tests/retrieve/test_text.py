@@ -1,5 +1,7 @@
 import pytest
 
+from kgplatform.answer.quoting import quote
+from kgplatform.evidence import Evidence, Passage
 from kgplatform.retrieve.registry import OF_TEXT
 from tests.support import COURSE, stored, write_files
 
@@ -52,12 +54,33 @@ def test_what_is_x_gets_its_definition_and_stays_exact(kb, book):
         ("What are the prerequisites for Secant?", "ckg", "not_found"),
         ("What is Zorblax Slope?", "ckg", "not_found"),
         ("Why do volcanoes erupt?", "hybrid", "not_found"),
+        ("What is the value that a function approaches?", "hybrid", "answered"),
+        ("What does the concept of slope mean?", "hybrid", "answered"),
+        ("How does Steep Slope relate to Limit?", "ckg", "not_found"),
+        ("What do I need to understand before steep slope?", "ckg", "not_found"),
     ],
 )
 def test_auto_sends_explanations_to_the_text(kb, book, question, retriever, status):
     answer = kb.ask(question, book)
     assert (answer.retriever, answer.status) == (retriever, status)
     assert "Decoy" not in str(answer.to_dict())
+
+
+@pytest.mark.parametrize(
+    ("question", "retriever"),
+    [
+        ("What tires Zorblax?", "rag"),
+        ("What is Zorblax Slope?", "hybrid"),
+        ("What are the prerequisites for Secant?", "hybrid"),
+    ],
+)
+def test_a_shared_word_does_not_answer_for_an_absent_name(kb, book, question, retriever):
+    assert kb.ask(question, book, retriever=retriever).status == "not_found"
+
+
+def test_a_quotation_does_not_start_after_a_title():
+    evidence = Evidence(passages=(Passage("It rained. Dr. Hayes left.", "a.md", chunk="1"),))
+    assert quote("Where is Hayes?", evidence) == "Dr. Hayes left. (a.md)"
 
 
 def test_the_graph_constrains_hybrid_and_rag_walks_no_edge(kb, book):
@@ -124,6 +147,37 @@ def test_graphrag_picks_its_search(kb, dulce):
     assert "Ran graphrag-global." in whole.steps
     assert all(each.source.startswith("Community") for each in whole.evidence.passages)
     assert kb.ask("How is sourdough baked?", dulce, retriever="graphrag").status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("question", "retriever"),
+    [
+        ("What are the main causes of inflation?", "auto"),
+        ("How is sourdough baked?", "graphrag-global"),
+        ("Who is Zorblax Cruz?", "graphrag-local"),
+    ],
+)
+def test_no_model_hears_of_what_an_imported_graph_lacks(model, ask, dulce, question, retriever):
+    assert (ask(question, dulce, retriever).status, model.requests) == ("not_found", [])
+
+
+def test_an_imported_graph_answers_in_its_descriptions(kb, dulce):
+    who = kb.ask("Who is Alex Mercer?", dulce).text
+    assert "mentor" in who
+    assert "chunks" not in who
+    pair = kb.ask("How is Alex Mercer related to Taylor Cruz?", dulce)
+    assert (len(pair.edges), "leadership role" in pair.text) == (2, True)
+    leader = kb.ask("Who leads the Paranormal Military Squad?", dulce)
+    assert (leader.retriever, "TAYLOR CRUZ" in leader.items) == ("graphrag", True)
+    assert kb.ask("Which people are connected to Sam Rivera?", dulce).retriever == "ckg"
+    assert kb.ask("How many entities are there?", dulce).value == 41
+
+
+def test_reports_that_a_model_cannot_map_are_given_to_it_whole(model, ask, dulce):
+    model.says("Secrecy [1].")
+    answer = ask("What are the main themes?", dulce, "graphrag-global")
+    assert answer.text == "Secrecy [1]."
+    assert "were not mapped" in answer.steps[0]
 
 
 def test_global_search_maps_and_then_reduces(model, ask, dulce):

@@ -13,12 +13,14 @@ from kgplatform.retrieve.text.graphrag_local import (
     report_of,
     within_budget,
 )
-from kgplatform.retrieve.text.passages import Inquiry
+from kgplatform.retrieve.text.passages import Inquiry, shares_enough
+from kgplatform.retrieve.text.wording import subject_of
+from kgplatform.retrieve.text.words import stems
 from kgplatform.store.corpus import COMMUNITY, Corpus
+from kgplatform.store.domain import Domain
 from kgplatform.text import Community
 
-MAP_CALLS = 4
-
+_MAP_CALLS = 4
 # What being the largest community adds to its likeness to the question, which is at most 1.
 _SIZE = 0.2
 _REPORTS_SHOWN = 10
@@ -31,17 +33,23 @@ _POINT = {"report": {"type": "integer"}, "point": {"type": "string"}, "score": {
 _POINTS = {"points": {"type": "array", "items": object_of(_POINT)}}
 
 
+class _Words:
+    """Of all the reports. No cosine tells a wide question from one on another subject."""
+
+    def __init__(self, domain: Domain) -> None:
+        communities = domain.derived(Corpus).communities.values()
+        self.stems = stems(" ".join(f"{c.title} {c.summary} {c.report}" for c in communities))
+
+
 def retrieve(question: str, context: Context) -> Evidence:
     graph, inquiry = entities_of(context.stored), Inquiry(question, context.stored)
     ranked = _ranked(inquiry, list(context.stored.derived(Corpus).communities.values()))
-    steps: tuple[str, ...] = ()
-    if context.has_model:
-        found, steps = _mapped(question, ranked, context.model)
-    else:
-        found = [(each, report_of(each)) for each in ranked[:_REPORTS_SHOWN]]
-    found = within_budget(found[: context.limit], lambda pair: pair[1].text, CONTEXT_TOKENS)
-    if not found:
+    subject = subject_of(question)
+    if not ranked or (subject and not shares_enough(subject, context.stored.derived(_Words).stems)):
         return inquiry.nothing()
+    found, steps = _mapped(question, ranked, context.model) if context.has_model else ([], ())
+    found = found or [(each, report_of(each)) for each in ranked[:_REPORTS_SHOWN]]
+    found = within_budget(found[: context.limit], lambda pair: pair[1].text, CONTEXT_TOKENS)
     leaders = dict.fromkeys(m for each, _ in found for m in each.members[:_LEADING_MEMBERS])
     return Evidence(
         nodes=tuple(graph.nodes[each] for each in leaders if each in graph.nodes),
@@ -68,7 +76,7 @@ def _mapped(
 ) -> tuple[list[tuple[Community, Passage]], tuple[str, ...]]:
     """The points, most important first. Writing the answer from them is the reduction."""
     points, steps, start = [], [], 0
-    for call in range(MAP_CALLS):
+    for _ in range(_MAP_CALLS):
         batch = within_budget(ranked[start:], _line, CONTEXT_TOKENS)
         if not batch:
             break
@@ -77,10 +85,10 @@ def _mapped(
         try:
             reply = model.structured(_MAP, f"{listed}\n\nQuestion: {question}", _POINTS)
         except ModelError as error:
-            if not call:
-                raise
-            steps.append(f"{len(batch)} reports were not read: {error}")
-            continue
+            steps.append(f"{len(batch)} reports were not mapped: {error}")
+            if points:
+                continue
+            break
         points += [
             (point["score"], batch[point["report"] - 1], point["point"])
             for point in reply["points"]

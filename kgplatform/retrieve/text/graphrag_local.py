@@ -64,10 +64,10 @@ def retrieve(question: str, context: Context) -> Evidence:
     named = list(graph.derived(Mentions).count(question))
     ids = _seeds(named, list(map(entity_of, nearest)), anchors)[: min(_ENTITIES, context.limit)]
     entities = inquiry.entities(graph.name, (each for each in ids if each in graph.nodes))
-    details = {row["id"]: _described(row) for row in entities}
+    details = {row["id"]: described(row) for row in entities}
     relations = within_budget(
         inquiry.relations(graph.name, details, min(_RELATIONS, context.limit)),
-        lambda row: f"{graph.nodes[row['source']].name} {row['type']} {_described(row)}",
+        lambda row: f"{graph.nodes[row['source']].name} {row['type']} {described(row)}",
         _GRAPH * CONTEXT_TOKENS - token_counter()(str(list(details.values()))),
     )
     chunks = _chunks(inquiry, [*entities, *relations], anchors)
@@ -75,9 +75,9 @@ def retrieve(question: str, context: Context) -> Evidence:
         *(f"{graph.nodes[i].name} {each}" for i, each in details.items()),
         *(c.text for c in chunks),
     ]
-    if not (named or inquiry.is_met_by(texts, nearest | closeness)):
+    if not inquiry.is_met_by(texts, nearest | closeness, is_named=bool(named)):
         return inquiry.nothing()
-    edges = {Edge(row["source"], row["type"], row["target"]): _described(row) for row in relations}
+    edges = {Edge(row["source"], row["type"], row["target"]): described(row) for row in relations}
     ends = dict.fromkeys(end for edge in edges for end in (edge.source, edge.target))
     return Evidence(
         nodes=tuple(graph.nodes[each] for each in details),
@@ -105,7 +105,7 @@ def _seeds(named: list[str], nearest: list[str], anchors: Sequence[Chunk]) -> li
     return list(dict.fromkeys([*named, *half[:1], *agreed, *half, *anchored, *nearest]))
 
 
-def _described(row: Row) -> dict[str, str]:
+def described(row: Row) -> dict[str, str]:
     text = str(row["description"] or "")
     if len(text) > _DESCRIPTION_CHARACTERS:
         text = text[:_DESCRIPTION_CHARACTERS].rpartition(" ")[0] + " ..."

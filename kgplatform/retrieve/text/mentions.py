@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kgplatform.retrieve.linker import folded
+from kgplatform.retrieve.english.spelling import folded
 from kgplatform.retrieve.text.words import COMMON_WORDS
 from kgplatform.store.domain import Domain
 

@@ -5,7 +5,9 @@ from functools import cached_property
 
 from kgplatform.errors import QueryError
 from kgplatform.evidence import Evidence, Node, Passage
+from kgplatform.retrieve.text.wording import names_in
 from kgplatform.retrieve.text.words import content_words, stems
+from kgplatform.store.corpus import PROFILE
 from kgplatform.store.domain import Domain
 from kgplatform.store.text_search import CHUNK, Scores, TextSearch
 from kgplatform.text import Chunk
@@ -42,13 +44,24 @@ class Inquiry(TextSearch):
             return self.by_vector(self.vector, k, label)
         return self.by_words(self.words, k, label)
 
-    def is_met_by(self, texts: Iterable[str], nearest: Scores) -> bool:
-        """Something is always nearest. This says whether any of it is about the question."""
-        if self.vector and max(nearest.values(), default=0) >= _SURELY_RELATED:
+    def is_met_by(self, texts: Iterable[str], nearest: Scores, *, is_named: bool = False) -> bool:
+        """Something is always nearest. This says whether any of it is about the question.
+
+        `is_named` says that the question names something that the texts are about.
+        """
+        asked, found = stems(self.question), list(map(stems, texts))
+        names = names_in(self.question)
+        lacks_a_name = any(self._lacks(name, found) for name in names)
+        if lacks_a_name and asked == stems(" ".join(names)):
+            return False  # It asks for nothing but that name, and a near one is someone else's.
+        if is_named or (self.vector and max(nearest.values(), default=0) >= _SURELY_RELATED):
             return True
-        asked = stems(self.question)
-        least = max(1, _LEAST_SHARED_WORDS * len(asked))
-        return any(len(asked & stems(text)) >= least for text in texts)
+        return not lacks_a_name and any(shares_enough(asked, each) for each in found)
+
+    def _lacks(self, word: str, found: Sequence[set[str]]) -> bool:
+        return not any(stems(word) <= each for each in found) and not any(
+            self.by_words([word], 1, label) for label in (CHUNK, PROFILE)
+        )
 
     def nothing(self) -> Evidence:
         note = f"The text of {self.domain.name} has nothing on that."
@@ -63,6 +76,10 @@ class Inquiry(TextSearch):
             supporting=mentioned(chunks, self.domain),
             cypher=tuple(self.ran),
         )
+
+
+def shares_enough(asked: set[str], found: set[str]) -> bool:
+    return len(asked & found) >= max(1, _LEAST_SHARED_WORDS * len(asked))
 
 
 def to_passage(chunk: Chunk) -> Passage:

@@ -1,9 +1,9 @@
 """The words of a text that carry its meaning."""
 
 import re
-from functools import lru_cache
 
-from kgplatform.retrieve.linker import folded
+from kgplatform.retrieve.english.dictionary import stem
+from kgplatform.retrieve.english.spelling import folded
 
 COMMON_WORDS = frozenset(
     """a about all also am an and any are as at be been being between but by can could define
@@ -25,12 +25,5 @@ def content_words(text: str) -> list[str]:
 
 
 def stems(text: str) -> set[str]:
-    return {stem(word) for word in re.findall(r"[^\W_]+", text.lower()) if word not in COMMON_WORDS}
-
-
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    import snowballstemmer
-
-    # A stemmer holds state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(folded(word)))
+    words = set(re.findall(r"[^\W_]+", text.lower())) - COMMON_WORDS
+    return {stem(folded(word) or word) for word in words}
