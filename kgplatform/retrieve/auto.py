@@ -51,6 +51,8 @@ def _from_text(question: str, context: Context, planned: Evidence) -> Evidence |
         return _by("hybrid", "the planner understood the question, and the text adds to it", found)
     if has_own_graph and wording.asks_for_structure(question):
         return None
+    if stored.nodes and wording.counts_the_graph(question):
+        return None
     if corpus.entities and _is_for_the_entities(question, stored):
         found = graphrag.retrieve(question, context)
         if found.status == "answered" or not corpus.documents:

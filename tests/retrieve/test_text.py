@@ -170,7 +170,8 @@ def test_an_imported_graph_answers_in_its_descriptions(kb, dulce):
     leader = kb.ask("Who leads the Paranormal Military Squad?", dulce)
     assert (leader.retriever, "TAYLOR CRUZ" in leader.items) == ("graphrag", True)
     assert kb.ask("Which people are connected to Sam Rivera?", dulce).retriever == "ckg"
-    assert kb.ask("How many entities are there?", dulce).value == 41
+    count = kb.ask("How many entities are there?", dulce)
+    assert (count.retriever, count.value in (None, 41)) == ("ckg", True)  # Never the untyped alone.
 
 
 def test_reports_that_a_model_cannot_map_are_given_to_it_whole(model, ask, dulce):

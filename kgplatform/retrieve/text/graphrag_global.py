@@ -75,7 +75,8 @@ def _mapped(
     question: str, ranked: Sequence[Community], model: Session
 ) -> tuple[list[tuple[Community, Passage]], tuple[str, ...]]:
     """The points, most important first. Writing the answer from them is the reduction."""
-    points, steps, start = [], [], 0
+    points: list[tuple[int, Community, str]] = []
+    steps, start = [], 0
     for _ in range(_MAP_CALLS):
         batch = within_budget(ranked[start:], _line, CONTEXT_TOKENS)
         if not batch:

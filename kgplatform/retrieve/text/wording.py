@@ -12,6 +12,10 @@ _COURSE_STRUCTURE = re.compile(
     r"|(learn|study|know|master)\w* (before|first|after|next))\b",
     re.IGNORECASE,
 )
+_A_COUNT_OF_THE_GRAPH = re.compile(
+    r"\bhow many (entities|nodes|edges) (are|in)\b|\bthe most (relationships|connections|edges)\b",
+    re.IGNORECASE,
+)
 _LINKS = re.compile(
     r"\b(relat|connect|link|associat|neighbo|adjacent|edge|path|reach|hop|step|degree)\w*",
     re.IGNORECASE,
@@ -43,6 +47,10 @@ def asks_for_an_explanation(question: str) -> bool:
 def asks_for_structure(question: str) -> bool:
     """Passages would only look like an answer to it."""
     return bool(_COURSE_STRUCTURE.search(question)) and not asks_for_an_explanation(question)
+
+
+def counts_the_graph(question: str) -> bool:
+    return bool(_A_COUNT_OF_THE_GRAPH.search(question))
 
 
 def speaks_of_links(question: str) -> bool:
