@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.answer.prose import Citation
-from kgplatform.evidence import Cypher, Edge, Evidence, Node, Status
+from kgplatform.evidence import Cypher, Edge, Evidence, Node, Passage, Status
 from kgplatform.rows import Rows
 from kgplatform.store.syntax import pasteable
 
@@ -58,6 +58,10 @@ class Answer:
         return list(self.evidence.edges)
 
     @property
+    def passages(self) -> list[Passage]:
+        return list(self.evidence.passages)
+
+    @property
     def cypher(self) -> list[Cypher]:
         return list(self.evidence.cypher)
 
@@ -107,7 +111,7 @@ class Answer:
             "value": self.value,
             "nodes": [asdict(node) for node in self.nodes],
             "edges": [asdict(edge) for edge in self.edges],
-            "passages": [asdict(passage) for passage in self.evidence.passages],
+            "passages": [asdict(passage) for passage in self.passages],
             "cypher": [asdict(cypher) for cypher in self.cypher],
             "truncated": self.truncated,
             "total": self.total,
