@@ -151,7 +151,8 @@ class Chart:
         self, verb: Atom, inner: Atom, gap: tuple[str, ...], *, is_first: bool
     ) -> float:
         if is_first:  # An object follows its verb closely.
-            if verb.has("THE") and not inner.gap and verb.word and verb.word.is_participle:
+            is_described = verb.has("THE") and not verb.has("HAVE", "WITH") and not inner.gap
+            if is_described and verb.word and verb.word.is_participle:
                 return 9.0  # It is an adjective: "the most cited paper".
             is_copula = inner.has("BE") and verb.has("WHOSE", "THEIR")
             return 0.0 if is_copula or not inner.has("THAT", "DO", "BE", "HAVE", ",") else 2.0

@@ -121,6 +121,9 @@ def _compared(
     elif tag in _OPERATORS or tag in _IN_TIME:
         bounds = ((_IN_TIME.get(tag) or cast(Operator, tag), value),)
         done.pop()
+    elif [p.tag for p in rest[:1]] == ["OR MORE"]:
+        bounds = ((">=", value),)
+        del rest[0]
     elif [p.tag for p in rest[:2]] in (["OR", "MORE"], ["OR", "LESS"]):
         bounds = ((">=" if rest[1].tag == "MORE" else "<=", value),)
         del rest[:2]

@@ -18,7 +18,7 @@ from kgplatform.retrieve.planner.spans import Span, find_spans
 from kgplatform.retrieve.planner.tokens import Sentence
 
 # The least probability at which a frame is believed; see test_frames.py for what it lets through.
-SURE = 0.6
+SURE = 0.55
 
 _MOST_DOUBTFUL = 4
 _LONGEST_CATEGORY = 6

@@ -84,7 +84,9 @@ class _Question:
         if category is not None:
             self._fold_category()
         if len(anchors) == 1 and "SKIP" in tags and category is not None and "BLOCKED" not in tags:
-            tags[tags.index("SKIP")] = "EXCEPT"
+            tags[tags.index("SKIP")] = "WITHOUT" if "IF" in tags else "EXCEPT"
+        if len(anchors) == 2 and tags[-2:] in (["B", "LACKS"], ["LACKS", "."]):
+            tags[tags.index("LACKS")] = "NOT"
         negating = _NEGATIONS - {"WITHOUT"} if "BLOCKED" in tags else _NEGATIONS
         self._negations = [tag for tag in tags if tag in negating]
 

@@ -45,7 +45,7 @@ def tagged(words: Sequence[str]) -> list[Item]:
         word = words[start]
         tag = word if word.isupper() or word in (",", ".") else tag or UNKNOWN
         if word and tag != "CHAT":
-            items.append(Item(tag, tuple(range(start, end))))
+            items += [Item(each, tuple(range(start, end))) for each in tag.split()]
         start = end
     return _rewritten(items)
 

@@ -35,6 +35,8 @@ class _Roles:
 def asks_for_edges(clause: Clause) -> bool:
     """Not "which genes have an edge to X", which asks for genes."""
     tags, atoms = clause.tags, clause.atoms
+    if any(atom.has(*EXTREMES) for atom in atoms):
+        return False  # "Who has the most acting credits?"
     for first, second, *rest in (atoms[place:] for place in range(len(atoms) - 3)):
         if first.is_asked and first.is_pronoun and _is_link(second) and set(second.gap) <= {"THAT"}:
             return not first.has("WHO") and bool(rest)  # "What connects A to B?"
@@ -135,7 +137,7 @@ def _roles(
             cost = roles.cost + (1.0 if continues and atom.gap == [","] else 0.0)
             excepted = replace(roles, excepted=(*roles.excepted, word), cost=cost)
             yield from _roles(atoms, start + 1, excepted, chart, senses)
-        elif word.types or not word.labels:
+        elif (word.types or not word.labels) and not _is_beside_any_edge(atom):
             cost = roles.cost + (0.0 if is_noun_led else _STRAY_WORD * (1 + 2 * bool(word.labels)))
             cost += _STRAY_TITLE * (
                 not is_noun_led and not atom.after and _precedes_a_name(atoms, start)
@@ -156,6 +158,11 @@ def _roles(
             cost = roles.cost + _LONG_END * (end - start > 1 and not meanings[0].head.name)
             longer = replace(roles, ends=(*roles.ends, (atom, meanings)), cost=cost)
             yield from _roles(atoms, end, longer, chart, senses)
+
+
+def _is_beside_any_edge(atom: Atom) -> bool:
+    """In "links and reviews", reviews are not the only type that is wanted."""
+    return atom.gap[-2:] == ["EDGE", "AND"]
 
 
 def _precedes_a_name(atoms: list[Atom], place: int) -> bool:

@@ -118,7 +118,7 @@ class Cutter:
         tokens = self._sentence.tokens[span.start : span.end]
         if span.is_doubtful:
             return 2.0
-        is_english = all(dictionary.entries(token.word) or token.word.isdigit() for token in tokens)
+        is_english = all(_is_english(token.word) for token in tokens)
         if span.link.how and span.link.how != "alias":
             return 1.0 + 2 * span.link.cost if is_english else None
         is_marked = tokens[0].is_quoted or any(token.is_capitalised for token in tokens)
@@ -207,6 +207,10 @@ class Cutter:
         if lexicon().at(words, 0)[0] or self._vocabulary.word(words[-1]).cost <= _OWN:
             return False
         return bool(dictionary.entries(" ".join(words)))
+
+
+def _is_english(word: str) -> bool:
+    return bool(dictionary.entries(word) or word.isdigit() or lexicon().at([word], 0)[0])
 
 
 def _is_a_fragment(sentence: Sentence, span: Span) -> bool:

@@ -8,13 +8,14 @@ from kgplatform.retrieve.planner.tokens import Sentence, Token
 
 _OPENERS = {"WHAT", "ASK", "COUNT", "HOW", "WHERE", "EVERYTHING"}
 _NOUNS = {"THINGS", "PREREQUISITE", "DEPENDENT", "ANCESTOR", "DESCENDANT", "FOUNDATION", "PATH"}
+_MOST_STRANGE = 2
 _LIMITS = {"ONLY", "EXCEPT", "WITHOUT", "LACKS"}
 _PREPOSITIONS = {"IN", "OF", "FROM", "UNDER", "BY", "HAVE"}
 
 
 def qualifiers(items: Sequence[Item], sentence: Sentence, *, is_a_set: bool) -> Iterator[Token]:
-    """A preamble may say anything, and so may an excuse. The question itself may have one strange
-    verb; if it is for a path or a yes or no, which a word can hardly narrow, one strange noun.
+    """A preamble may say anything, and so may an excuse. The question itself may have a strange
+    verb or two; if it is for a path or a yes or no, which a word can hardly narrow, a strange noun.
     """
     tags = [item.tag for item in items]
     openers = [i for i, tag in enumerate(tags) if tag in _OPENERS]
@@ -38,7 +39,11 @@ def qualifiers(items: Sequence[Item], sentence: Sentence, *, is_a_set: bool) -> 
         parts = parts_of_speech(token.word)
         is_sharp = any(map(str.isdigit, token.word)) or token.word.endswith("est") or not parts
         is_placed = _NOUNS & set(tags[index + 1 : index + 2]) or {"BE", "NOT"} & set(clause[-1:])
+        following = tags[index + 1 : index + 2]
         is_verb = parts[:1] == "v" and not _PREPOSITIONS & set(clause[-1:])
-        is_loose = len(inside) == 1 and not token.is_capitalised and (is_verb or not is_a_set)
+        is_measure = following == ["OF"] and not _PREPOSITIONS & set(clause[-1:])  # "A body of".
+        is_placed = is_placed and not is_measure and not (is_verb and following == ["TO"])
+        is_alone = UNKNOWN not in (*clause[-1:], *following) and len(inside) <= _MOST_STRANGE
+        is_loose = is_alone and not token.is_capitalised and (is_verb or is_measure or not is_a_set)
         if is_sharp or not is_loose or (is_a_set and (is_placed or _LIMITS & set(clause[-1:]))):
             yield token

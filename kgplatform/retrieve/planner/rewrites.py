@@ -27,6 +27,7 @@ def plainer(units: Sequence[Unit], vocabulary: Vocabulary) -> tuple[list[Unit], 
     kept = _edge_words(kept, vocabulary)
     for rewrite in (
         _count_first,
+        _fronted,
         _without_reminders,
         _without_light_verbs,
         _superlative,
@@ -96,6 +97,15 @@ def _count_first(units: list[Unit]) -> list[Unit]:
         if (is_noun and tag_of(units[place - 1]) in (WORD, "EDGE")) or is_last:
             return [unit, *units[:place], *units[place + 1 :]]
     return units
+
+
+def _fronted(units: list[Unit]) -> list[Unit]:
+    """ "X is a sign of which diseases?" asks which diseases have X as a sign."""
+    tags = [tag_of(unit) for unit in units]
+    end = len(tags) - (tags[-1:] == ["."])
+    if tags[:5] != [NAME, "BE", "THE", WORD, "OF"] or not OPENERS & set(tags[5:6]) or end > 7:
+        return units
+    return [*units[5:end], Piece("HAVE"), units[0], Piece("AS"), *units[2:4]]
 
 
 def _without_reminders(units: list[Unit]) -> list[Unit]:

@@ -12,6 +12,7 @@ from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.meanings import Meaning, Modifier, taken_as
 from kgplatform.retrieve.planner.thesaurus import relations_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
+from kgplatform.retrieve.planner.voice import End, end_of_head
 from kgplatform.schema import Pattern
 
 _UNSAID = 0.7
@@ -19,6 +20,7 @@ _VAGUE = 1.2
 _WRONG_WAY = 0.4
 _WRONG_PREPOSITION = 0.6
 _FITTING = 0.4
+_USED_TWICE = 0.5
 _GOOD_GUESS = 1.4
 _ANY_TITLE = 0.5
 
@@ -179,11 +181,13 @@ class Senses:
         word = modifier.verb.word if modifier.verb else None
         leaves_it_to_a_role = other.is_bare and self.is_role(other.head.word, other.label)
         if word and not (leaves_it_to_a_role and word.is_vague and not word.types):
-            is_agent = _head_is_agent(modifier, word, self._is_active(word))
-            found = list(self._by_word(word, patterns, is_agent, head))
+            end = end_of_head(modifier, word, is_active=self._is_active(word))
+            found = list(self._by_word(word, patterns, end, head))
             if word.is_any and len(patterns) > 1:
                 yield Join(_VAGUE - 0.05, None, is_named=False)
                 found = [join for join in found if join.cost < _VAGUE]
+            if self._has_one_relation(other.label):  # Then even a vague verb bears a guess out.
+                found = [replace(join, is_named=True) for join in found]
             floor = min((join.cost for join in found), default=0) if modifier.is_borrowed else 0
             yield from (replace(join, cost=join.cost - floor) for join in found)
             return
@@ -196,8 +200,11 @@ class Senses:
                 ways = [bool(is_doer)]
                 if word.is_abstract:  # X's treatments treat it, but it refers to its references.
                     ways = [False] if head.label == other.label else [True, False]
+                used_twice = _USED_TWICE * (bearer is other and not other.is_bare)
                 for way in ways:
-                    yield from self._by_word(word, patterns, head_is_agent == way, None)
+                    end = "agent" if head_is_agent == way else "patient"
+                    for join in self._by_word(word, patterns, end, None):
+                        yield replace(join, cost=join.cost + used_twice)
             if self.is_role(head.head.word, head.label):
                 return
         if self.is_role(other.head.word, other.label) and other.is_bare:
@@ -210,6 +217,9 @@ class Senses:
                 cost = _UNSAID + head.head.is_pronoun - 0.6 * is_unnamed
                 cost -= _FITTING * self._fits_preposition(pattern, head_is_source, modifier)
                 yield Join(cost, pattern, head_is_source, is_named=False)
+
+    def _has_one_relation(self, label: str) -> bool:
+        return sum(label in (p.source, p.target) for p in self.vocabulary.schema.patterns) == 1
 
     def _fits_preposition(self, pattern: Pattern, head_is_source: bool, modifier: Modifier) -> bool:
         """Those "in" a band are its members, not its fans. A book "by" X is one that X made."""
@@ -236,22 +246,18 @@ class Senses:
         self,
         word: Word,
         patterns: list[tuple[Pattern, bool]],
-        head_is_agent: bool | str,
+        end: End,
         head: Meaning | None,
     ) -> Iterator[Join]:
-        """`head_is_agent` may be "source" or "target" instead, where the question says so, or
-        hold only "if level": between two of one label."""
         for pattern, head_is_source in patterns:
             if (cost := self.type_cost(word, pattern)) is None:
                 continue
-            if head_is_agent in ("agent if level", "patient if level"):
-                is_agent = head_is_source == self._source_is_agent(word, pattern)
-                is_level = pattern.source == pattern.target
-                fits = not is_level or is_agent == (head_is_agent == "agent if level")
-            elif isinstance(head_is_agent, str):
-                fits = head_is_source == (head_is_agent == "source")
+            is_agent = head_is_source == self._source_is_agent(word, pattern)
+            if end in ("source", "target"):
+                fits = head_is_source == (end == "source")
             else:
-                fits = (head_is_source == self._source_is_agent(word, pattern)) == head_is_agent
+                is_moot = end.endswith("if level") and pattern.source != pattern.target
+                fits = is_moot or is_agent == end.startswith("agent")
             is_loose = pattern.type not in word.types and word.is_vague
             if head and head.head.is_pronoun and not (word.types or word.is_vague):
                 # With no noun to bear the guess out, it must be a good one.
@@ -270,35 +276,9 @@ class Senses:
             )
 
     def _is_active(self, word: Word) -> bool:
-        """Whether its types take a plain object, so that "cited in" is passive."""
         own = {self.vocabulary.verbs[name].preposition for name in word.types}
         return word.cost < 1 and bool(own) and own <= {"", "by"}
 
     def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
         verb = self.vocabulary.verbs[pattern.type]
         return verb.source_is_agent != (pattern.type in word.converse)
-
-
-def _head_is_agent(modifier: Modifier, word: Word, is_active: bool) -> bool | str:
-    verb = modifier.verb
-    assert verb is not None
-    ways = modifier.gap if verb.has("THROUGH") else verb.after
-    is_edge = verb.has("THROUGH", "EDGE", "TYPED") or "EDGE" in verb.after
-    is_edge |= verb.has("THE") and verb.has("HAVE", "WITH") and not word.is_abstract
-    if is_edge and ("TO" in ways or "FROM" in ways):  # "An edge of type T to X".
-        is_subject = modifier.order == "verb first"
-        return "source" if ("TO" in ways) == is_subject else "target"
-    is_adjective = (
-        is_active and word.is_participle and " " not in word.text and not verb.has("HAVE")
-    )
-    if is_adjective and verb.after[:1] in (["IN"], ["WITH"]):
-        return "agent if level" if modifier.order == "verb last" else "patient if level"
-    is_noun = word.parts[:1] == "n" and ("v" not in word.parts or verb.has("THE", "WHOSE", "AS"))
-    if modifier.order == "verb last":
-        is_owned = word.parts == "n" and not verb.gap  # "Whos bobs dad".
-        return is_owned or (modifier.is_passive and not is_noun)
-    if is_noun and modifier.phrase:  # "Is the manager of X", but "whose manager is X".
-        following = {*verb.after, word.text.rpartition(" ")[2].upper()}
-        return bool(following & {"OF", "TO", "FOR", "WITH", "IN", "AT"})
-    is_done_to = not modifier.phrase and word.is_participle and not verb.has("HAVE")
-    return not (modifier.is_passive or (is_done_to and (modifier.is_left or verb.has("BE"))))

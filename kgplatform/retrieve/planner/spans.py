@@ -68,7 +68,8 @@ def _close(sentence: Sentence, linker: Linker, known: Set[int]) -> Iterator[Span
             if is_known and (is_acronym or name_words(text) not in map(name_words, names)):
                 continue  # The gene WAS is not "was", and "in a" is not INA.
             if (link := linker.link_closely(text)).nodes:
-                yield Span(start, end, link, is_known and not is_marked)
+                is_a_word = is_acronym and "v" in dictionary.parts_of_speech(text)  # ACT, SET.
+                yield Span(start, end, link, (is_known or is_a_word) and not is_marked)
 
 
 def _loose(

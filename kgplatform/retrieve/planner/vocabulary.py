@@ -148,7 +148,7 @@ class Vocabulary:
     def as_people(self) -> dict[str, float]:
         """What it costs to ask "who" of each label. If none is a kind of person, any will do."""
         people = {label for label, noun in self.labels.items() if noun.is_person}
-        return {label: 0.5 * bool(people and label not in people) for label in self.labels}
+        return {label: 0.9 * bool(people and label not in people) for label in self.labels}
 
     @property
     def has_people(self) -> bool:
