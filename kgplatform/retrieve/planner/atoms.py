@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from kgplatform.retrieve.planner.conditions import Condition, Quantity, Unit, gatherings
 from kgplatform.retrieve.planner.pieces import NAME, NUMBER, SCALE, WORD, Piece
@@ -43,6 +44,7 @@ class Atom:
     quantity: Quantity | None = None
     is_asked: bool = False
     after: list[str] = field(default_factory=list)
+    is_before_a_word: bool = False
 
     def has(self, *tags: str) -> bool:
         return any(tag in self.gap for tag in tags)
@@ -80,6 +82,7 @@ def _clauses(units: list[Unit], passed_over: tuple[str, ...]) -> Iterator[Clause
     tags = [tag_of(unit) for unit in units]
     if (
         _NOT_READ & set(tags)
+        or any(first == "AND" and second in WH for first, second in pairwise(tags))
         or len(numbers) > 1
         or not (k is None or (isinstance(k, int) and k > 0))
     ):
@@ -158,6 +161,8 @@ def _atoms(units: Sequence[Unit], opener: int | None, *, stands_alone: bool) -> 
         _take_back(atom, is_last=following is gap)
         if atom.has("POPULAR"):  # "The most common skill among staff": that of the most staff.
             following.append("MOST")
+    for atom, next_atom in pairwise(atoms):
+        atom.is_before_a_word = next_atom.word is not None and not next_atom.gap
     if quantity or set(gap) & (NEGATIONS | EXTREMES | {"OR"}):
         return []
     if not stands_alone:

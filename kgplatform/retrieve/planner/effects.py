@@ -40,6 +40,10 @@ class Effect:
     named: tuple[Node, ...] = ()
     notes: tuple[str, ...] = ()
 
+    @property
+    def is_any_at_all(self) -> bool:
+        return any(isinstance(t, Degree) and (t.operator, t.value) == (">", 0) for t in self.tests)
+
 
 def effects_of(
     head: Meaning, modifier: Modifier, senses: Senses, is_root: bool
@@ -54,8 +58,8 @@ def effects_of(
         return
     anyone = [Meaning(0, label, All(label), modifier.first) for label in senses.vocabulary.labels]
     for other in modifier.phrase or anyone:
-        if isinstance(other.nodes, Top):
-            continue
+        if isinstance(other.nodes, Top) or (modifier.phrase and other.head.has("SAME")):
+            continue  # "Wrote and directed the same film" is beyond a plan.
         if (extremes or modifier.counted) and (not other.is_bare or modifier.is_negated):
             continue
         taken = Effect(other.cost, named=other.named, notes=other.notes)
@@ -139,8 +143,13 @@ def _suits(other: Meaning, join: Join, senses: Senses) -> bool:
 def _says_enough(modifier: Modifier, other: Meaning, join: Join) -> bool:
     """A noun with nothing to narrow it must be plain, or any stray word could pass for one."""
     word = other.head.word
+    last = other.head if modifier.phrase else modifier.verb
+    if last and "THEY" in last.after:
+        return False  # "Acted in a film with him".
     if not modifier.phrase:
         return join.cost < 1
+    if modifier.is_joined and modifier.order == "verb last" and modifier.verb:
+        return False  # "Actors, and the films that they acted in" asks for two things.
     is_joined = modifier.verb or modifier.is_negated or modifier.has("HAVE", "WITH", "IN")
     return bool(is_joined) and (word is None or word.cost < 1 or word.is_person)
 

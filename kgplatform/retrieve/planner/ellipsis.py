@@ -11,7 +11,7 @@ _Choice = tuple[float, Modifier | None]
 
 def completed(modifiers: list[Modifier]) -> Iterator[tuple[float, list[Modifier]]]:
     """Each way to complete the modifiers, with its cost."""
-    modifiers = _negation_spread(modifiers)
+    modifiers = _or_spread(_negation_spread(modifiers))
     each = [list(_choices(modifiers, place)) for place in range(len(modifiers))]
     for chosen in product(*each):
         kept = [modifier for _, modifier in chosen if modifier]
@@ -30,6 +30,16 @@ def _negation_spread(modifiers: list[Modifier]) -> list[Modifier]:
         if is_listed and previous.is_negated and modifier.phrase and not previous.is_left:
             modifier = replace(modifier, marks=previous.marks, gap=(*previous.gap, "AND"))
         spread.append(modifier)
+    return spread
+
+
+def _or_spread(modifiers: list[Modifier]) -> list[Modifier]:
+    """In "A, B or C", the comma is an "or"."""
+    spread = list(modifiers)
+    for place in range(len(spread) - 2, 0, -1):
+        gap = spread[place].gap
+        if "," in gap and not spread[place].is_joined and spread[place + 1].has("OR"):
+            spread[place] = replace(spread[place], gap=(*gap, "OR"))
     return spread
 
 

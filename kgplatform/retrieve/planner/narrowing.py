@@ -133,11 +133,18 @@ def _combined(
 
 
 def _is_padded(head: Meaning, pairs: _Pairs) -> bool:
-    """A verb with no object, beside a name, has most likely been cut off from that name."""
-    has_name = any(effect.named for _, effect in pairs) and not head.named
-    return has_name and any(
-        m.verb and not (m.phrase or m.marks or m.counted or m.is_joined) for m, _ in pairs
-    )
+    """Whether words that belong to a name or a ranking have been hung on the head instead."""
+    vacuous = [m for m, effect in pairs if effect.is_any_at_all and not m.is_negated]
+    for place, (modifier, effect) in enumerate(pairs):
+        if effect.rank and not modifier.is_left:
+            leads_a_noun = modifier.first.condition and modifier.first.is_before_a_word
+            if vacuous or leads_a_noun or any(not m.has("AMONG") for m, _ in pairs[place + 1 :]):
+                return True
+        is_unsaid = effect.join is not None and not modifier.verb
+        is_cut_off = any(not m.is_joined and (is_unsaid or not m.phrase) for m in vacuous)
+        if effect.named and not head.named and is_cut_off:
+            return True
+    return False
 
 
 def _role(head: Meaning, pairs: _Pairs, senses: Senses) -> list[Degree] | None:

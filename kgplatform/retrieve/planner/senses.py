@@ -121,7 +121,8 @@ class Senses:
         if "n" not in word.parts or word.is_participle or word.is_any:
             return {}
         if not word.types:
-            return self.leanings(word) if "v" in word.parts and not word.is_attribute else {}
+            may_be_role = word.may_be_verb and not (word.is_attribute or word.keys)
+            return self.leanings(word) if may_be_role else {}
         verbs = self.vocabulary.verbs
         patterns = [p for p in self.vocabulary.schema.patterns if p.type in word.types]
         patterns = [p for p in patterns if not verbs[p.type].names_the_edge]

@@ -173,6 +173,8 @@ class Vocabulary:
         keys = {key: 0.0 if key in own else _as_key(text, ws) for key, ws in self.keys.items()}
         is_vague = bool(stems(text) & listed("vague"))
         is_a_verb = is_vague or any(cost is not None and cost < 1 for cost, _ in senses.values())
+        if text.endswith("s") and 0.0 in keys.values():  # A property's own name means only that.
+            senses = {name: sense for name, sense in senses.items() if sense[0] in (0.0, _KIN)}
         most = _THESAURUS if Word(text).is_attribute else _BROADER
         return Word(
             text,

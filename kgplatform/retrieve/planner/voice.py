@@ -30,6 +30,8 @@ def end_of_head(modifier: Modifier, word: Word, *, is_active: bool) -> End:
     if is_last:
         is_owned = word.parts == "n" and not verb.gap  # "Whos bobs dad".
         is_agent = is_owned or (modifier.is_passive and not is_noun)
+    elif word.parts == "n" and word.is_plural and not modifier.phrase:  # "The most followers".
+        is_agent = False
     elif is_noun and modifier.phrase:  # "Is the manager of X", but "whose manager is X".
         is_agent = bool({*verb.after, word.text.rpartition(" ")[2].upper()} & _PREPOSITIONS)
     else:
