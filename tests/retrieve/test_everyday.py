@@ -92,6 +92,9 @@ def test_another_schema(kb, films, question, expected):
         ("films", "What is the budget of Salt Road?"),
         ("films", "Who acted in Winter Harbour?"),
         ("films", "Ada Stone's films"),
+        ("films", "Who has acted in and directed the same film?"),
+        ("films", "Who follows the most people born after 1960?"),
+        ("films", "Who reviewed Last Tide and what was the rating?"),
     ],
 )
 def test_what_is_not_understood_is_declined(kb, request, domain, question):

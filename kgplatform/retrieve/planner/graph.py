@@ -97,7 +97,8 @@ class GraphReader:
                     return ambiguous(replace(piece.link, nodes=tuple(piece.nodes)))
             return unsupported("it can be read in several ways", (plan for _, plan in ranked[:3]))
         unknown = [p for p in pieces if p.word and p.word.cost > 2 and not p.word.is_vague]
-        if strange := [piece.text for piece in unknown if piece.word and piece.word.is_foreign]:
+        strange = [piece.text for piece in unknown if piece.word and piece.word.is_foreign]
+        if strange and len(unknown) - len(strange) <= 1:
             return not_found(" ".join(strange), self._linker)
         words = " or ".join(f"'{piece.text}'" for piece in unknown[:3])
         reason = f"the schema has nothing that plainly means {words}" if words else ""
