@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -96,13 +96,17 @@ class Linker:
                 return Link(text, tuple(dict.fromkeys(node for _, node in entries)), how)
         return Link(text)
 
-    def link_loosely(self, text: str) -> Link:
-        """Allows for slips, acronyms, abbreviations, word order, synonyms and a missing word."""
+    def link_loosely(self, text: str, *, other_than: Container[str] = ()) -> Link:
+        """Allows for slips, acronyms, abbreviations, word order, synonyms and a missing word.
+
+        Nodes with a label in `other_than` are left out.
+        """
         found = sorted(
             (guess, node.id)
             for index in (self.nodes, self.aliases)
             for guess in index.loose.guesses(text)
             for _, node in index.alike("".join(name_words(guess.name)))
+            if node.type not in other_than
         )
         if not found:
             return Link(text)

@@ -38,12 +38,14 @@ _COSTS = {
     "acronym": 0.15,
     "word form": 0.15,
     "abbreviation": 0.2,
+    "contraction": 0.2,
     "synonym": 0.25,
     "part of the name": 0.3,
 }
 _MOST_COST = 0.5
 _LONGEST_ACRONYM = 6
 _FEW_SYNONYMS = 4
+_FEW_WORDS = 5_000
 
 _Change = tuple[float, str]
 
@@ -66,6 +68,8 @@ class LooseNames:
             for word in words:
                 self._with_word[word].add(name)
         self._vocabulary = sorted(self._with_word)
+        written = {word for name in self._words for word in name.casefold().split()}
+        self._spellings = sorted({*self._vocabulary, *filter(_ends_as_a_plural, written)})
         self._variants = lru_cache(maxsize=10_000)(self._find_variants)
 
     def has_word(self, word: str) -> bool:
@@ -127,6 +131,7 @@ class LooseNames:
             return None
         if left:
             cost = _COSTS["part of the name"] + 0.05 * (len(spare) - 1) if spare else 0.1
+            cost -= 0.1 * (len(spare) == 1 and spare[0] in _SORTS)
             changes.append((cost, "part of the name"))
         is_narrower = bool(spare) and _narrows(spare, own, words)
         return Guess(sum(cost for cost, _ in changes), name, max(changes)[1], is_narrower)
@@ -168,15 +173,11 @@ class LooseNames:
 
         entries = dictionary.entries(word)
         for typed in {word, key}:
-            for other, edits in slips_of(typed, self._vocabulary).items():
+            for other, edits in slips_of(typed, self._spellings).items():
                 if not entries:
                     add([other], "spelling", 0.1 * (edits - 1))
                 elif edits == 1 and (sorted(other) == sorted(typed) or _is_dropped(typed, other)):
                     add([other], "spelling", 0.1)
-        if not entries and len(word) > 3:  # A slip may have spoilt the plural's ending.
-            add(
-                [other for other in self._starting(word[:3]) if _is_plural(word, other)], "spelling"
-            )
         if not entries and 4 < len(key) <= _LONGEST_ACRONYM:  # "miRNA" for "microRNA".
             longer = self._starting(key[:2])
             add(
@@ -192,7 +193,11 @@ class LooseNames:
             add((w for n in range(3, len(word) - 2) if not _is_english(w := word[:n])),
                 "abbreviation")  # fmt: skip
             add((w for entry in entries for w in entry.synonyms), "synonym")
-            add(_STATEMENTS if key in _STATEMENTS else (), "synonym", 0.05)
+            add([word.removesuffix("s").removesuffix("ward")], "word form")
+            if len(self._vocabulary) <= _FEW_WORDS:
+                alike = self._starting(word[0])
+                add((w for w in alike if _contracts(w, word) or _contracts(word, w)), "contraction")
+            add(_STATEMENTS if key in _STATEMENTS else (), "synonym", 0.1)
         variants = {other: (cost, how) for other, cost, how in sorted(found, reverse=True)}
         variants[key] = (0.0, "")
         return {other: change for other, change in variants.items() if other in self._with_word}
@@ -215,7 +220,9 @@ def _is_far(word: str, how: str, is_part: bool) -> bool:
     """With no other word to bear it out, a real word is taken as it stands."""
     if how == "word order":
         return False
-    return is_part or how == "synonym" or (how != "word form" and _is_english(word))
+    return (
+        is_part or how in ("synonym", "contraction") or (how != "word form" and _is_english(word))
+    )
 
 
 def _narrows(spare: list[str], own: list[str], words: list[str]) -> bool:
@@ -241,10 +248,19 @@ def _may_be_acronym(word: str) -> bool:
     return len(word) > 1 and word.isalpha() and is_short
 
 
+def _contracts(short: str, word: str) -> bool:
+    """As "op" does "operational", and "thm" does "theorem"."""
+    if not 2 <= len(short) <= min(4, len(word) - 4):
+        return False
+    letters = iter(word)
+    is_within = len(short) > 2 and not _is_english(short) and all(c in letters for c in short)
+    return is_within or (len(short) < 4 and word.startswith(short))
+
+
+def _ends_as_a_plural(word: str) -> bool:
+    """Its key has lost that ending, and a slip is measured against the whole word."""
+    return word.isalpha() and word[-1] in "se"
+
+
 def _is_dropped(typed: str, word: str) -> bool:
     return len(typed) == len(word) - 1 and typed[0] == word[0]
-
-
-def _is_plural(typed: str, key: str) -> bool:
-    forms = [key, f"{key}s", f"{key}es", f"{key}e", f"{key[:-1]}ies", f"{key}is"]
-    return 1 in slips_of(typed, [form for form in forms if numberless(form) == key]).values()

@@ -15,10 +15,12 @@ from kgplatform.store.domain import Domain
 _ALIKE = 0.7
 _NEAR = 0.72
 _SPELT_OUT = 0.78
+_REWORDED = 0.81
 _VERY_NEAR = 0.86
 _NEVER = 2.0
 _START, _ROOT = 3, 5
 _MARGIN = 0.04
+_ORDINALS = {"first", "second", "third", "fourth"}
 _SMALL = {"the", "a", "an", "of", "and", "to", "in", "for"}
 
 
@@ -46,7 +48,7 @@ def by_meaning(domain: Domain, text: str) -> tuple[Node, ...]:
 def _needed(text: str, name: str) -> float:
     typed, own = (set(name_words(each)) - _SMALL for each in (text, name))
     extra, missing = typed - own, own - typed
-    if any(char.isdigit() for char in "".join(extra | missing)):
+    if any(char.isdigit() for char in "".join(extra | missing)) or extra & _ORDINALS:
         return _NEVER
     if not missing:  # Words after a name spell it out; words before it pick one kind of it.
         return _SPELT_OUT if len(own) > 1 and name_words(text)[0] in own else _NEVER
@@ -54,13 +56,13 @@ def _needed(text: str, name: str) -> float:
         return _NEAR if " and " in name else _NEVER
     if any(a[-_ROOT:] == b[-_ROOT:] and _is_prefixed(a, b) for a in extra for b in missing):
         return _NEVER
-    if all(any(a[:_START] == b[:_START] for b in missing) for a in extra):
+    if len(extra) == len(missing) and all(
+        any(a[:_START] == b[:_START] for b in missing) for a in extra
+    ):
         return _ALIKE  # Sine waves, and Sinusoidal Waveform.
-    if not typed & own:
-        return _SPELT_OUT
     if any(_broader(a) & _broader(b) for a in extra for b in missing):
         return _VERY_NEAR
-    return _NEAR
+    return _REWORDED
 
 
 def _is_prefixed(first: str, second: str) -> bool:

@@ -96,6 +96,8 @@ def _category(sentence: Sentence, linker: Linker, spans: list[Span]) -> _Categor
             )
             is_code = text.isupper() and all(text != n.name for s in rivals for n in s.link.nodes)
             is_plain = bool(rivals) or lexicon().at(sentence.words, start)[0] is not None
+            beside = [token for token in tokens[max(start - 1, 0) : end + 1] if token.is_word]
+            is_plain |= sum(token.is_capitalised for token in beside) > end - start
             if is_called or is_code or not is_plain or (rivals and after == ["THINGS"]):
                 code = (linker.categories.find(text) or [entries[0][1]])[0]
                 found.append((is_called, is_code, end - start, _Category(start, end, code)))

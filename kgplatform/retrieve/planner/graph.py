@@ -69,12 +69,15 @@ class GraphReader:
     def _read(
         self, sentence: Sentence, vocabulary: Vocabulary, guesser: Guesser
     ) -> Understood | Evidence:
-        cuts = Cutter(sentence, self._linker, vocabulary, self._values).cuts()
+        cutter = Cutter(sentence, self._linker, vocabulary, self._values)
+        cuts = cutter.cuts()
         most = _LEEWAY + _LEEWAY_FOR_A_WORD * max(map(_words_in, cuts), default=0)
         try:
             ranked = _ranked(cuts, vocabulary, None, most)
             if len(_close(ranked, min(most, _NEEDS_NO_GUESS))) != 1:
                 ranked = _ranked(cuts, vocabulary, guesser, most)
+            if not _close(ranked, most) and cutter.widen():
+                ranked = _ranked(cutter.cuts(), vocabulary, None, most)
         except TangledError:
             return unsupported("it is too tangled")
         close = _close(ranked, most)

@@ -21,7 +21,7 @@ NAME, WORD, NUMBER, DECADE, VALUE, SCALE = "name", "word", "number", "decade", "
 
 _MOST_CUTS = 10
 _LONGEST_PHRASE = 4
-_OWN = 0.1
+_OWN, _LISTED = 0.1, 0.7
 _FIXED = {"BE", "DO", "HAVE", "THE", "WHAT", "WHO", "NOT", "AND", "OR", "THAT", "THEY", "THEIR"}
 _OPENERS = {"ASK", "COUNT", "TAKE"}
 _NUMBERS = dict(
@@ -75,6 +75,7 @@ class Cutter:
             for end, word in self._words(start):
                 known |= set(range(start, end)) if word.cost < 1 or word.is_vague else set()
         spans = [s for s in find_spans(sentence, linker, known) if not _is_a_fragment(sentence, s)]
+        self._wider: dict[int, Link] = {}
         self._spans = {span.start: span for span in spans}
         named = (place for span in spans for place in span.places)
         self._sentence = sentence.respelt([*vocabulary.words, *lexicon().words], {*named, *known})
@@ -91,6 +92,18 @@ class Cutter:
                 upto[end] += [Cut(cut.cost + cost, cut.pieces + added) for cut in best]
         return nsmallest(_MOST_CUTS, upto[count], key=lambda cut: cut.cost)
 
+    def widen(self) -> bool:
+        """Gives each name its nearest node of another label too; False if none has one.
+
+        "Epilepsy" may be the exact name of a side effect, where a disease is wanted.
+        """
+        for start, span in self._spans.items():
+            labels = {node.type for node in self._name(span).nodes}
+            link = self._linker.link_loosely(span.link.text, other_than=labels)
+            if link.nodes and len({node.type for node in link.nodes}) == len(link.nodes):
+                self._wider[start] = link
+        return bool(self._wider)
+
     def _owns(self, end: int, piece: Piece) -> bool:
         last = self._sentence.tokens[end - 1].text.lower()
         return piece.tag in (NAME, WORD) and not any(
@@ -103,6 +116,9 @@ class Cutter:
         if span := self._spans.get(start):
             doubt = self._doubt(span)
             yield span.end, doubt or 0.0, self._name(span)
+            if link := self._wider.get(start):
+                nodes = dict.fromkeys(link.nodes, 0.0)
+                yield span.end, (doubt or 0.0) + 1, Piece(NAME, link.text, link=link, nodes=nodes)
             if doubt is None:
                 return
         limit = min((s.start for s in self._spans.values() if s.start > start
@@ -198,7 +214,8 @@ class Cutter:
             if count > 1 and not self._vocabulary.may_be_phrase(words[:count]):
                 continue
             word = self._vocabulary.word(text)
-            is_listed = word.cost < 1 or word.is_vague or relations_of(text)
+            is_reworded = word.labels and word.cost > _LISTED and lexicon().at(words[:1], 0)[0]
+            is_listed = (word.cost < 1 and not is_reworded) or word.is_vague or relations_of(text)
             is_pair = count == 2 and "-" in self._sentence.between(start, start + 2)
             if count == 1 or is_listed or (not is_pair and self._is_one_term(words[:count])):
                 yield start + count, word

@@ -38,8 +38,8 @@ def qualifiers(items: Sequence[Item], sentence: Sentence, *, is_a_set: bool) -> 
             continue
         parts = parts_of_speech(token.word)
         is_sharp = any(map(str.isdigit, token.word)) or token.word.endswith("est") or not parts
-        is_placed = _NOUNS & set(tags[index + 1 : index + 2]) or {"BE", "NOT"} & set(clause[-1:])
         following = tags[index + 1 : index + 2]
+        is_placed = bool(_NOUNS & set(following) or {"BE", "NOT"} & set(clause[-1:]))
         is_verb = parts[:1] == "v" and not _PREPOSITIONS & set(clause[-1:])
         is_measure = following == ["OF"] and not _PREPOSITIONS & set(clause[-1:])  # "A body of".
         is_placed = is_placed and not is_measure and not (is_verb and following == ["TO"])

@@ -100,7 +100,9 @@ def _loose(
                 continue
             link = linker.link_loosely(sentence.between(start, end))
             borrowed = {p for s in firm for p in s.places} | known
-            if link.nodes and not _is_stretched(sentence, link, borrowed & set(places), is_small):
+            is_plain = link.how == "synonym" and (is_small or known.isdisjoint(places))
+            borrowed = set() if is_plain else borrowed & set(places)
+            if link.nodes and not _is_stretched(sentence, link, borrowed, is_small):
                 is_common = len(link.nodes) > 1 and end - start == 1 and last.text.islower()
                 yield Span(start, end, link, is_common and bool(dictionary.entries(last.word)))
 
@@ -115,6 +117,4 @@ def _is_stretched(sentence: Sentence, link: Link, borrowed: Set[int], may_spell:
     foreign = words - own - _JOINING
     if link.how == "acronym":
         return bool(foreign) and not may_spell
-    if link.how == "synonym" and may_spell:
-        return False
     return any(word[:3] not in {w[:3] for w in own} for word in foreign)
