@@ -137,7 +137,7 @@ class Chart:
         return found
 
     def _with_a_fellow(self, start: int, end: int, owns_gap: bool) -> Iterator[Modifier]:
-        """ "In the same class as X", "wrote a paper with the author X"."""
+        """As in "in the same class as X", "wrote a paper with the author X"."""
         for middle in range(max(start + 1, end - 2), end):
             atom, noun = self._atoms[middle], self._atoms[middle - 1]
             is_like = atom.has("WITH") or (atom.has("AS") and noun.has("SHARED"))
@@ -189,7 +189,9 @@ class Chart:
         for place, modifier in enumerate(after):
             is_predicate = modifier.has("DO", "BE", "HAVE") and not modifier.has("THAT", "WHOSE")
             is_stray = modifier.gap[:1] == ("AS",) or (
-                modifier.has("BE") and EXTREMES & set(modifier.gap) and not modifier.verb
+                modifier.has("BE")
+                and EXTREMES & set(modifier.gap)
+                and not (modifier.verb or modifier.has("BY", "IN"))
             )
             if is_stray or modifier.has("OWN") or (modifier.has(".") and not modifier.is_negated):
                 strain += 9

@@ -24,6 +24,7 @@ from kgplatform.retrieve.planner.senses import Join, Senses
 
 _UNRESTRICTED = 1.0
 _FELLOWSHIP = 0.3
+_PLACING = ("IN", "ON", "AT", "FROM")
 _IDLE = ("THE", "NOT", "BOTH", "AND", "OTHER", "POPULAR")
 
 
@@ -74,9 +75,11 @@ def effects_of(
                 yield replace(taken, cost=other.cost + join.cost, nodes=nodes, join=join)
         if (modifier.verb or head.head).has("CO") and modifier.phrase:
             continue
-        if not modifier.verb and [tag for tag in modifier.gap if tag not in _IDLE][-1:] == ["BE"]:
-            continue
         for join in senses.joins(head, modifier, other):
+            if _is_identity(head, modifier) and not (
+                other.head.name and senses.is_membership(join)
+            ):
+                continue
             effect = replace(
                 taken, cost=other.cost + join.cost, join=join, notes=other.notes + join.notes
             )
@@ -118,6 +121,13 @@ def _fellows(fellow: Meaning, join: Join, through: str | None, senses: Senses) -
     return Difference(
         Walk(shared, _step(join, senses, fellow.label, from_head=False)), fellow.nodes
     )
+
+
+def _is_identity(head: Meaning, modifier: Modifier) -> bool:
+    """As in "which are X", but not "in which is X" or "which is X in"."""
+    is_placed = any(tag in _PLACING for tag in (*head.head.gap, *modifier.first.after))
+    last = [tag for tag in modifier.gap if tag not in _IDLE][-1:]
+    return not modifier.verb and last == ["BE"] and not (is_placed and modifier.first.name)
 
 
 def _may_be_same(head: Meaning, modifier: Modifier, other: Meaning) -> bool:

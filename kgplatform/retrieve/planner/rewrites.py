@@ -62,7 +62,7 @@ def _word(unit: Unit) -> Word | None:
 
 
 def _is_respect(word: Word) -> bool:
-    """ "Chemically similar" says in what respect, which the graph has settled already."""
+    """In "chemically similar", the graph has settled already in what respect."""
     return word.cost > 2 and bool(stems(word.text) & listed("respects"))
 
 
@@ -100,7 +100,7 @@ def _count_first(units: list[Unit]) -> list[Unit]:
 
 
 def _fronted(units: list[Unit]) -> list[Unit]:
-    """ "X is a sign of which diseases?" asks which diseases have X as a sign."""
+    """Makes "Which diseases have X as a sign?" of "X is a sign of which diseases?"."""
     tags = [tag_of(unit) for unit in units]
     end = len(tags) - (tags[-1:] == ["."])
     if tags[:5] != [NAME, "BE", "THE", WORD, "OF"] or not OPENERS & set(tags[5:6]) or end > 7:
@@ -155,7 +155,7 @@ def _superlative(units: list[Unit]) -> list[Unit]:
 
 
 def _joined(units: list[Unit]) -> list[Unit]:
-    """ "A alongside B" is "A and B", and "and those of B" is "and of B"."""
+    """Makes "A and B" of "A alongside B", and "and of B" of "and those of B"."""
     tags = ["", *map(tag_of, units), ""]
     result: list[Unit] = []
     for before, unit, after in zip(tags, units, tags[2:], strict=False):

@@ -219,6 +219,10 @@ class Senses:
                 cost -= _FITTING * self._fits_preposition(pattern, head_is_source, modifier)
                 yield Join(cost, pattern, head_is_source, is_named=False)
 
+    def is_membership(self, join: Join) -> bool:
+        verb = self.vocabulary.verbs[join.pattern.type] if join.pattern else None
+        return bool(verb and _lines("".join(verb.content[:1])) & _lines("member"))
+
     def _has_one_relation(self, label: str) -> bool:
         return sum(label in (p.source, p.target) for p in self.vocabulary.schema.patterns) == 1
 
@@ -283,3 +287,7 @@ class Senses:
     def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
         verb = self.vocabulary.verbs[pattern.type]
         return verb.source_is_agent != (pattern.type in word.converse)
+
+
+def _lines(word: str) -> set[int]:
+    return {line for line, _ in relations_of(word)}
