@@ -9,6 +9,7 @@ _EXPLANATION = re.compile(
 )
 _COURSE_STRUCTURE = re.compile(
     r"\b(prereq\w*|concepts?(?! of\b)|categor(y|ies)|unlocks?|dependents|dependencies"
+    r"|(topic|lesson|subject)s? (\w+ ){0,3}(need|requir|depend|buil[dt]|rel[yi])\w*"
     r"|(learn|study|know|master)\w* (before|first|after|next))\b",
     re.IGNORECASE,
 )
@@ -45,7 +46,11 @@ def asks_for_an_explanation(question: str) -> bool:
 
 
 def asks_for_structure(question: str) -> bool:
-    """Passages would only look like an answer to it."""
+    """Passages would only look like an answer to it.
+
+    >>> asks_for_structure("Which topics need it?"), asks_for_structure("What are the main topics?")
+    (True, False)
+    """
     return bool(_COURSE_STRUCTURE.search(question)) and not asks_for_an_explanation(question)
 
 
