@@ -67,6 +67,13 @@ def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(kb, names):
     assert sorted(answer.candidates) == ["RNA Polymerase", "RNA Structure"]
 
 
+def test_a_label_outranks_a_node_of_the_same_name(kb, load):
+    nodes = "id,name,kind\n1,Disease,Pathway\n2,Gout,Disease\n3,Pain,Symptom\n"
+    edges = "source,type,target\n2,presents,3\n"
+    domain = load({"nodes.csv": nodes, "edges.csv": edges}).name
+    assert kb.ask("Which Disease nodes present Pain?", domain).items == ["Gout"]
+
+
 def test_aliases_come_from_the_data(kb, load):
     nodes = "id,name,kind,aliases\n1,Acetaminophen,Drug,Paracetamol|Tylenol\n2,Pain,Symptom,\n"
     domain = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n1,RELIEVES,2\n"}).name

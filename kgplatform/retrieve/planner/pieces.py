@@ -134,6 +134,8 @@ class Cutter:
         tokens = self._sentence.tokens[span.start : span.end]
         if span.is_doubtful:
             return 2.0
+        if not tokens[0].is_quoted and self._vocabulary.word(span.link.text.lower()).cost == 0:
+            return 3.0  # A node may be called "Disease", but so is a label.
         is_english = all(_is_english(token.word) for token in tokens)
         if span.link.how and span.link.how != "alias":
             return 1.0 + 2 * span.link.cost if is_english else None
