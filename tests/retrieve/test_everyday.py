@@ -49,6 +49,7 @@ def test_a_path_runs_from_the_foundation_whichever_is_named_first(kb, course):
         ("who starred in salt road", ["Ada Stone", "Bo Reed"]),
         ("Which movies were helmed by Cy Vale?", ["Last Tide"]),
         ("Who follows Cy Vale?", ["Di Moss"]),
+        ("List the Person nodes that point to Cy Vale through FOLLOWS.", ["Di Moss"]),
         ("Who is followed by Cy Vale?", ["Bo Reed"]),
         ("films ada stone acted in but didnt direct", ["North Wind"]),
         ("Which films released after 2010 has Bo Reed acted in?", ["Last Tide"]),

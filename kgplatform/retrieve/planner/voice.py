@@ -22,7 +22,8 @@ def end_of_head(modifier: Modifier, word: Word, *, is_active: bool) -> End:
     is_edge = verb.has("THROUGH", "EDGE", "TYPED") or "EDGE" in verb.after
     is_edge |= verb.has("THE") and verb.has("HAVE", "WITH") and not word.is_abstract
     if is_edge and ("TO" in ways or "FROM" in ways):  # "An edge of type T to X".
-        return "target" if ("TO" in ways) == is_last else "source"
+        is_object = is_last and not verb.has("THROUGH")  # "Which does X have a route to?"
+        return "target" if ("TO" in ways) == is_object else "source"
     is_adjective = word.is_participle and " " not in word.text and not verb.has("HAVE")
     if is_active and is_adjective and verb.after[:1] in (["IN"], ["WITH"]):
         return "agent if level" if is_last else "patient if level"
