@@ -96,6 +96,8 @@ def loosely(readings: list[Reading], linker: Linker) -> Understood | Evidence | 
     text = reading.match.slots[slot]
     if len(reading.meanings) == 1 and slot != "category":
         link = linker.link(text, meaning=False)
+        if link.how == "acronym" and _ABOUT_A_NAME.search(text):
+            return None  # Any phrase has initials, and among thousands of names some have them too.
         if len(link.nodes) > 1:
             return ambiguous(link)
         for node in link.nodes:

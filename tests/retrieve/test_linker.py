@@ -74,6 +74,12 @@ def test_a_label_outranks_a_node_of_the_same_name(kb, load):
     assert kb.ask("Which Disease nodes present Pain?", domain).items == ["Gout"]
 
 
+def test_a_question_is_not_the_long_form_of_an_acronym(kb, load):
+    nodes = "id,name,kind\n1,PCA,Gene\n2,Aspirin,Drug\n"
+    domain = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n2,binds,1\n"}).name
+    assert kb.ask("What is the postal code of Aspirin?", domain).status != "answered"
+
+
 def test_aliases_come_from_the_data(kb, load):
     nodes = "id,name,kind,aliases\n1,Acetaminophen,Drug,Paracetamol|Tylenol\n2,Pain,Symptom,\n"
     domain = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n1,RELIEVES,2\n"}).name
