@@ -97,15 +97,16 @@ def graphrag_writer(driver: neo4j.Driver, folder: Path) -> Callable[[], object]:
     return load
 
 
-def vector_retriever(driver: neo4j.Driver, index_name: str, vectors: str) -> list[float]:
+def vector_retriever(driver: neo4j.Driver, index_name: str, vectors: str, ratio: str) -> list[Any]:
+    """For each vector, the seconds and the ids. It asks the index for `ratio` times ten."""
     from neo4j_graphrag.retrievers import VectorRetriever
 
-    retriever, times = VectorRetriever(driver, index_name, return_properties=["id"]), []
+    retriever, found = VectorRetriever(driver, index_name, return_properties=["id"]), []
     for vector in json.loads(Path(vectors).read_bytes()):
         started = time.perf_counter()
-        retriever.search(query_vector=vector, top_k=10)
-        times.append(time.perf_counter() - started)
-    return times
+        result = retriever.get_search_results(vector, top_k=10, effective_search_ratio=int(ratio))
+        found.append((time.perf_counter() - started, [r["node"]["id"] for r in result.records]))
+    return found
 
 
 def main(work: str, *arguments: str) -> Any:

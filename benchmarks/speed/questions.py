@@ -5,7 +5,9 @@ import random
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -74,17 +76,27 @@ def _search(rig: Rig, name: str) -> None:
     stored = rig.driver.execute_query(query, name=name).records
     places = {record[0]: place for place, record in enumerate(stored)}
     cosines = asked @ np.array([record[1] for record in stored], np.float32).T
-    found = [[places[r["id"]] for r in domain.nearest_by_vector(v, 10)] for v in asked.tolist()]
     # Nodes of one name tie, so any that is as near as the true tenth is right.
     tenth = np.sort(cosines, axis=1)[:, -10:-9] - 1e-6
-    recall = np.mean(np.take_along_axis(cosines, np.array(found), axis=1) >= tenth)
-    rounds = asked.tolist() * (WARM_UP_ROUNDS + 1)
-    ours = [seconds(domain.nearest_by_vector, vector, 10) for vector in rounds]
-    work = f"Vector search, {name.removesuffix('-names')} (recall@10 {recall:.3f})"
-    if not rig.peer_python:
-        print(f"| {work} | | | | |")
-        return
-    (file := rig.scratch / "vectors.json").write_text(json.dumps(rounds))
-    theirs = rig.peer("vector_retriever", domain.record.copy, file, python=rig.peer_python)
-    our_median, their_median = (statistics.median(times[-SEARCHES:]) for times in (ours, theirs))
-    row(work, "`VectorRetriever`", our_median, their_median, "ms")
+    (file := rig.scratch / "vectors.json").write_text(json.dumps(asked.tolist()))
+
+    def ours(vector: list[float]) -> tuple[float, list[str]]:
+        started, rows = time.perf_counter(), domain.nearest_by_vector(vector, 10)
+        return time.perf_counter() - started, [each["id"] for each in rows]
+
+    def theirs(ratio: int) -> Any:
+        return rig.peer("vector_retriever", domain.record.copy, file, ratio, python=rig.peer_python)
+
+    def summary(results: Sequence[tuple[float, list[str]]]) -> tuple[float, str]:
+        found = np.array([[places[node] for node in ids] for _, ids in results])
+        recall = np.mean(np.take_along_axis(cosines, found, axis=1) >= tenth)
+        return statistics.median(taken for taken, _ in results), f"recall@10 {recall:.3f}"
+
+    for _ in range(WARM_UP_ROUNDS + 1):
+        our_median, our_recall = summary(list(map(ours, asked.tolist())))
+        peers = {ratio: summary(theirs(ratio)) for ratio in (1, 10) if rig.peer_python}
+    work = f"Vector search, {name.removesuffix('-names')}, {our_recall}"
+    for ratio, (median, recall) in peers.items():
+        row(work, f"`VectorRetriever`, search ratio {ratio}, {recall}", our_median, median, "ms")
+    if not peers:
+        print(f"| {work} | | {1000 * our_median:.1f} ms | | |")

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from kgplatform.bundled import TEMPLATES
@@ -21,13 +21,18 @@ class Template:
         """The statement with every slot replaced. Slot values are Cypher, never raw user text."""
         if slots.keys() != self.slots:
             raise ValueError(f"Expected the slots {sorted(self.slots)}, got {sorted(slots)}")
-        lines = []
-        for line in self.body.splitlines():
-            indent = " " * (len(line) - len(line.lstrip()))
-            filled = _SLOT.sub(lambda slot: slots[slot[1]], line)
-            if filled.strip():
-                lines.append(filled.replace("\n", f"\n{indent}"))
-        return "\n".join(lines)
+        return _filled(self.body, **slots)
+
+
+@lru_cache(maxsize=1024)
+def _filled(body: str, /, **slots: str) -> str:
+    lines = []
+    for line in body.splitlines():
+        indent = " " * (len(line) - len(line.lstrip()))
+        filled = _SLOT.sub(lambda slot: slots[slot[1]], line)
+        if filled.strip():
+            lines.append(filled.replace("\n", f"\n{indent}"))
+    return "\n".join(lines)
 
 
 @cache
