@@ -108,8 +108,12 @@ def run(command, place, kg):
     return subprocess.check_output(shell, stdin=subprocess.DEVNULL, text=True)
 
 
-def test_the_example_questions_are_answered(beside_the_samples, kb):
-    table = TEXT["asking.md"].partition("## An answer")[0]
-    questions = re.findall(r"\| `(.*)` \|", table)
-    assert len(questions) == 12
-    assert {kb.ask(question, "music-theory").status for question in questions} == {"answered"}
+@pytest.mark.parametrize(
+    ("heading", "domain"), [("Learning graphs", "music-theory"), ("Any other graph", "films")]
+)
+def test_the_example_questions_are_answered(beside_the_samples, films, kb, heading, domain):
+    section = TEXT["asking.md"].partition(f"## {heading}")[2].partition("\n#")[0]
+    rows = (line for line in section.splitlines() if line.startswith("|"))
+    questions = re.findall(r"`(.*?)`", "\n".join(rows))
+    assert len(questions) > 10
+    assert [each for each in questions if kb.ask(each, domain).status != "answered"] == []

@@ -141,18 +141,19 @@ def graph_and_source(request):
     ) / domain
 
 
-def test_structural_gold_agrees_with_networkx_and_with_a_hand_built_plan(kb, graph_and_source):
+@pytest.mark.parametrize("each", [4, pytest.param(10, marks=pytest.mark.long)])
+def test_structural_gold_agrees_with_networkx_and_with_a_built_plan(kb, graph_and_source, each):
     domain, source = graph_and_source
     graph, oracle = network(source), oracle_of(kb, domain)
     sampler, checked = Sampler(oracle), 0
     for category in structural.CATEGORIES:
-        for recipe, _, gold in islice(structural.draws(oracle, sampler, category, 42), 10):
+        for recipe, _, gold in islice(structural.draws(oracle, sampler, category, 42), each):
             expected = gold.value or set(gold.nodes or gold.edges or ()) or None
             assert (expected is None) == (category == "out_of_scope")
             assert by_networkx(graph, recipe) == expected, recipe
             assert by_engine(kb, domain, recipe) == expected, recipe
             checked += 1
-    assert checked == (80 if source == SAMPLE else 90)
+    assert checked == each * (8 if source == SAMPLE else 9)
 
 
 def test_random_is_near_the_floor(kb, graph_and_source):

@@ -85,7 +85,7 @@ def test_rephrase_keeps_only_wordings_that_keep_the_names(kg, model, one):
         {
             "plain": same,
             "paraphrased": same,
-            "synonym": "Limit rests on?",
+            "synonym": "Limit glorps onto what?",
             "paraphrases": [same] * 4 + ["?"],
         }
     )
