@@ -9,13 +9,11 @@ from typing import Any
 
 from kgplatform.errors import DomainError
 from kgplatform.evidence import Node
-from kgplatform.retrieve.english.spelling import folded, name_words
+from kgplatform.retrieve.english.spelling import name_words
 from kgplatform.retrieve.name_index import NameIndex
 from kgplatform.retrieve.name_meanings import by_meaning
 from kgplatform.store.domain import Domain
 from kgplatform.store.property_values import aliases
-
-__all__ = ["Link", "Linker", "folded", "with_id"]
 
 log = logging.getLogger(__name__)
 

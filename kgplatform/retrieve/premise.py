@@ -8,7 +8,8 @@ from kgplatform.evidence import Evidence, Node
 from kgplatform.graph import DEPENDS_ON
 from kgplatform.plan import Anchor, Edges, Path, Plan, Step
 from kgplatform.retrieve.context import Context
-from kgplatform.retrieve.linker import Linker, folded
+from kgplatform.retrieve.english.spelling import folded
+from kgplatform.retrieve.linker import Linker
 
 _ASSUMES = re.compile(r"\s*((explain )?why|since|given|because|how come|now that)\b", re.IGNORECASE)
 _DENIES = re.compile(

@@ -10,7 +10,8 @@ import networkx as nx
 from kgplatform.errors import DomainError
 from kgplatform.evidence import Edge, Node
 from kgplatform.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
-from kgplatform.retrieve.linker import folded, with_id
+from kgplatform.retrieve.english.spelling import folded
+from kgplatform.retrieve.linker import with_id
 from kgplatform.store.domain import Domain, id_order
 
 _DESCRIBING = ("definition", "description", "summary")

@@ -12,7 +12,8 @@ from datetime import date
 from kgplatform import plan
 from kgplatform.evidence import Edge, Evidence, Node
 from kgplatform.retrieve.context import Context
-from kgplatform.retrieve.linker import Linker, folded, with_id
+from kgplatform.retrieve.english.spelling import folded
+from kgplatform.retrieve.linker import Linker, with_id
 from kgplatform.retrieve.rendering import fact_lines
 
 _PREVIEW = 3

@@ -52,7 +52,7 @@ class Chart:
             sides = product(self._runs(start, left, is_root), self._runs(right, end, True))
             for before, after in sides:
                 self._senses.effort.spend()
-                before = tuple(self._on_the_left(each, first, is_root) for each in before)
+                before = tuple(self._on_the_left(each, first) for each in before)
                 if is_root and first.gap[-2:] == ["BY", "OPENER"]:  # "By whom is X managed?"
                     after = tuple(_passive(each) for each in after)
                 strain = self._strain(before, after, first, is_root)
@@ -168,7 +168,7 @@ class Chart:
         is_named_after = verb.has("AS", "THROUGH", "BY")
         return 1.0 * (follows_preposition and not is_named_after) + 2.0 * is_apart
 
-    def _on_the_left(self, modifier: Modifier, head: Atom, is_root: bool) -> Modifier:
+    def _on_the_left(self, modifier: Modifier, head: Atom) -> Modifier:
         is_passive = modifier.is_passive or (modifier.order == "verb last" and head.has("BY"))
         return replace(modifier, is_left=True, is_passive=is_passive)
 

@@ -51,6 +51,11 @@ class Condition:
                 return None
         return tuple(tests)
 
+    def edge_tests(self, properties: Mapping[str, str]) -> tuple[Compare, ...] | None:
+        """None unless it is about just one of these properties."""
+        keys = list(self.keys.keys() & properties.keys())
+        return self.tests(keys[0], properties[keys[0]]) if len(keys) == 1 else None
+
 
 @dataclass(frozen=True)
 class Quantity:

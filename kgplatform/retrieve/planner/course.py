@@ -48,9 +48,7 @@ class _Attempt:
 
 
 def read(sentence: Sentence, linker: Linker) -> Understood | Evidence:
-    known = lexicon().covered(sentence.words)
-    known |= {place for place, token in enumerate(sentence.tokens) if not token.is_word}
-    spans = find_spans(sentence, linker, known)
+    spans = find_spans(sentence, linker, lexicon().explained(sentence))
     sentence = sentence.respelt(lexicon().words, (p for span in spans for p in span.places))
     category = _category(sentence, linker, spans)
     if category:

@@ -228,10 +228,8 @@ def _is_title(atom: Atom) -> bool:
 
 def _tested(edges: Edges, condition: Condition, patterns: list[Pattern]) -> Edges | None:
     kinds = {key: kind for p in patterns for key, kind in p.properties.items()}
-    tests = [condition.tests(key, kinds[key]) for key in condition.keys.keys() & kinds.keys()]
-    if len(tests) != 1 or not tests[0]:
-        return None
-    return replace(edges, step=replace(edges.step, where=tests[0]))
+    tests = condition.edge_tests(kinds)
+    return replace(edges, step=replace(edges.step, where=tests)) if tests else None
 
 
 def _joins(pattern: Pattern, labels: list[str]) -> bool:

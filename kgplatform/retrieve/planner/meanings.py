@@ -5,7 +5,7 @@ from typing import Literal
 
 from kgplatform.evidence import Node
 from kgplatform.plan import All, NodeSet, Top
-from kgplatform.retrieve.planner.atoms import Atom
+from kgplatform.retrieve.planner.atoms import NEGATIONS, Atom
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Modifier:
 
     @property
     def is_negated(self) -> bool:
-        return any(mark in ("NOT", "NOR", "EXCEPT") for mark in self.marks)
+        return not NEGATIONS.isdisjoint(self.marks)
 
     @property
     def is_joined(self) -> bool:

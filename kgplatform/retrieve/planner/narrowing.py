@@ -62,18 +62,15 @@ def _with_edge_tests(pairs: _Pairs) -> _Pairs | None:
             continue
         owner, edge = done.pop() if done else (modifier, effect)
         properties = edge.join.pattern.properties if edge.join and edge.join.pattern else {}
-        keys = effect.on_edge.keys.keys() & properties.keys()
-        tests = [effect.on_edge.tests(key, properties[key]) for key in keys]
-        if len(tests) != 1 or not tests[0] or modifier.is_negated or modifier.has("OR"):
+        tests = effect.on_edge.edge_tests(properties)
+        if not tests or modifier.is_negated or modifier.has("OR"):
             return None
         cost = edge.cost + effect.cost
         match edge.nodes, edge.tests:
             case Walk(start, step), _:
-                edge = replace(edge, nodes=Walk(start, replace(step, where=tests[0])))
+                edge = replace(edge, nodes=Walk(start, replace(step, where=tests)))
             case _, (Degree(step, operator, count),):
-                edge = replace(
-                    edge, tests=(Degree(replace(step, where=tests[0]), operator, count),)
-                )
+                edge = replace(edge, tests=(Degree(replace(step, where=tests), operator, count),))
             case _:
                 return None
         done.append((owner, replace(edge, cost=cost)))
@@ -159,9 +156,7 @@ def _role(head: Meaning, pairs: _Pairs, senses: Senses) -> list[Degree] | None:
     plainest = [name for name, cost in word.types.items() if cost == word.cost < 1]
     if len(plainest) != 1 or any(not modifier.verb for modifier, _ in joins):
         return None
-    is_source = senses.vocabulary.verbs[plainest[0]].source_is_agent != (
-        plainest[0] in word.converse
-    )
+    is_source = senses.source_is_agent(word, plainest[0])
     return [Degree(Step(plainest[0], "out" if is_source else "in"), ">", 0)]
 
 

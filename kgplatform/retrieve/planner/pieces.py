@@ -69,8 +69,7 @@ class Cutter:
     ) -> None:
         self._linker, self._vocabulary, self._values = linker, vocabulary, values
         self._sentence = sentence
-        known = lexicon().covered(sentence.words)
-        known |= {place for place, token in enumerate(sentence.tokens) if not token.is_word}
+        known = lexicon().explained(sentence)
         for start in range(len(sentence.tokens)):
             for end, word in self._words(start):
                 known |= set(range(start, end)) if word.cost < 1 or word.is_vague else set()

@@ -10,7 +10,7 @@ from kgplatform.retrieve.planner.atoms import Atom
 from kgplatform.retrieve.planner.effort import Effort
 from kgplatform.retrieve.planner.guesses import Guesser
 from kgplatform.retrieve.planner.meanings import Meaning, Modifier, taken_as
-from kgplatform.retrieve.planner.thesaurus import relations_of
+from kgplatform.retrieve.planner.thesaurus import relation_lines, relations_of
 from kgplatform.retrieve.planner.vocabulary import Vocabulary, Word
 from kgplatform.retrieve.planner.voice import End, end_of_head
 from kgplatform.schema import Pattern
@@ -127,7 +127,8 @@ class Senses:
         patterns = [p for p in self.vocabulary.schema.patterns if p.type in word.types]
         patterns = [p for p in patterns if not verbs[p.type].names_the_edge]
         ends = [
-            (p.source, p.target)[:: 1 if self._source_is_agent(word, p) else -1] for p in patterns
+            (p.source, p.target)[:: 1 if self.source_is_agent(word, p.type) else -1]
+            for p in patterns
         ]
         return dict.fromkeys((end for both in ends for end in both[: 1 + word.is_abstract]), 0.0)
 
@@ -221,7 +222,7 @@ class Senses:
 
     def is_membership(self, join: Join) -> bool:
         verb = self.vocabulary.verbs[join.pattern.type] if join.pattern else None
-        return bool(verb and _lines("".join(verb.content[:1])) & _lines("member"))
+        return bool(verb and relation_lines("".join(verb.content[:1])) & relation_lines("member"))
 
     def _has_one_relation(self, label: str) -> bool:
         return sum(label in (p.source, p.target) for p in self.vocabulary.schema.patterns) == 1
@@ -243,7 +244,7 @@ class Senses:
         patterns = [p for p in self.vocabulary.schema.patterns if p.type in atom.word.types]
         if all(pattern.source != pattern.target for pattern in patterns):
             for pattern in patterns:
-                is_source = self._source_is_agent(atom.word, pattern)
+                is_source = self.source_is_agent(atom.word, pattern.type)
                 if head.label == (pattern.source if is_source else pattern.target):
                     yield Join(atom.word.types[pattern.type] + 0.3, pattern, is_source)
 
@@ -257,7 +258,7 @@ class Senses:
         for pattern, head_is_source in patterns:
             if (cost := self.type_cost(word, pattern)) is None:
                 continue
-            is_agent = head_is_source == self._source_is_agent(word, pattern)
+            is_agent = head_is_source == self.source_is_agent(word, pattern.type)
             if end in ("source", "target"):
                 fits = head_is_source == (end == "source")
             else:
@@ -284,10 +285,5 @@ class Senses:
         own = {self.vocabulary.verbs[name].preposition for name in word.types}
         return word.cost < 1 and bool(own) and own <= {"", "by"}
 
-    def _source_is_agent(self, word: Word, pattern: Pattern) -> bool:
-        verb = self.vocabulary.verbs[pattern.type]
-        return verb.source_is_agent != (pattern.type in word.converse)
-
-
-def _lines(word: str) -> set[int]:
-    return {line for line, _ in relations_of(word)}
+    def source_is_agent(self, word: Word, edge_type: str) -> bool:
+        return self.vocabulary.verbs[edge_type].source_is_agent != (edge_type in word.converse)

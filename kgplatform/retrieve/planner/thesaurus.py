@@ -30,6 +30,11 @@ def relations_of(text: str) -> frozenset[tuple[int, int]]:
     return frozenset()
 
 
+def relation_lines(text: str) -> set[int]:
+    """On either side of the bar."""
+    return {line for line, _ in relations_of(text)}
+
+
 def kinds_of(text: str) -> set[int]:
     """The lines of kinds that have this noun. Stems would make a product of a producer."""
     return {line for each in lemmas(text) for line in _kinds().get(_singular(each), ())}

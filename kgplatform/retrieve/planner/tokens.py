@@ -118,9 +118,12 @@ class Lexicon:
                 return tag, end
         return None, start + 1
 
-    def covered(self, words: Sequence[str]) -> set[int]:
+    def explained(self, sentence: Sentence) -> set[int]:
+        """The places of its phrases, and of punctuation."""
+        words = sentence.words
+        signs = {place for place, token in enumerate(sentence.tokens) if not token.is_word}
         found = ((start, *self.at(words, start)) for start in range(len(words)))
-        return {index for start, tag, end in found if tag for index in range(start, end)}
+        return signs | {index for start, tag, end in found if tag for index in range(start, end)}
 
 
 def choices(pattern: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from kgplatform.retrieve.english import dictionary
 from kgplatform.retrieve.english.dictionary import family, lemmas, parts_of_speech, stem
 from kgplatform.retrieve.english.spelling import folded
 from kgplatform.retrieve.planner.nouns import Noun, same_words
-from kgplatform.retrieve.planner.thesaurus import listed, relations_of, stems
+from kgplatform.retrieve.planner.thesaurus import listed, relation_lines, relations_of, stems
 from kgplatform.schema import Schema
 
 PREPOSITIONS = {"in", "at", "on", "to", "of", "for", "from", "with", "by", "into", "as", "about"}
@@ -226,8 +226,8 @@ def _as_key(text: str, words: list[str]) -> float | None:
         return _KIN  # The key's unit goes unsaid.
     if " " not in text and any(_are_kin(text, word) for word in words):
         return _PART
-    lines = {line for word in words for line, _ in relations_of(word)}
-    return _THESAURUS if lines & {line for line, _ in relations_of(text)} else None
+    lines = {line for word in words for line in relation_lines(word)}
+    return _THESAURUS if lines & relation_lines(text) else None
 
 
 def _are_kin(first: str, second: str) -> bool:
