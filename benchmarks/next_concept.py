@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from kgplatform import KnowledgeBase
-from kgplatform.bench.inference import bootstrap_interval
+from kgplatform.bench.metrics.statistics import bootstrap_interval
 
 VIEWS = {"": "All edges", "thinned_": "20% hidden", "held_out_": "Label's edges hidden"}
 

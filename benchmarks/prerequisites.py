@@ -25,7 +25,7 @@ from kgplatform.author.course.draft import Draft
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import label_of
 from kgplatform.author.course.soundness import Dag, acyclic
-from kgplatform.config import DEFAULT_EMBEDDER, Settings
+from kgplatform.core.settings import DEFAULT_EMBEDDER, Settings
 from kgplatform.models.embedder import embedder_named
 from kgplatform.models.model import Model, no_model
 from kgplatform.models.session import Meter, Session

@@ -16,12 +16,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kgplatform import KnowledgeBase
-from kgplatform.bench.inference import bootstrap_interval
+from kgplatform.bench.metrics.statistics import bootstrap_interval
 from kgplatform.models.tokens import token_counter
-from kgplatform.retrieve.text.passages import Inquiry
-from kgplatform.retrieve.text.ranking import rank
-from kgplatform.store.corpus import Corpus
-from kgplatform.store.domain import Domain
+from kgplatform.retrievers.text.passages import Inquiry
+from kgplatform.retrievers.text.ranking import rank
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.text.corpus import Corpus
 
 BUDGET = 1_500
 RETRIEVERS = ("ckg", "rag", "hybrid")

@@ -19,7 +19,7 @@ from typing import Any
 from benchmarks.wording_gold import INVENTED, SETS, Oracle, read_set, write_invented
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer
-from kgplatform.ingest.sources import find_sources
+from kgplatform.formats.sources import find_sources
 
 Case = dict[str, Any]
 

@@ -28,7 +28,7 @@ from typing import Any
 
 import networkx as nx
 
-from kgplatform.graph import Graph
+from kgplatform.core.graph import Graph
 
 SETS = Path(__file__).with_name("wording_sets")
 INVENTED = tomllib.loads((SETS / "graphs.toml").read_text(encoding="utf-8"))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from kgplatform.answer.answer import Answer
     from kgplatform.api import KnowledgeBase
-    from kgplatform.errors import InputError, KgError
-    from kgplatform.evidence import Edge, Evidence, Node
-    from kgplatform.retrieve.context import Context
+    from kgplatform.core.errors import InputError, KgError
+    from kgplatform.plan.evidence import Edge, Evidence, Node
+    from kgplatform.retrievers.context import Context
 
 __all__ = [
     "Answer",
@@ -26,10 +26,10 @@ __all__ = [
 
 _HOMES = {
     "Answer": "answer.answer",
-    "Context": "retrieve.context",
+    "Context": "retrievers.context",
     "KnowledgeBase": "api",
-    **dict.fromkeys(["InputError", "KgError"], "errors"),
-    **dict.fromkeys(["Edge", "Evidence", "Node"], "evidence"),
+    **dict.fromkeys(["InputError", "KgError"], "core.errors"),
+    **dict.fromkeys(["Edge", "Evidence", "Node"], "plan.evidence"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Makes kgplatform/retrieve/english/wordnet.tsv.xz from WordNet 3.0's database files.
+"""Makes kgplatform/language/english/wordnet.tsv.xz from WordNet 3.0's database files.
 
 Usage: python scripts/extract_wordnet.py FOLDER    (Debian's wordnet-base has /usr/share/wordnet)
 
@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-OUT = Path(__file__).parent.parent / "kgplatform/retrieve/english/wordnet.tsv.xz"
+OUT = Path(__file__).parent.parent / "kgplatform/language/english/wordnet.tsv.xz"
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 COMMON_SENSES = 4
 ANIMALS_AND_PLANTS = {"05", "20"}

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-LOCK = Path(__file__).parent.parent / "kgplatform" / "server" / "jars.lock"
+LOCK = Path(__file__).parent.parent / "kgplatform" / "runtime" / "jars.lock"
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>local</groupId><artifactId>closure</artifactId><version>1</version>
 <dependencies><dependency>

@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from kgplatform import KnowledgeBase
 from kgplatform.cli import main
-from kgplatform.server import launch
+from kgplatform.runtime import launch
 from tests.scripted import KEY, ScriptedModel
 from tests.support import COURSE, DECOY, FILMS, ROOT, write_files
 

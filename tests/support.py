@@ -9,8 +9,8 @@ from pathlib import Path
 
 import neo4j
 
-from kgplatform.graph import fingerprint
-from kgplatform.ingest.sources import find_sources
+from kgplatform.core.graph import fingerprint
+from kgplatform.formats.sources import find_sources
 
 ROOT = Path(__file__).resolve().parent.parent
 HEADER = "ConceptID,ConceptLabel,Dependencies,TaxonomyID\n"

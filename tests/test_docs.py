@@ -17,8 +17,8 @@ from tests.support import ROOT
 RUN_ELSEWHERE = {
     "make demo": ("tests/test_installed.py", '"demo"'),
     "make test": (".ci/run", "make test"),
-    "kg backup": ("tests/server/test_backups.py", 'kg("backup"'),
-    "kg restore": ("tests/server/test_backups.py", 'kg("restore"'),
+    "kg backup": ("tests/runtime/test_backups.py", 'kg("backup"'),
+    "kg restore": ("tests/runtime/test_backups.py", 'kg("restore"'),
 }
 # Anything else could reach a network or a model, or change the machine.
 HARMLESS = ("cat", "cp", "echo", "eval", "kg", "mkdir", "printf")

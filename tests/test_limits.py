@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from kgplatform import InputError, KgError, config, limits
+from kgplatform import InputError, KgError
+from kgplatform.core import limits, settings
+from kgplatform.core.limits import MB
 from kgplatform.documents.readers import read_sections
-from kgplatform.limits import MB
 from tests.support import HEADER, ROOT, errors, read, write_files, zipped
 
 LARGE = 4 * limits.ANY_RATIO_BYTES
@@ -151,4 +152,4 @@ def test_the_manual_states_each_figure():
     page = (ROOT / "docs" / "limits.md").read_text()
     for name, value in figures.items():
         assert (f"{value // MB:,} MB" if name.endswith("BYTES") else f"{value:,}") in page, name
-    assert f"{config.DEFAULT_ROW_LIMIT:,}" in page
+    assert f"{settings.DEFAULT_ROW_LIMIT:,}" in page

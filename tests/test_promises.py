@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kgplatform.evidence import Cypher
+from kgplatform.plan.evidence import Cypher
 from tests import interface
 from tests.support import ROOT
 

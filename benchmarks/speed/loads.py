@@ -11,8 +11,8 @@ from statistics import median
 from typing import Any
 
 from benchmarks.speed.rig import Rig, row, seconds
-from kgplatform.ingest.sources import find_sources
-from kgplatform.server import launch
+from kgplatform.formats.sources import find_sources
+from kgplatform.runtime import launch
 
 WARM_UP_ROUNDS, TIMED_ROUNDS = 2, 3
 

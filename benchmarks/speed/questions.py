@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.speed.rig import Rig, row, seconds
-from kgplatform.config import DEFAULT_EMBEDDER
-from kgplatform.evidence import Cypher
+from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.models.embedder import embedder_named
+from kgplatform.plan.evidence import Cypher
 
 DOMAIN = "calculus"
 WARM_UP_ROUNDS = 3

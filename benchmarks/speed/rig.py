@@ -17,8 +17,8 @@ from unittest.mock import patch
 import neo4j
 
 from kgplatform import KnowledgeBase
-from kgplatform.server import launch
-from kgplatform.server.managed import ManagedServer
+from kgplatform.runtime import launch
+from kgplatform.runtime.managed import ManagedServer
 
 PEER_SECONDS = 600
 

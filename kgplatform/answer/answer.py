@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.answer.prose import Citation
-from kgplatform.evidence import Cypher, Edge, Evidence, Node, Passage, Status
-from kgplatform.rows import Rows
-from kgplatform.store.syntax import pasteable
+from kgplatform.core.rows import Rows
+from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node, Passage, Status
+from kgplatform.store.cypher.syntax import pasteable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,21 +1,31 @@
 """Puts a question to a retriever, and turns the evidence into an answer."""
 
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
 from kgplatform.answer.quoting import is_text, quote
 from kgplatform.answer.wording import describe
-from kgplatform.errors import ModelError, QueryError
-from kgplatform.evidence import Evidence
+from kgplatform.core.errors import (
+    DomainError,
+    InputError,
+    LimitError,
+    ModelError,
+    QueryError,
+    UsageError,
+)
 from kgplatform.models.model import Budget, Model
+from kgplatform.models.pool import ModelPool
 from kgplatform.models.session import Meter, Session
-from kgplatform.retrieve.context import Context, Options
-from kgplatform.retrieve.premise import contradiction
-from kgplatform.retrieve.registry import AUTO, RETRIEVERS, Retriever
+from kgplatform.plan.evidence import Evidence
+from kgplatform.retrievers.context import Context, Options
+from kgplatform.retrievers.premise import contradiction
+from kgplatform.retrievers.registry import AUTO, RETRIEVERS, Retriever
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,37 @@ class Asker:
             written.citations if written else (),
             retrieved,
         )
+
+
+def asker_for(
+    catalog: Catalog, models: ModelPool, retriever: Retriever, method: str | None, options: Options
+) -> Asker:
+    """An asker for a user's question, with the default model where the question may call one."""
+    if method not in (None, *prose.FOR_USERS):
+        raise UsageError(f"--prose takes one of: {', '.join(prose.FOR_USERS)}.")
+    model = None
+    if models.default and (retriever.model_calls or method):
+        model = models.named(models.default)
+    if retriever.needs_model or method:
+        purpose = f"The retriever {retriever.name}" if retriever.needs_model else "--prose"
+        model = models.session(purpose, "kg ask QUESTION --retriever ckg").model
+    return Asker(catalog, options, model, prose=method, budget=models.budget)
+
+
+def ask_each(
+    path: Path, ask: Callable[[str, str | None], Answer], retriever: str
+) -> Iterator[Answer]:
+    """Ask each line of a file, of the domain that it names. A line that fails stops no other."""
+    from kgplatform.files.questions import read_entries
+
+    asked = [(entry.question, entry.text("domain")) for entry in read_entries(path)]
+    if not asked:
+        raise InputError.at(path, None, 'is empty. Add a line like {"question": "..."}.')
+    for question, domain in asked:
+        try:
+            yield ask(question, domain)
+        except (DomainError, LimitError) as error:
+            yield failure(retriever, error)
 
 
 def failure(retriever: str, error: object) -> Answer:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kgplatform.errors import ModelError
-from kgplatform.evidence import Evidence
+from kgplatform.core.errors import ModelError
 from kgplatform.models.session import Session, list_of
-from kgplatform.retrieve.rendering import Element, Facts, numbered_facts
+from kgplatform.plan.evidence import Evidence
+from kgplatform.retrievers.facts import Element, Facts, numbered_facts
 
 _CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
 _WRITE = (

@@ -3,9 +3,9 @@
 import re
 
 from kgplatform.answer.wording import describe
-from kgplatform.evidence import Evidence, Passage
-from kgplatform.retrieve.text.words import stems
-from kgplatform.text import HEADING_SEPARATOR
+from kgplatform.core.text import HEADING_SEPARATOR
+from kgplatform.language.english.words import stems
+from kgplatform.plan.evidence import Evidence, Passage
 
 _QUOTED_REPORTS = 3
 _DESCRIPTIONS = 2

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kgplatform.evidence import Evidence
-from kgplatform.graph import CATEGORY, CATEGORY_NAME
+from kgplatform.core.graph import CATEGORY, CATEGORY_NAME
 from kgplatform.plan import Edges, Path, Relation
+from kgplatform.plan.evidence import Evidence
 
 _MOST_LISTED = 100
 

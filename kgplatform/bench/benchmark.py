@@ -10,19 +10,19 @@ from typing import Any
 from kgplatform.bench import rephrase, selection
 from kgplatform.bench.cases import QuestionSet, spread, with_words
 from kgplatform.bench.contenders import Contender, contender
-from kgplatform.bench.metrics import dag_richness
+from kgplatform.bench.metrics.measures import dag_richness
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.runner import Models, finish
 from kgplatform.bench.runs import Run
 from kgplatform.bench.settings import QUESTIONS_FOR_A_MODEL, RunSettings
-from kgplatform.errors import BudgetError, KgError, UsageError
+from kgplatform.core.errors import BudgetError, KgError, UsageError
 from kgplatform.models.chat import Reply
 from kgplatform.models.model import Budget, Model, no_model
 from kgplatform.models.session import Session
 from kgplatform.models.tokens import TOKENIZER
-from kgplatform.retrieve.registry import AUTO, NONE
+from kgplatform.retrievers.registry import AUTO, NONE
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
-from kgplatform.evidence import Cypher
+from kgplatform.plan.evidence import Cypher
 
 Triple = tuple[str, str, str]
 

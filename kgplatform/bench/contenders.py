@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
 from kgplatform.bench.cases import Case
-from kgplatform.errors import BudgetError, KgError, ServerError, UsageError
-from kgplatform.evidence import Edge, Evidence, Node, Status
-from kgplatform.ingest.questions import SUFFIXES, Entry, read_entries
-from kgplatform.ingest.text import stem_of, suffix_of
-from kgplatform.retrieve.context import Context
-from kgplatform.retrieve.registry import Retriever, retriever_named
+from kgplatform.core.errors import BudgetError, KgError, ServerError, UsageError
+from kgplatform.files.questions import SUFFIXES, Entry, read_entries
+from kgplatform.files.text import stem_of, suffix_of
+from kgplatform.plan.evidence import Edge, Evidence, Node, Status
+from kgplatform.retrievers.context import Context
+from kgplatform.retrievers.registry import Retriever, retriever_named
 
 OwnRetriever: TypeAlias = Callable[[str, Context], Any]
 

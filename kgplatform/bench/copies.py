@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from kgplatform.bench.cases import ThinnedCopy
-from kgplatform.errors import KgError
-from kgplatform.graph import Graph
-from kgplatform.store import writer
+from kgplatform.core.errors import KgError
+from kgplatform.core.graph import Graph
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.scope import Scope
+from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.write.diff import Load
+from kgplatform.store.write.writer import writing
 
 
 @contextmanager
@@ -19,14 +20,14 @@ def thinned(catalog: Catalog, copies: Sequence[ThinnedCopy]) -> Iterator[None]:
         for copy in copies:
             record, whole = catalog.read(copy.source, lambda each: (each.record, each.graph()))
             embedder = embedder_named(record.embedding_model) if record.embedding_model else None
-            writer.store(
-                catalog, Scope(copy.name), _without(whole, set(copy.removed)), embedder, []
-            )
+            with writing(catalog) as writer:
+                writer.store(Load(Scope(copy.name), _without(whole, set(copy.removed)), embedder))
         yield
     finally:
         for copy in copies:
-            with suppress(KgError):  # It was never made, or the server has gone.
-                writer.drop(catalog, copy.name)
+            # It may never have been made, or the server may have gone.
+            with suppress(KgError), writing(catalog) as writer:
+                writer.drop(copy.name)
 
 
 def _without(whole: Graph, removed: set[str]) -> Graph:

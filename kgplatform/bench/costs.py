@@ -6,11 +6,12 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from kgplatform.export.formats import tables
-from kgplatform.graph import Graph
-from kgplatform.store import writer
+from kgplatform.core.graph import Graph
+from kgplatform.formats.export import export
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.scope import Scope
+from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.write.diff import Load
+from kgplatform.store.write.writer import writing
 
 COST_METRICS = (
     *("build_seconds", "build_embedded_texts", "build_bytes"),
@@ -39,7 +40,8 @@ def _measure_one(catalog: Catalog, name: str) -> tuple[float, ...]:
 
     def timed_store() -> tuple[float, int]:
         started = time.perf_counter()
-        result = writer.store(catalog, scratch, graph, embedder, [])
+        with writing(catalog) as writer:
+            result = writer.store(Load(scratch, graph, embedder))
         return time.perf_counter() - started, result.embedded
 
     try:
@@ -49,13 +51,14 @@ def _measure_one(catalog: Catalog, name: str) -> tuple[float, ...]:
         return seconds, embedded, size, *timed_store()
     finally:
         if catalog.find(scratch.domain):
-            writer.drop(catalog, scratch.domain)
+            with writing(catalog) as writer:
+                writer.drop(scratch.domain)
 
 
 def _table_bytes(graph: Graph) -> int:
     """Neo4j does not report the room that one domain takes, so this is the content's own size."""
     with tempfile.TemporaryDirectory() as folder:
-        tables(graph, Path(folder))
+        export(graph, Path(folder), "tables", overwrite=True)
         return sum(file.stat().st_size for file in Path(folder).iterdir())
 
 

@@ -3,7 +3,7 @@
 from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case
 from kgplatform.models.session import Session
-from kgplatform.retrieve.rendering import numbered_facts
+from kgplatform.retrievers.facts import numbered_facts
 
 DIMENSIONS = {
     "accuracy": "it agrees with the key",

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from kgplatform.bench.cases import Triple
-from kgplatform.evidence import Cypher
+from kgplatform.plan.evidence import Cypher
+from kgplatform.store.cypher.templates import template
 from kgplatform.store.database import Row
-from kgplatform.store.domain import Domain, id_order
-from kgplatform.store.templates import template
+from kgplatform.store.read.domain import Domain, id_order
 
 _HUB_SHARE = 0.2
 

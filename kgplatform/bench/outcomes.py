@@ -8,8 +8,8 @@ from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case, Gold, Triple
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.passages import as_nodes, context_recall
-from kgplatform.evidence import Edge, Node, Passage, Status
-from kgplatform.retrieve.rendering import fact_lines
+from kgplatform.plan.evidence import Edge, Node, Passage, Status
+from kgplatform.retrievers.facts import fact_lines
 
 TokenCounter = Callable[[str], int]
 

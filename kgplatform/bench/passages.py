@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from kgplatform.bench.cases import Case
-from kgplatform.evidence import Edge, Evidence, Node
-from kgplatform.retrieve.text.mentions import Mentions, name_key
-from kgplatform.store.domain import Domain
+from kgplatform.language.linking.mentions import Mentions, name_key
+from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.store.read.domain import Domain
 
 
 def as_nodes(evidence: Evidence, domain: Domain) -> Evidence:

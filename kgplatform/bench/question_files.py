@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.bench.cases import T1, T2, T3, T5, Case, Gold
-from kgplatform.errors import InputError
-from kgplatform.evidence import Cypher
-from kgplatform.graph import DEPENDS_ON
-from kgplatform.ingest.questions import Entry, files_in, read_entries
-from kgplatform.ingest.values import as_text
+from kgplatform.core.errors import InputError
+from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.files.questions import Entry, files_in, read_entries
+from kgplatform.files.values import as_text
+from kgplatform.plan.evidence import Cypher
 
 log = logging.getLogger(__name__)
 

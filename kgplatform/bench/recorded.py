@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from kgplatform.bench import metrics
 from kgplatform.bench.cases import Case
+from kgplatform.bench.metrics import measures
 from kgplatform.bench.outcomes import Outcome
 from kgplatform.bench.question_files import case_of, set_apart
 from kgplatform.bench.runs import Run
-from kgplatform.errors import InputError
-from kgplatform.ingest.questions import Entry, files_in, read_entries
-from kgplatform.ingest.text import stem_of
+from kgplatform.core.errors import InputError
+from kgplatform.files.questions import Entry, files_in, read_entries
+from kgplatform.files.text import stem_of
 
 
 def import_recorded(root: Path, path: Path) -> Run:
@@ -46,7 +46,7 @@ def _outcome(entry: Entry, system: str, case: Case) -> Outcome:
         model_tokens=total,
         cost_usd=None
         if prompt is None or completion is None
-        else metrics.paper_price(prompt, completion),
+        else measures.paper_price(prompt, completion),
     )
 
 

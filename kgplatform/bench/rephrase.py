@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kgplatform.bench.cases import Case
-from kgplatform.errors import ModelError
+from kgplatform.core.errors import ModelError
+from kgplatform.core.progress import progress
+from kgplatform.language.linking.linker import Linker
 from kgplatform.models.session import Session, list_of
-from kgplatform.progress import progress
-from kgplatform.retrieve.linker import Linker
 from kgplatform.store.catalog import Catalog
 
 log = logging.getLogger(__name__)

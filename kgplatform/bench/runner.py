@@ -14,12 +14,12 @@ from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.outcomes import Outcome, TokenCounter, observe
 from kgplatform.bench.runs import Run
 from kgplatform.bench.settings import RunSettings
-from kgplatform.errors import DomainError, KgError, ModelError
+from kgplatform.core.errors import DomainError, KgError, ModelError
+from kgplatform.core.progress import progress
 from kgplatform.models.model import Budget, Model
 from kgplatform.models.session import Session
 from kgplatform.models.tokens import token_counter
-from kgplatform.progress import progress
-from kgplatform.retrieve.context import Options
+from kgplatform.retrievers.context import Options
 from kgplatform.store.catalog import Catalog
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from kgplatform.bench.cases import Case
 from kgplatform.bench.outcomes import Outcome
 from kgplatform.bench.question_files import read_cases, write_cases
-from kgplatform.errors import InputError, KgError
+from kgplatform.core.errors import InputError, KgError
 
 T = TypeVar("T")
 

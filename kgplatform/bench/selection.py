@@ -10,10 +10,10 @@ from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.question_files import read_cases
 from kgplatform.bench.settings import RunSettings
 from kgplatform.bench.suites import ckg, robustness, structural, studies
-from kgplatform.errors import DomainError, UsageError
-from kgplatform.progress import progress
+from kgplatform.core.errors import DomainError, UsageError
+from kgplatform.core.progress import progress
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
 
 log = logging.getLogger(__name__)

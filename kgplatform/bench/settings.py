@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kgplatform.answer.prose import METHODS
-from kgplatform.errors import UsageError
+from kgplatform.core.errors import UsageError
 
 QUESTIONS_FOR_A_MODEL = 27
 

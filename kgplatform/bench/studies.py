@@ -7,7 +7,7 @@ from typing import Any
 
 from kgplatform.bench.runs import Run
 from kgplatform.bench.settings import RunSettings
-from kgplatform.errors import UsageError
+from kgplatform.core.errors import UsageError
 from kgplatform.models.session import Session
 from kgplatform.store.catalog import Catalog
 

@@ -23,7 +23,7 @@ from kgplatform.cli import (
     teach,
 )
 from kgplatform.cli.output import printable
-from kgplatform.errors import KgError, UsageError
+from kgplatform.core.errors import KgError, UsageError
 
 
 class _Commands(click.Group):

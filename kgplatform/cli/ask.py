@@ -14,8 +14,8 @@ from kgplatform.cli.options import (
     model_options,
 )
 from kgplatform.cli.output import print_json, print_table, say
-from kgplatform.config import DEFAULT_RESULT_LIMIT
-from kgplatform.evidence import Passage
+from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
+from kgplatform.plan.evidence import Passage
 
 if TYPE_CHECKING:
     from kgplatform.answer.answer import Answer

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kgplatform.bench import display
+from kgplatform.bench.reports import display
 from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base, model_options
 from kgplatform.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from kgplatform.bench.report import Report
+    from kgplatform.bench.reports.report import Report
 
 log = logging.getLogger(__name__)
 

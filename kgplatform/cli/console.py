@@ -10,37 +10,20 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
 from kgplatform.cli.output import say
-from kgplatform.config import Settings
-from kgplatform.errors import KgError
-from kgplatform.graph import is_reserved_key, is_reserved_label
-from kgplatform.store.syntax import quoted
+from kgplatform.core.errors import KgError
+from kgplatform.core.graph import is_reserved_key, is_reserved_label
+from kgplatform.core.settings import Settings
+from kgplatform.store.cypher.lexer import statements, tokenize
+from kgplatform.store.cypher.syntax import quoted
 
 if TYPE_CHECKING:
     from kgplatform.api import KnowledgeBase
 
-_LEXEME = re.compile(
-    r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|`[^`]*`?|//[^\n]*|/\*.*?\*/|.""", re.DOTALL
-)
 _EXITS = {":exit", ":quit", "exit", "quit"}
 _KEYWORDS = (
     *("MATCH", "OPTIONAL MATCH", "WHERE", "WITH", "UNWIND", "RETURN", "DISTINCT", "ORDER BY"),
     *("LIMIT", "CALL", "EXISTS", "CONTAINS", "STARTS WITH", "CREATE", "MERGE", "DELETE"),
 )
-
-
-def statements(text: str) -> list[str]:
-    """Split at the semicolons that are outside strings and comments.
-
-    >>> statements("RETURN ';'; RETURN 2; // done;")
-    ["RETURN ';'", 'RETURN 2']
-    """
-    parts: list[list[str]] = [[]]
-    for lexeme in _LEXEME.findall(text):
-        if lexeme == ";":
-            parts.append([])
-        else:
-            parts[-1].append(lexeme)
-    return ["".join(part).strip() for part in parts if any(map(_is_code, part))]
 
 
 def interact(kb: "KnowledgeBase", run: Callable[[str], None], *, write: bool) -> None:
@@ -99,9 +82,5 @@ class CypherCompleter(Completer):
                 yield Completion(spelling, -len(word))
 
 
-def _is_code(lexeme: str) -> bool:
-    return bool(lexeme.strip()) and not lexeme.startswith(("//", "/*"))
-
-
 def _is_complete(text: str) -> bool:
-    return list(filter(_is_code, _LEXEME.findall(text)))[-1:] == [";"]
+    return [token.text for token in tokenize(text) if token.kind != "space"][-1:] == [";"]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from kgplatform.cli.output import print_table, say
-from kgplatform.evidence import Node
+from kgplatform.plan.evidence import Node
 
 if TYPE_CHECKING:
     from kgplatform.teach.analysis import Analysis

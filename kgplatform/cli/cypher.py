@@ -10,8 +10,9 @@ import click
 
 from kgplatform.cli.options import COUNT, json_option, knowledge_base
 from kgplatform.cli.output import print_json, print_table, say
-from kgplatform.config import DEFAULT_ROW_LIMIT
-from kgplatform.rows import Rows
+from kgplatform.core.rows import Rows
+from kgplatform.core.settings import DEFAULT_ROW_LIMIT
+from kgplatform.store.cypher import lexer
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,7 @@ def cypher(
     if query is None and sys.stdin.isatty():
         console.interact(kb, run, write=write)
         return
-    statements = console.statements(sys.stdin.read() if query is None else query)
+    statements = lexer.statements(sys.stdin.read() if query is None else query)
     if not statements:
         raise click.UsageError("There is no query to run.")
     for statement in statements:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from kgplatform.bundled import DEFAULT_SAMPLE
 from kgplatform.cli.ask import print_answer
 from kgplatform.cli.bench import print_report
 from kgplatform.cli.domains import print_loads
 from kgplatform.cli.options import knowledge_base
 from kgplatform.cli.output import say
+from kgplatform.core.bundled import DEFAULT_SAMPLE
 
 
 @click.command()

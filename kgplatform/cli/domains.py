@@ -13,7 +13,7 @@ from kgplatform.cli.options import PATH, domain_option, json_option, knowledge_b
 from kgplatform.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from kgplatform.store.writer import LoadResult
+    from kgplatform.store.write.writer import LoadResult
 
 log = logging.getLogger(__name__)
 

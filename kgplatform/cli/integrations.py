@@ -50,7 +50,7 @@ def backup(file: Path, force: bool, as_json: bool) -> None:
 @json_option
 def restore(file: Path, yes: bool, as_json: bool) -> None:
     """Replace the managed server's whole database with a backup."""
-    from kgplatform.server.backups import require_dump
+    from kgplatform.runtime.backups import require_dump
 
     kb = knowledge_base()
     require_dump(file)

@@ -8,10 +8,10 @@ import click
 
 from kgplatform.cli.options import COUNT, json_option
 from kgplatform.cli.output import print_json, say
-from kgplatform.config import Settings
+from kgplatform.core.settings import Settings
 
 if TYPE_CHECKING:
-    from kgplatform.server.managed import ManagedServer, ServerStatus
+    from kgplatform.runtime.managed import ManagedServer, ServerStatus
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def logs(lines: int, as_json: bool) -> None:
 
 
 def _managed() -> "ManagedServer":
-    from kgplatform.server.managed import ManagedServer
+    from kgplatform.runtime.managed import ManagedServer
 
     settings = Settings.from_environment()
     if settings.own_server:

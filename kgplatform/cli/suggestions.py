@@ -5,8 +5,8 @@ from collections.abc import Callable
 import click
 from click.shell_completion import CompletionItem
 
-from kgplatform.config import Settings
-from kgplatform.errors import KgError
+from kgplatform.core.errors import KgError
+from kgplatform.core.settings import Settings
 
 
 def attach(command: click.Command) -> None:
@@ -42,7 +42,7 @@ def _domains() -> list[str]:
 
 
 def _retrievers() -> list[str]:
-    from kgplatform.retrieve.registry import RETRIEVERS
+    from kgplatform.retrievers.registry import RETRIEVERS
 
     return list(RETRIEVERS)
 

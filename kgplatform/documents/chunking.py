@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kgplatform.core.text import HEADING_SEPARATOR, Chunk, content_id
 from kgplatform.documents.readers.sections import Section
 from kgplatform.models.tokens import token_spans
-from kgplatform.text import HEADING_SEPARATOR, Chunk, content_id
 
 # Half of what the embedder reads: one sentence is lost in the mean of a longer window.
 _WINDOW_TOKENS = 128

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import networkx as nx
 
-from kgplatform.graph import Graph
+from kgplatform.core.graph import Graph
+from kgplatform.core.text import Community, content_id
 from kgplatform.models.session import Session
-from kgplatform.text import Community, content_id
 
 # One that is larger is split again, at the next level.
 _LARGEST_UNSPLIT = 10

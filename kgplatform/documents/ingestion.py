@@ -9,29 +9,28 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from kgplatform.documents import model_work
+from kgplatform.core.errors import DomainError, InputError
+from kgplatform.core.graph import Graph
+from kgplatform.core.progress import progress
+from kgplatform.core.text import Chunk, Document, content_id
+from kgplatform.documents import model_calls
 from kgplatform.documents.chunking import chunks_of
+from kgplatform.documents.derived import update_derived
+from kgplatform.documents.discovery import find_documents, gone_from
 from kgplatform.documents.extraction import Extractor, Facts
-from kgplatform.documents.finding import find_documents, gone_from
-from kgplatform.documents.model_work import Estimate, Failure
+from kgplatform.documents.model_calls import Estimate, Failure
 from kgplatform.documents.readers import read_sections
 from kgplatform.documents.settings import TextSettings
-from kgplatform.documents.settling import settle
 from kgplatform.documents.storing import begin_text, store_documents
-from kgplatform.errors import DomainError, InputError
-from kgplatform.graph import Graph
-from kgplatform.ingest.unpacking import read_bytes
+from kgplatform.files.unpacking import read_bytes
 from kgplatform.models.session import Meter, Session
-from kgplatform.progress import progress
-from kgplatform.store import upkeep
-from kgplatform.store import writer as graph_writer
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.corpus import Corpus
-from kgplatform.store.domain import Domain
-from kgplatform.store.scope import Scope
-from kgplatform.store.text_writer import TextWriter, writing_text
-from kgplatform.store.writer import Embeds
-from kgplatform.text import Chunk, Document, content_id
+from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.text.corpus import Corpus
+from kgplatform.store.text.writer import TextWriter, writing_text
+from kgplatform.store.write.diff import Embeds, Load
+from kgplatform.store.write.writer import writing
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +89,7 @@ class Ingestion:
         self._read(find_documents(paths, places))
         self._unread = self._without_facts() if model else []
         self._estimate = (
-            model_work.estimate(self._unread, self._extractor, model) if model else None
+            model_calls.estimate(self._unread, self._extractor, model) if model else None
         )
 
     def preview(self) -> IngestResult:
@@ -108,7 +107,7 @@ class Ingestion:
         if not self._sizes:
             return IngestResult(domain=self._name, documents=0, chunks=0, failed=self._failed)
         if self._model and self._estimate and self._unread:
-            model_work.require_affordable(self._estimate, self._model)
+            model_calls.require_affordable(self._estimate, self._model)
         fields: dict[str, Any] = {"embedded": self._store(embedder)}
         if model := self._model:
             fields |= self._extract(model)
@@ -143,10 +142,10 @@ class Ingestion:
         return [chunk for chunk in chunks if chunk.id not in done]
 
     def _store(self, embedder: Embeds | None) -> int:
-        with upkeep.writing(self._catalog.database):
+        with writing(self._catalog) as graphs:
             if not self._catalog.find(self._name):
-                graph_writer.store(self._catalog, Scope(self._name), Graph(), None, [])
-            writer = TextWriter(self._catalog, self._name)
+                graphs.store(Load(Scope(self._name), Graph()))
+            writer = TextWriter(graphs, self._name)
             begin_text(writer, embedder)
             text, settings = writer.record, json.loads(json.dumps(asdict(self._settings)))
             if settings != text.settings:
@@ -156,7 +155,7 @@ class Ingestion:
             for name in self.preview().removed:
                 writer.remove(name)
             if not self._model:
-                settle(writer)
+                update_derived(writer)
                 if self._changed and writer.record.entities and not writer.record.imported:
                     log.warning("The new text has no facts yet. To get them, add --extract.")
         return embedded
@@ -164,13 +163,13 @@ class Ingestion:
     def _extract(self, model: Session) -> dict[str, Any]:
         catalog, name = self._catalog, self._name
         try:
-            failed = model_work.extract_facts(catalog, name, self._unread, self._extractor, model)
+            failed = model_calls.extract_facts(catalog, name, self._unread, self._extractor, model)
         finally:
             with writing_text(catalog, name) as writer:
-                settle(writer)
+                update_derived(writer)
         return {
             "extracted": len(self._unread) - len(failed),
-            "failed": self._failed + failed + model_work.write_reports(catalog, name, model),
+            "failed": self._failed + failed + model_calls.write_reports(catalog, name, model),
             "usage": model.meter,
         }
 
@@ -191,7 +190,7 @@ def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
         names += found
     for name in (names := list(dict.fromkeys(names))):
         writer.remove(name)
-    settle(writer)
+    update_derived(writer)
     return names
 
 

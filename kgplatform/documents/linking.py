@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 
-from kgplatform.retrieve.text.mentions import Mentions
-from kgplatform.store.domain import Domain
-from kgplatform.store.text_writer import Link
-from kgplatform.text import HEADING_SEPARATOR, Chunk
+from kgplatform.core.text import HEADING_SEPARATOR, Chunk
+from kgplatform.language.linking.mentions import Mentions
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.text.writer import ChunkLink
 
 MENTIONS, DEFINES = "MENTIONS", "DEFINES"
 
@@ -14,16 +14,16 @@ MENTIONS, DEFINES = "MENTIONS", "DEFINES"
 _IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
 
 
-def links_by_name(chunk: Chunk, domain: Domain) -> list[Link]:
+def links_by_name(chunk: Chunk, domain: Domain) -> list[ChunkLink]:
     """A link's weight says how far the chunk is about that node."""
     names = domain.derived(Mentions)
     defined = names.named(chunk.term) if chunk.term else []
     outer, _, own = chunk.heading.rpartition(HEADING_SEPARATOR)
     in_own, in_outer = names.count(own), names.count(outer)
     counts = names.count(chunk.text) | in_own | Counter(defined)
-    links = [Link(domain.name, node, DEFINES, 1.0) for node in defined]
+    links = [ChunkLink(domain.name, node, DEFINES, 1.0) for node in defined]
     for node, count in counts.items():
         weight = 1 + math.log(count)
         weight += _IN_HEADING * (node in in_own) + _IN_OUTER_HEADING * (node in in_outer)
-        links.append(Link(domain.name, node, MENTIONS, round(weight, 2)))
+        links.append(ChunkLink(domain.name, node, MENTIONS, round(weight, 2)))
     return links

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kgplatform.errors import InputError
-from kgplatform.ingest.json_text import read_json
-from kgplatform.ingest.table import spelling
-from kgplatform.ingest.text import read_code, suffix_of
-from kgplatform.ingest.toml_text import parse_toml
-from kgplatform.ingest.values import as_text
+from kgplatform.core.errors import InputError
+from kgplatform.files.json import read_json
+from kgplatform.files.tables.table import spelling
+from kgplatform.files.text import read_code, suffix_of
+from kgplatform.files.toml import parse_toml
+from kgplatform.files.values import as_text
 
 _TYPES = ("types", "entities", "entitytypes", "concepts", "classes", "nodetypes")
 _RELATIONS = ("relations", "relationships", "relationtypes", "relationshiptypes", "properties")

@@ -1,10 +1,10 @@
 """Keeps a domain's text in step with a graph that has just been loaded."""
 
-from kgplatform.documents.settling import drop_companion, settle
+from kgplatform.core.text import ImportedText
+from kgplatform.documents.derived import drop_companion, update_derived
 from kgplatform.documents.storing import begin_text, store_communities, store_documents
-from kgplatform.store.text_writer import TextWriter
-from kgplatform.store.writer import Embeds
-from kgplatform.text import ImportedText
+from kgplatform.store.text.writer import TextWriter
+from kgplatform.store.write.diff import Embeds
 
 
 def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embeds | None) -> None:
@@ -22,4 +22,4 @@ def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embe
     store_documents(writer, text.documents)
     if imported and not imported.communities:
         store_communities(writer, [])
-    settle(writer, text.communities)
+    update_derived(writer, text.communities)

@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from kgplatform.core.graph import Graph, Value, is_reserved_label
+from kgplatform.core.text import CHUNKS, EXTRACTED, UNTYPED, content_id
 from kgplatform.documents.extraction import SCHEMA_FREE, Entity, Facts
-from kgplatform.documents.vocabulary import (
+from kgplatform.documents.normalization import (
     Likeness,
     clustered_predicates,
     clustered_types,
     words_of,
 )
-from kgplatform.graph import Graph, Value, is_reserved_label
-from kgplatform.retrieve.text.mentions import Key, name_key
-from kgplatform.store.writer import Embeds
-from kgplatform.text import CHUNKS, EXTRACTED, UNTYPED, content_id
+from kgplatform.language.linking.mentions import Key, name_key
+from kgplatform.store.write.diff import Embeds
 
 _LEGAL_FORMS = {"co", "corp", "corporation", "gmbh", "inc", "limited", "llc", "ltd", "plc"}
 # How alike two types must be for namesakes to be one thing: Company and Organization are, and

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from kgplatform.core.errors import UsageError
+from kgplatform.documents.derived import NODES, SIDE
 from kgplatform.documents.ontology import Ontology, Predicate
 from kgplatform.documents.readers import DOCLING, LIGHT
-from kgplatform.documents.settling import NODES, SIDE
-from kgplatform.errors import UsageError
 
 DEFAULT_OVERLAP = 50
 

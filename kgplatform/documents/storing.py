@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from kgplatform.core.progress import progress
+from kgplatform.core.text import Community, Document
 from kgplatform.documents.chunking import windows_of
 from kgplatform.documents.linking import links_by_name
 from kgplatform.models.embedder import embedder_named
-from kgplatform.progress import progress
-from kgplatform.store.corpus import COMMUNITY, PROFILE
 from kgplatform.store.database import Row
-from kgplatform.store.text_writer import TextWriter
-from kgplatform.store.writer import Embeds
-from kgplatform.text import Community, Document
+from kgplatform.store.text.corpus import COMMUNITY, PROFILE
+from kgplatform.store.text.writer import TextWriter
+from kgplatform.store.write.diff import Embeds
 
 
 def embedder_of(writer: TextWriter) -> Embeds | None:
@@ -35,7 +35,7 @@ def store_documents(writer: TextWriter, documents: Sequence[Document]) -> int:
             windows = [(chunk.id, text) for chunk in new for text in windows_of(chunk)]
             vectors = _vectors(embedder, [text for _, text in windows])
             links = {chunk.id: links_by_name(chunk, domain) for chunk in document.chunks}
-            # Links to an extracted graph follow its facts, and are made when the text is settled.
+            # Links to an extracted graph follow its facts, and are made by `update_derived`.
             is_extracted = domain.record.is_from_text
             writer.put(
                 document,

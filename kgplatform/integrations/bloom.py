@@ -4,10 +4,10 @@ import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kgplatform.graph import CATEGORY
-from kgplatform.integrations.look import EDGE_COLOUR, Look
-from kgplatform.integrations.phrases import Phrase
-from kgplatform.schema import Label, Pattern
+from kgplatform.core.graph import CATEGORY
+from kgplatform.core.schema import Label, Pattern
+from kgplatform.integrations.search_phrases import Phrase
+from kgplatform.integrations.style import EDGE_COLOUR, Look
 
 Json = dict[str, Any]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from kgplatform.integrations.look import EDGE_COLOUR, Look
-from kgplatform.integrations.phrases import Phrase
+from kgplatform.integrations.search_phrases import Phrase
+from kgplatform.integrations.style import EDGE_COLOUR, Look
 
 # GraSS has no way to quote a name. A label that it cannot spell keeps the style of all nodes.
 _SPELLABLE = re.compile(r"[\w-]+")

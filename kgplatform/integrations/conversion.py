@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.errors import MissingExtraError, UsageError
-from kgplatform.graph import Graph, is_reserved_key, is_reserved_label
-from kgplatform.ingest.builder import GraphBuilder, Reading
-from kgplatform.ingest.values import as_text
+from kgplatform.core.errors import MissingExtraError, UsageError
+from kgplatform.core.graph import Graph, is_reserved_key, is_reserved_label
+from kgplatform.files.values import as_text
+from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,7 +32,7 @@ def to_networkx(graph: Graph, name: str) -> "nx.MultiDiGraph[str]":
     return result
 
 
-def from_networkx(graph: "nx.Graph[Any]", label: str, edge_type: str) -> Reading:
+def from_networkx(graph: "nx.Graph[Any]", label: str, edge_type: str) -> ParsedGraph:
     builder, origin = GraphBuilder(), Path("the networkx graph")
     for key, attributes in graph.nodes(data=True):
         rest = _native(attributes)
@@ -59,7 +59,7 @@ def to_py2neo(graph: Graph) -> Any:
     return py2neo.Subgraph(nodes.values(), edges)
 
 
-def from_py2neo(subgraph: Any) -> Reading:
+def from_py2neo(subgraph: Any) -> ParsedGraph:
     if not isinstance(subgraph, _py2neo().Subgraph):
         raise UsageError("Give a py2neo Subgraph, such as `graph.run(query).to_subgraph()`.")
     builder, origin, ids = GraphBuilder(), Path("the py2neo subgraph"), {}

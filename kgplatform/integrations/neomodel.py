@@ -2,8 +2,8 @@
 
 from typing import Any, NoReturn
 
-from kgplatform.errors import KgError, MissingExtraError
-from kgplatform.graph import CONCEPT, DEPENDS_ON
+from kgplatform.core.errors import KgError, MissingExtraError
+from kgplatform.core.graph import CONCEPT, DEPENDS_ON
 from kgplatform.store.database import Database
 
 try:

@@ -6,8 +6,8 @@ from typing import Any
 
 import anthropic
 
-from kgplatform.config import ModelSettings
-from kgplatform.errors import ModelError, ModelSetupError
+from kgplatform.core.errors import ModelError, ModelSetupError
+from kgplatform.core.settings import ModelSettings
 from kgplatform.models import chat
 from kgplatform.models.chat import Reply, Request, Stop, ToolCall, Turn
 

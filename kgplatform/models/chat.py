@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
-from kgplatform.errors import ModelError, ModelSetupError
+from kgplatform.core.errors import ModelError, ModelSetupError
 
 Stop: TypeAlias = Literal["done", "paused", "cut_off", "refused", "overflow", "off_schema"]
 

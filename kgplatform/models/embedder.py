@@ -6,10 +6,10 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kgplatform.config import DEFAULT_EMBEDDER
-from kgplatform.errors import MissingExtraError, ModelError
+from kgplatform.core.errors import MissingExtraError, ModelError
+from kgplatform.core.progress import progress
+from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.models.hub import model_file
-from kgplatform.progress import progress
 
 Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]

@@ -4,7 +4,7 @@ import logging
 import warnings
 from pathlib import Path
 
-from kgplatform.errors import ModelError
+from kgplatform.core.errors import ModelError
 
 log = logging.getLogger(__name__)
 # In a notebook without widgets, importing the hub's client would print this.

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from kgplatform.config import ModelSettings
-from kgplatform.errors import BudgetError, MissingExtraError, ModelSetupError, UsageError
+from kgplatform.core.errors import BudgetError, MissingExtraError, ModelSetupError, UsageError
+from kgplatform.core.settings import ModelSettings
 from kgplatform.models.chat import Backend, Reply, Request, ToolCall
 
 _HOW_TO_SET = (

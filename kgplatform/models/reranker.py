@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from kgplatform.errors import MissingExtraError, ModelError
+from kgplatform.core.errors import MissingExtraError, ModelError
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 

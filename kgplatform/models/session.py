@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from kgplatform.errors import ModelError
+from kgplatform.core.errors import ModelError
 from kgplatform.models.chat import Reply, Request, Tool, Turn
 from kgplatform.models.model import Budget, Model
 

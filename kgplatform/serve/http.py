@@ -12,7 +12,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from kgplatform import errors
+from kgplatform.core import errors
 from kgplatform.serve.guard import Guard, is_loopback
 from kgplatform.serve.routes import router
 from kgplatform.serve.service import Service

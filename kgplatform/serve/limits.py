@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kgplatform.limits import QUESTION_CHARACTERS
+from kgplatform.core.limits import QUESTION_CHARACTERS
 from kgplatform.view.drawing import MOST_NODES
 
 BODY_BYTES = 2**20

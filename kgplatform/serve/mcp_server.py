@@ -11,7 +11,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic_core import to_json
 
-from kgplatform.errors import KgError
+from kgplatform.core.errors import KgError
 from kgplatform.serve.mcp_tools import Tools
 from kgplatform.serve.service import Service
 

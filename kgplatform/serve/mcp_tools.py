@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 from pydantic import JsonValue
 
 from kgplatform.answer.answer import Answer
-from kgplatform.config import DEFAULT_RESULT_LIMIT
-from kgplatform.errors import UsageError
-from kgplatform.evidence import Edge, Passage
-from kgplatform.retrieve.agents import tools
-from kgplatform.retrieve.agents.crawlers import COT_TOOLS
-from kgplatform.retrieve.agents.workspace import BadCallError, Held
-from kgplatform.retrieve.registry import AUTO
+from kgplatform.core.errors import UsageError
+from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
+from kgplatform.plan.evidence import Edge, Passage
+from kgplatform.retrievers.agents import tools
+from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
+from kgplatform.retrievers.agents.workspace import BadCallError, Held
+from kgplatform.retrievers.registry import AUTO
 from kgplatform.serve import limits
 from kgplatform.serve.service import Service
 from kgplatform.store.record import key_of

@@ -6,9 +6,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import from_json, to_json
 
 from kgplatform.answer.answer import Usage
-from kgplatform.evidence import Cypher, Edge, Node, Passage, Status
-from kgplatform.schema import Schema
-from kgplatform.store.parts import Relation
+from kgplatform.core.schema import Schema
+from kgplatform.plan.evidence import Cypher, Edge, Node, Passage, Status
+from kgplatform.store.read.elements import Relation
 from kgplatform.teach.recommendation import Suggestion
 from kgplatform.teach.study_plan import Step
 

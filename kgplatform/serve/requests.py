@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from kgplatform.config import DEFAULT_RESULT_LIMIT
-from kgplatform.evidence import Edge
-from kgplatform.retrieve.registry import AUTO
+from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
+from kgplatform.plan.evidence import Edge
+from kgplatform.retrievers.registry import AUTO
 from kgplatform.serve import limits
 from kgplatform.view.drawing import MOST_EDGES
 

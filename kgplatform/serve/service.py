@@ -6,15 +6,15 @@ from typing import Any
 from kgplatform.answer.answer import Answer, Usage
 from kgplatform.answer.wording import describe
 from kgplatform.api import KnowledgeBase
-from kgplatform.errors import QueryError
-from kgplatform.evidence import Edge, Evidence, Node
-from kgplatform.retrieve.agents.tools import GraphTool
-from kgplatform.retrieve.agents.workspace import Held, Workspace
-from kgplatform.retrieve.briefing import schema_text
-from kgplatform.retrieve.context import Context, Options
-from kgplatform.retrieve.linker import Linker
-from kgplatform.store import parts
-from kgplatform.store.domain import Domain
+from kgplatform.core.errors import QueryError
+from kgplatform.language.linking.linker import Linker
+from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.retrievers.agents.tools import GraphTool
+from kgplatform.retrievers.agents.workspace import Held, Workspace
+from kgplatform.retrievers.context import Context, Options
+from kgplatform.retrievers.prompts import schema_text
+from kgplatform.store.read import confined
+from kgplatform.store.read.domain import Domain
 from kgplatform.view import subgraphs
 from kgplatform.view.drawing import Drawing, draw_schema
 
@@ -31,17 +31,17 @@ class Service(KnowledgeBase):
             record = stored.record
             return record.summary() | {"categories": stored.categories, "schema": record.schema}
 
-        return self._catalog.read(self._chosen(domain), outlined)
+        return self._catalog.read(domain, outlined)
 
     def briefing(self, domain: str | None) -> str:
         """The schema, as our own agents are told it."""
-        return self._catalog.read(self._chosen(domain), lambda d: schema_text(_context(d)))
+        return self._catalog.read(domain, lambda d: schema_text(_context(d)))
 
     def one(self, name: str, domain: str | None) -> Node:
-        return self._catalog.read(self._chosen(domain), lambda d: d.derived(Linker).one(name))
+        return self._catalog.read(domain, lambda d: d.derived(Linker).one(name))
 
     def details(self, node_id: str, domain: str | None) -> subgraphs.Details:
-        return self._catalog.read(self._chosen(domain), lambda d: subgraphs.details(d, node_id))
+        return self._catalog.read(domain, lambda d: subgraphs.details(d, node_id))
 
     def subgraph(
         self,
@@ -59,17 +59,17 @@ class Service(KnowledgeBase):
                 return subgraphs.part(stored, ids, around, edges)
             return stored.derived(subgraphs.overview)
 
-        return self._catalog.read(self._chosen(domain), drawn)
+        return self._catalog.read(domain, drawn)
 
     def match(
         self, query: str, domain: str | None, parameters: Mapping[str, Any] | None, limit: int
-    ) -> parts.Matches:
+    ) -> confined.Matches:
         """Run read-only Cypher on one domain, or on the whole database if none is named."""
         given = parameters or {}
         try:
             if domain is None:
-                return parts.Matches(self.cypher(query, given, limit=limit))
-            return self._catalog.read(domain, lambda d: parts.match(d, query, given, limit))
+                return confined.Matches(self.cypher(query, given, limit=limit))
+            return self._catalog.read(domain, lambda d: confined.match(d, query, given, limit))
         except QueryError as error:
             raise QueryError(
                 str(error).replace("use --write", "use `kg cypher --write`")

@@ -6,16 +6,16 @@ that starts while `changing` is set takes that lock too; any other retries if th
 """
 
 import difflib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
-from kgplatform.errors import DomainError, KgError, QueryError
-from kgplatform.evidence import Cypher
+from kgplatform.core.errors import DomainError, KgError, QueryError, UsageError
+from kgplatform.plan.evidence import Cypher
+from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import ConnectionLostError, Database, Runner
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import DomainRecord, key_of, new_version
-from kgplatform.store.templates import statement
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Catalog:
         self._open: dict[str, Domain] = {}
 
     def records(self) -> list[DomainRecord]:
-        """Less the companions, which are found by name and come and go with their domains."""
+        """Every domain but the `NAME/extracted` ones, which belong to the domain NAME."""
         rows = self.database.read(statement("catalog/domains"))
         records = [DomainRecord.from_properties(row["record"]) for row in rows]
         companions = {record.companion for record in records}
@@ -37,6 +37,23 @@ class Catalog:
     def find(self, name: str) -> DomainRecord | None:
         rows = self.database.read(statement("catalog/domain", key=key_of(name)))
         return DomainRecord.from_properties(rows[0]["record"]) if rows else None
+
+    def find_all(self, names: Iterable[str]) -> dict[str, DomainRecord]:
+        """The records of those of these domains that exist, by key, in one round trip."""
+        keys = set(map(key_of, names))
+        stored = (row["record"] for row in self.database.read(statement("catalog/domains")))
+        return {r["key"]: DomainRecord.from_properties(r) for r in stored if r["key"] in keys}
+
+    def chosen(self, name: str | None) -> str:
+        """The name that was given, or else that of the only domain."""
+        if name is not None:
+            return name
+        names = [record.name for record in self.records()]
+        if not names:
+            raise DomainError("No domain is loaded. Try `kg load-domain PATH`, or `kg demo`.")
+        if len(names) > 1:
+            raise UsageError(f"Several domains are loaded. Choose one with -d: {', '.join(names)}.")
+        return names[0]
 
     def record(self, name: str) -> DomainRecord:
         if record := self.find(name):
@@ -57,8 +74,9 @@ class Catalog:
             domain = self._open[key] = Domain(self.database, self.record(name))
         return domain
 
-    def read(self, name: str, work: Callable[[Domain], T]) -> T:
-        """Run `work` on a domain, and again if the domain changed meanwhile."""
+    def read(self, name: str | None, work: Callable[[Domain], T]) -> T:
+        """Run `work` on a domain, or on the only one, and again if it changed meanwhile."""
+        name = self.chosen(name)
         for _ in range(_READ_ATTEMPTS):
             domain = self.open(name)
             try:

@@ -5,16 +5,16 @@ from itertools import islice
 
 import neo4j
 
-from kgplatform.evidence import Cypher
-from kgplatform.rows import Rows
-from kgplatform.store import upkeep
+from kgplatform.core.rows import Rows
+from kgplatform.plan.evidence import Cypher
 from kgplatform.store.catalog import Catalog
+from kgplatform.store.cypher.guard import require_read_only
+from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Database
-from kgplatform.store.guard import require_read_only
+from kgplatform.store.read.introspection import scan_schema
 from kgplatform.store.record import DomainRecord, new_version
-from kgplatform.store.survey import survey
-from kgplatform.store.templates import statement
 from kgplatform.store.values import plain
+from kgplatform.store.write import lock
 
 
 def read(database: Database, cypher: Cypher, limit: int) -> Rows:
@@ -32,7 +32,7 @@ def write(catalog: Catalog, cypher: Cypher, limit: int) -> Rows:
         rows = _rows(result, limit)
         changed = result.consume().counters.contains_updates
     if changed and has_domains:
-        with upkeep.writing(database):
+        with lock.writers_lock(database):
             for record in catalog.records():
                 _refresh(database, record)
     return rows
@@ -44,7 +44,7 @@ def _refresh(database: Database, record: DomainRecord) -> None:
     size = database.scan(statement("catalog/size", record.scope.every_node(), domain=record.name))
     if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
         database.write(statement("load/adopt", domain=record.name, copy=record.copy))
-        fields["schema"] = json.dumps(survey(database.scan, record.scope).to_dict())
+        fields["schema"] = json.dumps(scan_schema(database.scan, record.scope).to_dict())
     database.write(statement("catalog/update", key=record.key, fields=fields))
 
 

@@ -11,9 +11,9 @@ from typing import Any, Protocol
 import neo4j
 from neo4j import exceptions
 
-from kgplatform.config import Address
-from kgplatform.errors import KgError, QueryError, ServerError
-from kgplatform.evidence import Cypher
+from kgplatform.core.errors import KgError, QueryError, ServerError
+from kgplatform.core.settings import Address
+from kgplatform.plan.evidence import Cypher
 
 _OLDEST_SERVER = (5, 26)
 _CONNECT_SECONDS = 5

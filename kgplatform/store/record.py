@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from kgplatform.errors import DomainError, UsageError
-from kgplatform.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
-from kgplatform.schema import Schema
-from kgplatform.store.scope import Scope
+from kgplatform.core.errors import DomainError, UsageError
+from kgplatform.core.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
+from kgplatform.core.schema import Schema
+from kgplatform.store.cypher.scope import Scope
 
 FORMAT_VERSION = 1
 

@@ -8,7 +8,7 @@ import neo4j.spatial
 import neo4j.time
 import neo4j.vector
 
-from kgplatform.graph import is_reserved_key, is_reserved_label
+from kgplatform.core.graph import is_reserved_key, is_reserved_label
 
 
 def plain(value: Any) -> Any:

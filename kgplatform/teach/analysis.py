@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from kgplatform.evidence import Node
+from kgplatform.plan.evidence import Node
 from kgplatform.teach.course import Course
 from kgplatform.teach.early_use import EarlyUse
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from kgplatform.errors import DomainError
-from kgplatform.evidence import Node
-from kgplatform.graph import Graph, fingerprint
-from kgplatform.store.domain import Domain, id_order, stored_edges, stored_nodes
+from kgplatform.core.errors import DomainError
+from kgplatform.core.graph import Graph, fingerprint
+from kgplatform.plan.evidence import Node
+from kgplatform.store.read.domain import Domain, id_order, stored_edges, stored_nodes
 from kgplatform.store.values import plain
 
 

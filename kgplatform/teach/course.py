@@ -7,12 +7,12 @@ from functools import cached_property, reduce
 
 import networkx as nx
 
-from kgplatform.errors import DomainError
-from kgplatform.evidence import Edge, Node
-from kgplatform.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
-from kgplatform.retrieve.english.spelling import folded
-from kgplatform.retrieve.linker import with_id
-from kgplatform.store.domain import Domain, id_order
+from kgplatform.core.errors import DomainError
+from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
+from kgplatform.language.english.spelling import folded
+from kgplatform.language.linking.linker import with_id
+from kgplatform.plan.evidence import Edge, Node
+from kgplatform.store.read.domain import Domain, id_order
 
 _DESCRIBING = ("definition", "description", "summary")
 

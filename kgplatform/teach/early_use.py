@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from posixpath import commonpath
 
-from kgplatform.evidence import Node
+from kgplatform.core.text import Chunk
+from kgplatform.plan.evidence import Node
 from kgplatform.teach.course import Course
-from kgplatform.text import Chunk
 
 
 @dataclass(frozen=True)

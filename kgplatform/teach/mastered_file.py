@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from kgplatform.errors import InputError, Problem
-from kgplatform.ingest import sheets
-from kgplatform.ingest.json_text import read_json
-from kgplatform.ingest.table import Table, TableFile, position
-from kgplatform.ingest.text import read_text, suffix_of
-from kgplatform.ingest.values import as_text
+from kgplatform.core.errors import InputError, Problem
+from kgplatform.files.json import read_json
+from kgplatform.files.tables import sheets
+from kgplatform.files.tables.table import Table, TableFile, position
+from kgplatform.files.text import read_text, suffix_of
+from kgplatform.files.values import as_text
 
 Line = tuple[int | None, str]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from kgplatform.errors import DomainError, InputError, Problem
-from kgplatform.retrieve.linker import Linker, with_id
-from kgplatform.store.domain import Domain
+from kgplatform.core.errors import DomainError, InputError, Problem
+from kgplatform.language.linking.linker import Linker, with_id
+from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 
 _PROBLEMS_SHOWN = 10

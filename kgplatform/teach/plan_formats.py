@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgplatform import saving
-from kgplatform.errors import UsageError
-from kgplatform.spreadsheet import csv_lines
+from kgplatform.core.errors import UsageError
+from kgplatform.files import saving
+from kgplatform.files.spreadsheet import csv_lines
 from kgplatform.teach.naming import counted, listed
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from kgplatform.errors import DomainError
-from kgplatform.retrieve.text.mentions import Mentions
-from kgplatform.store.domain import Domain
-from kgplatform.store.templates import statement
+from kgplatform.core.errors import DomainError
+from kgplatform.language.linking.mentions import Mentions
+from kgplatform.store.cypher.templates import statement
+from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 
 

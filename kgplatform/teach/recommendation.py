@@ -8,9 +8,9 @@ from typing import Any
 
 from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
-from kgplatform.errors import UsageError
-from kgplatform.evidence import Edge, Node
-from kgplatform.graph import DEPENDS_ON
+from kgplatform.core.errors import UsageError
+from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach.naming import counted, listed
 from kgplatform.teach.reading import Reader
 from kgplatform.teach.strategies import Choice, Student, strategy_named

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from kgplatform.errors import UsageError
+from kgplatform.core.errors import UsageError
 from kgplatform.teach.course import Course
 from kgplatform.teach.reading import Reader
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from kgplatform.evidence import Edge, Node
+from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach import plan_formats
 from kgplatform.teach.course import Course
 from kgplatform.teach.naming import listed

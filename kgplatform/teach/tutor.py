@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
-from kgplatform.errors import KgError
-from kgplatform.evidence import Evidence
+from kgplatform.core.errors import KgError
 from kgplatform.models.session import Session
-from kgplatform.retrieve.rendering import Facts, numbered_facts
-from kgplatform.retrieve.text.passages import about_node
-from kgplatform.store.domain import Domain
+from kgplatform.plan.evidence import Evidence
+from kgplatform.retrievers.facts import Facts, numbered_facts
+from kgplatform.retrievers.text.passages import about_node
+from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 from kgplatform.teach.naming import counted
 from kgplatform.teach.recommendation import Recommendation

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from kgplatform.evidence import Edge, Evidence, Node
-from kgplatform.graph import CONCEPT, DEPENDS_ON
-from kgplatform.schema import Schema
+from kgplatform.core.graph import CONCEPT, DEPENDS_ON
+from kgplatform.core.schema import Schema
+from kgplatform.plan.evidence import Edge, Evidence, Node
 from kgplatform.view.colours import colour
 
 MOST_NODES = 1_200

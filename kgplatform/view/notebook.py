@@ -2,8 +2,8 @@
 
 from dataclasses import astuple
 
-from kgplatform.evidence import Evidence
-from kgplatform.store.syntax import pasteable
+from kgplatform.plan.evidence import Evidence
+from kgplatform.store.cypher.syntax import pasteable
 from kgplatform.view.drawing import draw_evidence
 from kgplatform.view.markup import render
 from kgplatform.view.svg import to_svg

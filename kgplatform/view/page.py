@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgplatform.store.syntax import pasteable
+from kgplatform.store.cypher.syntax import pasteable
 from kgplatform.view.markup import render
 
 if TYPE_CHECKING:

@@ -1,15 +1,18 @@
 """A drawing with its caption, for a notebook or a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kgplatform.errors import UsageError
-from kgplatform.evidence import Evidence
-from kgplatform.saving import save
-from kgplatform.view import notebook, page, svg
-from kgplatform.view.drawing import Drawing
+from kgplatform.core.errors import UsageError
+from kgplatform.files.saving import save
+from kgplatform.language.linking.linker import Linker
+from kgplatform.plan.evidence import Evidence
+from kgplatform.store.read import elements
+from kgplatform.store.read.domain import Domain
+from kgplatform.view import notebook, page, subgraphs, svg
+from kgplatform.view.drawing import Drawing, draw_schema
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +54,29 @@ class Picture:
 
     def __repr__(self) -> str:
         return f"<Picture of {self.title}. {self.caption}>"
+
+
+def picture_of(
+    domain: Domain, proof: tuple[str, Evidence] | None, around: Sequence[str], schema: bool
+) -> Picture:
+    """Of an answer's text and evidence, of the nodes around some names, or of the schema or all."""
+    if (proof is not None) + bool(around) + schema > 1:
+        raise UsageError("Draw one of an answer, the nodes around a name, or the schema.")
+    if proof:
+        nodes = (*proof[1].nodes, *proof[1].supporting)
+        drawing = subgraphs.part(domain, [node.id for node in nodes], edges=proof[1].edges)
+    elif around:
+        centres = map(domain.derived(Linker).one, around)
+        drawing = subgraphs.part(domain, around=[node.id for node in centres])
+    else:
+        drawing = (
+            draw_schema(domain.record.schema) if schema else domain.derived(subgraphs.overview)
+        )
+    if drawing.shows == "schema":
+        types = {label.name: label.properties for label in domain.record.schema.labels}
+        return Picture(domain.name, drawing, types)
+    properties = elements.properties(domain, (node.id for node in drawing.nodes))
+    return Picture(domain.name, drawing, properties, *proof or ())
 
 
 def _counted(number: int, noun: str) -> str:

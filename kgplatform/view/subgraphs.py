@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kgplatform.errors import DomainError
-from kgplatform.evidence import Edge, Node
-from kgplatform.graph import CATEGORY
-from kgplatform.store import parts
-from kgplatform.store.domain import Domain
+from kgplatform.core.errors import DomainError
+from kgplatform.core.graph import CATEGORY
+from kgplatform.plan.evidence import Edge, Node
+from kgplatform.store.read import elements
+from kgplatform.store.read.domain import Domain
 from kgplatform.view.drawing import MOST_EDGES, MOST_NODES, Drawing, draw, draw_schema
 
 MOST_NEIGHBOURS = 60
@@ -20,7 +20,7 @@ _NO_CATEGORY = "No category"
 class Details:
     node: Node
     properties: dict[str, Any]
-    relations: list[parts.Relation]
+    relations: list[elements.Relation]
 
 
 def overview(domain: Domain) -> Drawing:
@@ -44,18 +44,18 @@ def part(
     nodes = [_node(domain, node_id) for node_id in (*around, *ids)]
     is_cut = False
     for node_id in around:
-        relations = parts.relations(domain, node_id, MOST_NEIGHBOURS)
+        relations = elements.relations(domain, node_id, MOST_NEIGHBOURS)
         neighbours = _some_of_each(relations)
         is_cut |= len(neighbours) < sum(relation.total for relation in relations)
         nodes += neighbours
     nodes = list(dict.fromkeys(nodes))
     drawn = [node.id for node in nodes[:MOST_NODES]]
     if edges is None:
-        edges = parts.edges_among(domain, drawn, MOST_EDGES + 1)
+        edges = elements.edges_among(domain, drawn, MOST_EDGES + 1)
     labels = [label.name for label in domain.record.schema.labels]
     # Where there are several labels, they make a better legend than categories do.
-    if len(labels) == 1 and (categories := domain.derived(parts.categories)):
-        found = parts.properties(domain, drawn)
+    if len(labels) == 1 and (categories := domain.derived(elements.categories)):
+        found = elements.properties(domain, drawn)
         codes = {node_id: str(found.get(node_id, {}).get(CATEGORY)) for node_id in drawn}
         groups = {node_id: categories.get(code, _NO_CATEGORY) for node_id, code in codes.items()}
         drawing = draw(nodes, edges, groups, categories.values())
@@ -67,8 +67,8 @@ def part(
 def details(domain: Domain, node_id: str) -> Details:
     return Details(
         _node(domain, node_id),
-        parts.properties(domain, [node_id]).get(node_id, {}),
-        parts.relations(domain, node_id, MOST_NEIGHBOURS),
+        elements.properties(domain, [node_id]).get(node_id, {}),
+        elements.relations(domain, node_id, MOST_NEIGHBOURS),
     )
 
 
@@ -78,7 +78,7 @@ def _node(domain: Domain, node_id: str) -> Node:
     return domain.nodes[node_id]
 
 
-def _some_of_each(relations: Iterable[parts.Relation]) -> list[Node]:
+def _some_of_each(relations: Iterable[elements.Relation]) -> list[Node]:
     """Take turns, so that a hub's commonest relation does not crowd out the others."""
     ranked = (pair for relation in relations for pair in enumerate(relation.nodes))
     return [node for _, node in sorted(ranked, key=lambda pair: pair[0])[:MOST_NEIGHBOURS]]

@@ -1,9 +1,9 @@
 import pytest
 
 from kgplatform.bench.cases import Case, Gold, spread
-from kgplatform.bench.inference import bootstrap_interval
+from kgplatform.bench.metrics.scoring import score
+from kgplatform.bench.metrics.statistics import bootstrap_interval
 from kgplatform.bench.outcomes import Outcome
-from kgplatform.bench.scoring import score
 
 AB, BC = ("a", "T", "b"), ("b", "T", "c")
 

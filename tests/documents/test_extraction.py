@@ -3,10 +3,10 @@ import json
 import networkx as nx
 import pytest
 
+from kgplatform.core.graph import Graph
 from kgplatform.documents.communities import communities_of
 from kgplatform.documents.extraction import Entity, Facts, Relation
 from kgplatform.documents.resolution import resolve
-from kgplatform.graph import Graph
 from kgplatform.models.embedder import embedder_named
 from tests.scripted import Say
 from tests.support import COURSE, stored, write_files

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from kgplatform.evidence import Cypher
-from kgplatform.store import writer
-from kgplatform.store.text_writer import TextWriter
+from kgplatform.plan.evidence import Cypher
+from kgplatform.store.text.writer import TextWriter
+from kgplatform.store.write import writer
 from tests.documents.pdfs import pdf
 from tests.support import COURSE, ROOT, stored, write_files
 

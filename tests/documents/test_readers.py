@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kgplatform.core.errors import InputError
 from kgplatform.documents.chunking import chunks_of, split, windows_of
 from kgplatform.documents.ontology import read_ontology
 from kgplatform.documents.readers import read_sections
-from kgplatform.errors import InputError
 from kgplatform.models.tokens import token_counter
 from tests.documents.pdfs import pdf
 from tests.support import write_files, zipped

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kgplatform import KgError
-from kgplatform.config import DEFAULT_EMBEDDER
+from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.models.embedder import Embedder, embedder_named
 from tests.support import COURSE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kgplatform import KgError
-from kgplatform.config import ModelSettings
+from kgplatform.core.settings import ModelSettings
 from kgplatform.models.model import Model
 from kgplatform.models.session import Session
 from tests.scripted import KEY, Say

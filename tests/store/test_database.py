@@ -1,6 +1,6 @@
 import pytest
 
-from kgplatform.errors import QueryError
+from kgplatform.core.errors import QueryError
 
 
 def test_a_value_that_python_cannot_hold_is_not_taken_for_a_lost_server(kb):

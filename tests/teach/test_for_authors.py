@@ -1,6 +1,6 @@
 import pytest
 
-from kgplatform.errors import InputError
+from kgplatform.core.errors import InputError
 from tests.support import COURSE, FILMS, HEADER, write_files
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgplatform.evidence import Node
+from kgplatform.plan.evidence import Node
 from kgplatform.teach.analysis import analyze
 from kgplatform.teach.course import Course
 from kgplatform.teach.recommendation import recommend

@@ -4,7 +4,7 @@ import io
 import pytest
 from markdown_it import MarkdownIt
 
-from kgplatform.errors import DomainError, InputError, KgError
+from kgplatform.core.errors import DomainError, InputError, KgError
 from tests.support import HEADER, chain
 
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from kgplatform import KnowledgeBase
-from kgplatform.errors import DomainError, MissingExtraError, UsageError
+from kgplatform.core.errors import DomainError, MissingExtraError, UsageError
 from kgplatform.models import reranker
 from tests.scripted import USAGE
 from tests.support import COURSE, write_files

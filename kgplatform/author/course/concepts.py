@@ -9,7 +9,7 @@ import math
 
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import identity, label_of
-from kgplatform.errors import ModelError
+from kgplatform.core.errors import ModelError
 
 log = logging.getLogger(__name__)
 

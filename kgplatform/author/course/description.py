@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_text, stem_of
-from kgplatform.ingest.values import normal
-from kgplatform.limits import TEXT_DOCUMENT_BYTES
+from kgplatform.core.errors import InputError
+from kgplatform.core.limits import TEXT_DOCUMENT_BYTES
+from kgplatform.files.text import read_text, stem_of
+from kgplatform.files.values import normal
 
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _UNDERLINED = re.compile(r"^(\w.*)\n(=|-)\2{2,}$", re.MULTILINE)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from kgplatform.errors import InputError
+from kgplatform.core.errors import InputError
 from kgplatform.models.session import Meter
 
 log = logging.getLogger(__name__)

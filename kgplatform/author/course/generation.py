@@ -14,11 +14,12 @@ from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
 from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.soundness import Dag, Fault, sound
-from kgplatform.errors import BudgetError, KgError
-from kgplatform.export.formats import GRAPH_FILE, NAMES_FILE
+from kgplatform.core.errors import BudgetError, KgError, UsageError
+from kgplatform.files.saving import in_the_way, publishing, write_json
+from kgplatform.formats.learning.table import GRAPH_FILE, NAMES_FILE
 from kgplatform.models.chat import Reply
+from kgplatform.models.pool import ModelPool
 from kgplatform.models.session import Session
-from kgplatform.saving import in_the_way, publishing, write_json
 
 log = logging.getLogger(__name__)
 
@@ -77,6 +78,35 @@ class Generation:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"suggestions": self.suggestions, "files": list(map(str, self.files))}
+
+
+def draft_course(
+    course: Path,
+    out: Path | None,
+    models: ModelPool,
+    *,
+    size: int,
+    batch_size: int,
+    min_score: int,
+    dry_run: bool,
+    overwrite: bool,
+) -> Generation:
+    """Score a description, and unless it is a dry run, have the model draft `size` concepts."""
+    if size < concepts.FEWEST_CONCEPTS:
+        raise UsageError(f"A learning graph needs at least {concepts.FEWEST_CONCEPTS} concepts.")
+    if batch_size < 1:
+        raise UsageError("--batch-size must be at least 1.")
+    commission, session = Commission(Description.read(course), size, batch_size), None
+    if models.default or not dry_run:
+        session = models.session("Generating a graph", "kg generate COURSE.md --dry-run")
+    appraisal = appraise(commission, session)
+    if appraisal.score < min_score:
+        heading = f"The description scores {appraisal.score}, which is under --min-score."
+        raise KgError("\n  ".join([heading, *appraisal.suggestions]))
+    if dry_run or session is None:
+        return appraisal
+    folder = out or Path(commission.description.slug)
+    return generate(commission, session, folder, overwrite=overwrite)
 
 
 def appraise(commission: Commission, session: Session | None) -> Generation:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 
 _LONGEST = 80
 _NUMBERING = re.compile(r"(?:[-*•]|(?:(?:unit|week|chapter) )?\d+[.):]) +", re.IGNORECASE)

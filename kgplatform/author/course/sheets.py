@@ -9,9 +9,9 @@ import networkx as nx
 from kgplatform.author.course.draft import Draft
 from kgplatform.author.course.labels import category_codes
 from kgplatform.author.course.soundness import Dag, Fault
-from kgplatform.export.formats import GRAPH_FILE, HEADER, NAMES_FILE
-from kgplatform.saving import write_json
-from kgplatform.spreadsheet import write_csv
+from kgplatform.files.saving import write_json
+from kgplatform.files.spreadsheet import write_csv
+from kgplatform.formats.learning.table import GRAPH_FILE, HEADER, NAMES_FILE
 
 REVIEW_FILE = "review.csv"
 _REVIEW_HEADER = (

@@ -7,14 +7,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from kgplatform.author.trials import registry
 from kgplatform.author.trials.concepts import CATEGORIES
 from kgplatform.author.trials.corpus import write_corpus
 from kgplatform.author.trials.graph import concepts_of
 from kgplatform.author.trials.records import Trial
-from kgplatform.errors import KgError
-from kgplatform.export.formats import GRAPH_FILE, HEADER, NAMES_FILE
-from kgplatform.saving import publishing, write_json
-from kgplatform.spreadsheet import write_csv
+from kgplatform.author.trials.saved import read_studies
+from kgplatform.core.errors import KgError, UsageError
+from kgplatform.files.saving import publishing, write_json
+from kgplatform.files.spreadsheet import write_csv
+from kgplatform.formats.learning.table import GRAPH_FILE, HEADER, NAMES_FILE
 
 _CORPUS = "corpus"
 
@@ -32,6 +34,37 @@ class Build:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"files": list(map(str, self.files))}
+
+
+def build_from(
+    files: Sequence[Path],
+    search: registry.Search,
+    folder: Path,
+    *,
+    limit: int | None,
+    api_url: str | None,
+    overwrite: bool,
+) -> Build:
+    """Build from saved replies, or from the studies that a search fetches."""
+    if bool(files) == bool(search.parameters()) or (files and limit):
+        raise UsageError(
+            "Give either saved replies with --from, or a search with --condition, "
+            "--intervention, --term, --status and --limit."
+        )
+    if limit is not None and limit < 1:
+        raise UsageError("--limit must be at least 1.")
+    if files:
+        return build(list(read_studies(files)), folder, keep_studies=False, overwrite=overwrite)
+    studies, total = registry.fetch_studies(
+        search, limit or registry.DEFAULT_LIMIT, api_url or registry.API_URL
+    )
+    result = build(studies, folder, keep_studies=True, overwrite=overwrite)
+    if total and total > len(studies):
+        result.warnings.append(
+            f"The search matches {total:,} studies, and {len(studies):,} were fetched, in no "
+            "particular order. Narrow it, or raise --limit."
+        )
+    return result
 
 
 def build(studies: Sequence[Any], folder: Path, *, keep_studies: bool, overwrite: bool) -> Build:

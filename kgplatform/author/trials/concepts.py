@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import networkx as nx
 
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 
 # The categories of Yarmoluk and McCreary's GLP-1 graph: a name, and what one member is called.
 CATEGORIES = {

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import snowballstemmer
 
 from kgplatform.author.trials.records import Trial
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 
 # The stems of a name, in any order, since MeSH writes "Obesity, Morbid".
 Words: TypeAlias = frozenset[str]

@@ -9,7 +9,7 @@ from kgplatform.author.trials.concepts import Concept, Concepts
 from kgplatform.author.trials.drug_classes import drug_class
 from kgplatform.author.trials.interventions import Agents, is_agent, is_choice
 from kgplatform.author.trials.records import AdverseEvent, Intervention, Trial, years
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 
 _KINDS = {
     "DRUG": "Drug Therapy",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kgplatform.author.trials.drug_classes import drug_class
 from kgplatform.author.trials.records import Intervention, Trial
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 
 _AGENT_TYPES = {"DRUG", "BIOLOGICAL", "COMBINATION_PRODUCT", "DIETARY_SUPPLEMENT", "GENETIC"}
 _CONTROLS = r"placebos?|sham|dummy|(?:usual|standard|routine) (?:of )?(?:care|treatment|therapy)"

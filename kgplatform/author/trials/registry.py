@@ -10,7 +10,7 @@ from typing import Any
 
 import httpx
 
-from kgplatform.errors import KgError, UsageError
+from kgplatform.core.errors import KgError, UsageError
 
 log = logging.getLogger(__name__)
 

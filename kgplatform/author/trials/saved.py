@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from kgplatform.errors import InputError
-from kgplatform.ingest.json_text import json_values
-from kgplatform.ingest.text import entries_in, read_code, suffix_of
+from kgplatform.core.errors import InputError
+from kgplatform.files.json import json_values
+from kgplatform.files.text import entries_in, read_code, suffix_of
 
 log = logging.getLogger(__name__)
 

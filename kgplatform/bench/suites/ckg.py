@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from kgplatform.bench.cases import T1, T2, T3, T4, T5, Case, Gold, QuestionSet, Triple
 from kgplatform.bench.oracle import Oracle
-from kgplatform.evidence import Cypher
-from kgplatform.graph import CATEGORY, CONCEPT, DEPENDS_ON
-from kgplatform.store.domain import id_order
+from kgplatform.core.graph import CATEGORY, CONCEPT, DEPENDS_ON
+from kgplatform.plan.evidence import Cypher
+from kgplatform.store.read.domain import id_order
 
 T = TypeVar("T")
 

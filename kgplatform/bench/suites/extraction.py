@@ -9,16 +9,16 @@ from itertools import zip_longest
 from pathlib import Path
 
 from kgplatform.bench.cases import Triple
-from kgplatform.bench.metrics import mean, overlap
+from kgplatform.bench.metrics.measures import mean, overlap
 from kgplatform.bench.settings import QUESTIONS_FOR_A_MODEL, RunSettings
 from kgplatform.bench.studies import Setup, Study, Trial
+from kgplatform.core.errors import InputError, ModelError, UsageError
+from kgplatform.core.progress import progress
 from kgplatform.documents.extraction import Extractor
 from kgplatform.documents.ontology import read_ontology
-from kgplatform.errors import InputError, ModelError, UsageError
-from kgplatform.ingest.questions import Entry, read_entries
+from kgplatform.files.questions import Entry, read_entries
 from kgplatform.models.model import no_model
 from kgplatform.models.session import Session
-from kgplatform.progress import progress
 
 _BOUND, _FREE = "ontology", "schema-free"
 _SCORES = ("f1", "precision", "recall", "pair_f1", "gold_relation_f1", "tokens")

@@ -8,8 +8,8 @@ from kgplatform.bench.cases import Case, Gold, QuestionSet, ThinnedCopy
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.suites import structural
 from kgplatform.bench.suites.structural_sampler import Sampler
-from kgplatform.retrieve.linker import Linker
-from kgplatform.store.syntax import quoted
+from kgplatform.language.linking.linker import Linker
+from kgplatform.store.cypher.syntax import quoted
 
 _CASES = 10
 _LONGEST_KEY = 10

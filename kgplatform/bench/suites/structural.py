@@ -10,7 +10,7 @@ from kgplatform.bench.suites.recipes import Recipe
 from kgplatform.bench.suites.structural_gold import gold_of, gold_query
 from kgplatform.bench.suites.structural_sampler import DeadEndError, Sampler
 from kgplatform.bench.suites.structural_wording import STYLES, question
-from kgplatform.evidence import Cypher
+from kgplatform.plan.evidence import Cypher
 
 _PER_CATEGORY = 10
 _FAILED_DRAWS_IN_A_ROW = 200

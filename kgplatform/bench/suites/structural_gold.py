@@ -3,8 +3,8 @@
 from kgplatform.bench.cases import Gold
 from kgplatform.bench.oracle import Oracle
 from kgplatform.bench.suites.recipes import Link, Recipe
-from kgplatform.evidence import Cypher
-from kgplatform.store.syntax import quoted
+from kgplatform.plan.evidence import Cypher
+from kgplatform.store.cypher.syntax import quoted
 
 # A larger answer could not be checked by eye, and would be cut from a default reply.
 LARGEST_GOLD = 500

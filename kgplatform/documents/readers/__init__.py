@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from kgplatform.core.errors import InputError
 from kgplatform.documents.readers import docling, glossary, html, markdown, pdf, word
 from kgplatform.documents.readers.sections import Section
-from kgplatform.errors import InputError
-from kgplatform.ingest.text import stem_of, suffix_of
+from kgplatform.files.text import stem_of, suffix_of
 
 LIGHT, DOCLING = "light", "docling"
 

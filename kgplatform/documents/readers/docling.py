@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+from kgplatform.core.errors import InputError, MissingExtraError
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.errors import InputError, MissingExtraError
-from kgplatform.ingest.unpacking import open_archive, read_bytes
+from kgplatform.files.unpacking import open_archive, read_bytes
 
 SUFFIXES = (".pdf", ".docx")
 

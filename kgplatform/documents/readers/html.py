@@ -8,11 +8,11 @@ from typing import Any
 
 from lxml import etree
 
+from kgplatform.core.errors import InputError
+from kgplatform.core.limits import TEXT_DOCUMENT_BYTES
 from kgplatform.documents.readers.sections import Outline, Section, raised
-from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_text
-from kgplatform.ingest.unpacking import read_bytes
-from kgplatform.limits import TEXT_DOCUMENT_BYTES
+from kgplatform.files.text import read_text
+from kgplatform.files.unpacking import read_bytes
 
 _NOT_CONTENT = {
     *("title", "script", "style", "noscript", "template", "nav", "footer", "button", "select"),

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from kgplatform.core.limits import TEXT_DOCUMENT_BYTES
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.ingest.text import read_text
-from kgplatform.limits import TEXT_DOCUMENT_BYTES
+from kgplatform.files.text import read_text
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(---|\.\.\.)[ \t]*(\n|\Z)", re.DOTALL)
 # Each of these runs to the end of its block if it is left open, as it does in a browser.

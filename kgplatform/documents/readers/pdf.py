@@ -9,9 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.errors import InputError
-from kgplatform.ingest.unpacking import read_bytes
+from kgplatform.files.unpacking import read_bytes
 
 log = logging.getLogger(__name__)
 

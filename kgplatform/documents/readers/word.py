@@ -8,9 +8,9 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section, raised
-from kgplatform.errors import InputError
-from kgplatform.ingest.unpacking import open_archive, read_bytes
+from kgplatform.files.unpacking import open_archive, read_bytes
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _HEADING_STYLE = re.compile(r"heading (\d)|title", re.IGNORECASE)

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kgplatform.bench.suites.next_concept.traces import Trace
-from kgplatform.errors import ServerError
-from kgplatform.export.folder import export
-from kgplatform.progress import progress
+from kgplatform.core.errors import ServerError
+from kgplatform.core.progress import progress
+from kgplatform.formats.export import export
 from kgplatform.store.catalog import Catalog
 
 COLD_STARTS = 5

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from kgplatform.errors import ModelError
+from kgplatform.core.errors import ModelError
 from kgplatform.models.session import Session
-from kgplatform.retrieve.rendering import Facts
+from kgplatform.retrievers.facts import Facts
 from kgplatform.teach.tutor import write_reply
 
 _JUDGE = (

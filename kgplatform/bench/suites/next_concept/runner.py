@@ -13,10 +13,10 @@ from kgplatform.bench.suites.next_concept.cold import COLD_STARTS, cold_seconds
 from kgplatform.bench.suites.next_concept.grounding import grounding
 from kgplatform.bench.suites.next_concept.selection import select
 from kgplatform.bench.suites.next_concept.traces import Trace
-from kgplatform.errors import DomainError, MissingExtraError, ModelError, UsageError
+from kgplatform.core.errors import DomainError, MissingExtraError, ModelError, UsageError
+from kgplatform.core.progress import progress
 from kgplatform.models.model import no_model
-from kgplatform.progress import progress
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import Course, course_of
 from kgplatform.teach.reading import DomainReader, Reader
 from kgplatform.teach.recommendation import recommend

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from kgplatform.bench.metrics.summary import grouped
 from kgplatform.bench.settings import QUESTIONS_FOR_A_MODEL, RunSettings
 from kgplatform.bench.suites.next_concept import traces
 from kgplatform.bench.suites.next_concept.textbook import is_textbook, read_textbook
 from kgplatform.bench.suites.next_concept.traces import Trace
-from kgplatform.bench.summary import grouped
-from kgplatform.errors import DomainError, InputError, Problem, UsageError
-from kgplatform.ingest.questions import Entry, files_in, read_entries
+from kgplatform.core.errors import DomainError, InputError, Problem, UsageError
+from kgplatform.files.questions import Entry, files_in, read_entries
 from kgplatform.store.catalog import Catalog
-from kgplatform.store.domain import Domain
+from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
 from kgplatform.teach.course import course_of
 from kgplatform.teach.naming import Resolver

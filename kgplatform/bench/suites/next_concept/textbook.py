@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kgplatform.errors import InputError
-from kgplatform.ingest.text import read_text
-from kgplatform.retrieve.name_index import NameIndex
+from kgplatform.core.errors import InputError
+from kgplatform.files.text import read_text
+from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.teach.course import Course
 
 log = logging.getLogger(__name__)

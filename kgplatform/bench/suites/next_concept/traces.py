@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kgplatform.retrieve.english.spelling import folded
+from kgplatform.language.english.spelling import folded
 from kgplatform.teach.course import Course
 
 # How many concepts a student is behind the one that they ask about: a trace for each range.

@@ -1,0 +1,1 @@
+"""Scores each outcome, and sums the scores up with their uncertainty."""

@@ -1,0 +1,1 @@
+"""Presents a saved run: in the terminal, as a page, or against another run."""

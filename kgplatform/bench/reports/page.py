@@ -1,0 +1,102 @@
+"""Renders a report as one self-contained HTML page."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+
+from kgplatform.bench.cases import Triple
+from kgplatform.bench.metrics.scoring import Scored
+from kgplatform.bench.reports import display
+
+if TYPE_CHECKING:
+    from kgplatform.bench.reports.report import Report
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_MOST_MISSES = 2_000
+_MOST_ELEMENTS = 40
+
+
+def render(report: "Report", results: Mapping[str, list[Scored]]) -> str:
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
+    retrievers, headline = report.retrievers, report.headline
+    misses = {name: _misses(scored) for name, scored in results.items()}
+    return environment.from_string(source).render(
+        report=report,
+        manifest=report.manifest,
+        display=display,
+        headline=headline,
+        colours={name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(retrievers)},
+        plot=_plot(retrievers, headline) if results else None,
+        miss_counts={name: len(found) for name, found in misses.items()},
+        misses={name: list(map(_miss, found[:_MOST_MISSES])) for name, found in misses.items()},
+    )
+
+
+def _plot(retrievers: Mapping[str, Any], metric: str) -> dict[str, Any] | None:
+    """F1 against tokens on a log scale. Positions are shares of the plot's width and height."""
+    points = [
+        {"retriever": name, "category": category, "tokens": m["tokens"], "score": m[metric]}
+        for name, each in retrievers.items()
+        for category, part in [*each["by_category"].items(), (None, each)]
+        if (m := part["metrics"])["tokens"] and m[metric] is not None
+    ]
+    if not points:
+        return None
+    powers = [math.log10(point["tokens"]) for point in points]
+    low = math.floor(min(powers))
+    high = max(math.ceil(max(powers)), low + 1)
+    return {
+        "points": [
+            p | {"x": (x - low) / (high - low)} for p, x in zip(points, powers, strict=True)
+        ],
+        "ticks": [(f"{10**p:,}", (p - low) / (high - low)) for p in range(low, high + 1)],
+    }
+
+
+def _misses(results: Sequence[Scored]) -> list[Scored]:
+    missed = (r for r in results if r.paper_f1 < 1 or r.quality < 1 or r.scores.exact_match == 0)
+    return sorted(missed, key=lambda result: result.quality)
+
+
+def _miss(result: Scored) -> dict[str, Any]:
+    case, outcome, gold = result.case, result.outcome, result.case.gold
+    if gold.is_decline or gold.value is not None:
+        expected = ["(decline)" if gold.is_decline else str(gold.value)]
+        returned = [str(outcome.value)] if outcome.value is not None and not gold.is_decline else []
+        returned = returned or _elements(outcome.nodes, None, outcome.names)
+    else:
+        expected = _elements(gold.nodes, gold.edges, case.names)
+        nodes = None if gold.nodes is None else outcome.nodes
+        returned = _elements(nodes, None if gold.edges is None else outcome.edges, outcome.names)
+        # Edges where nodes were asked for, or the reverse, explain the miss.
+        returned = returned or _elements(outcome.nodes, outcome.edges, outcome.names)
+    if outcome.nodes is None:
+        expected, returned = list(gold.words or expected), [outcome.text]
+    return {
+        "case": case,
+        "outcome": outcome,
+        "score": result.quality,
+        "expected": _marked(expected, set(returned)),
+        "returned": _marked(returned, set(expected)),
+    }
+
+
+def _elements(
+    nodes: Sequence[str] | None, edges: Sequence[Triple] | None, names: Mapping[str, str]
+) -> list[str]:
+    return [names.get(node, node) for node in nodes or ()] + [
+        f"{names.get(source, source)} —{kind}→ {names.get(target, target)}"
+        for source, kind, target in edges or ()
+    ]
+
+
+def _marked(elements: list[str], other_side: set[str]) -> list[tuple[str, bool]]:
+    """Each element, and whether the other side lacks it."""
+    shown = [(element, element not in other_side) for element in elements[:_MOST_ELEMENTS]]
+    rest = len(elements) - len(shown)
+    return [*shown, (f"and {rest:,} more", False)] if rest else shown

@@ -1,0 +1,1 @@
+"""The types that every layer shares: graphs, schemas, chunks, errors, limits and settings."""

@@ -1,0 +1,74 @@
+"""Finds the documents that some paths hold, and names them."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from kgplatform.core.errors import InputError, UsageError
+from kgplatform.core.text import reading_order
+from kgplatform.documents.readers import READERS
+from kgplatform.files.text import suffix_of
+
+log = logging.getLogger(__name__)
+
+# In a folder these are reported as failed, since they are surely meant. Other files are passed by.
+_UNREAD_DOCUMENTS = (".doc", ".epub", ".odt", ".pages", ".ppt", ".pptx", ".rtf")
+_NOT_CONTENT = ("__MACOSX", "__pycache__", "node_modules")
+
+
+def find_documents(paths: Sequence[Path], stored: Mapping[str, str | None]) -> dict[str, Path]:
+    """Each file by its name: its path from the folder that was given, that folder included.
+
+    `stored` has the domain's documents' paths by name. A file keeps the name that it has there.
+    """
+    if not paths:
+        raise UsageError("Give at least one file or folder.")
+    files: dict[Path, int] = {}
+    for path in paths:
+        for file, depth in _files_at(path):
+            files.setdefault(file, depth)
+    known = {Path(path): name for name, path in stored.items() if path}
+    # The name of a file that has gone is free again: its folder may have moved.
+    taken = {name for name, path in stored.items() if not path or Path(path).exists()}
+    named = {}
+    for file, depth in files.items():
+        longer = ("/".join(file.parts[-count:]) for count in range(depth, len(file.parts) + 1))
+        name = known.get(file) or next((n for n in longer if n not in taken), str(file))
+        name = name.encode(errors="replace").decode()
+        taken.add(name)
+        named[name] = file
+    return dict(sorted(named.items(), key=lambda item: reading_order(item[0])))
+
+
+def gone_from(paths: Sequence[Path], stored: Mapping[str, str | None]) -> list[str]:
+    """The stored documents that were in one of these folders, and are there no longer."""
+    folders = [path.resolve() for path in paths if path.is_dir()]
+    return [
+        name
+        for name, path in stored.items()
+        if path and any(map(Path(path).is_relative_to, folders)) and not Path(path).exists()
+    ]
+
+
+def _files_at(path: Path) -> Iterator[tuple[Path, int]]:
+    """Each file, and how many parts of its path name it."""
+    if not path.exists():
+        raise InputError.at(path, None, "does not exist. Check the path.")
+    if not path.is_dir():
+        yield path.parent.resolve() / path.name, 1
+        return
+    root = path.resolve()
+    everything = list(_walk(root))
+    files = [file for file in everything if suffix_of(file) in (*READERS, *_UNREAD_DOCUMENTS)]
+    if not files:
+        raise InputError.at(path, None, "holds no Markdown, text, HTML, DOCX or PDF file.")
+    if others := len(everything) - len(files):
+        log.info("Passed by %s file(s) in %s that are not documents.", f"{others:,}", path)
+    yield from ((file, len(file.relative_to(root).parts) + 1) for file in files)
+
+
+def _walk(root: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(root):
+        folders[:] = [f for f in folders if not f.startswith(".") and f not in _NOT_CONTENT]
+        yield from (Path(folder, file) for file in files if not file.startswith((".", "~$")))

@@ -1,0 +1,80 @@
+"""Brings the many spellings of a model's types and predicates down to one each."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+
+from kgplatform.language.linking.mentions import name_key
+from kgplatform.store.write.diff import Embeds
+
+_SAME_TYPE = 0.8
+# Far higher, since to an embedder "father of" is as near "mother of" as to any synonym.
+_SAME_PREDICATE = 0.92
+_FILLERS = {"a", "an", "the", "is", "are", "was", "were", "has", "have", "had", "been"}
+_TURNING = {"by", "of", "to", "from", "in", "on", "at", "for", "with", "not", "no", "never"}
+
+
+class Likeness:
+    """The cosine of two phrases. With no embedder, phrases are the same or they are not."""
+
+    def __init__(self, embedder: Embeds | None, phrases: Iterable[str]) -> None:
+        plain = sorted({" ".join(words_of(phrase)) for phrase in phrases})
+        self._vectors = (
+            dict(zip(plain, embedder.embed(plain), strict=True)) if embedder and plain else {}
+        )
+
+    def __call__(self, first: str, second: str) -> float:
+        one, other = " ".join(words_of(first)), " ".join(words_of(second))
+        if one == other or not self._vectors:
+            return float(one == other)
+        return float(self._vectors[one] @ self._vectors[other])
+
+
+def words_of(phrase: str) -> list[str]:
+    """
+    >>> words_of("wasBorn_in")
+    ['was', 'born', 'in']
+    """
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", phrase).lower())
+
+
+def clustered_types(counts: Counter[str], likeness: Likeness) -> dict[str, str]:
+    """Each spelling's label, such as ChemicalElement."""
+    leaders = _clustered(counts, _type_key, lambda a, b: likeness(a, b) >= _SAME_TYPE)
+    return {each: "".join(map(str.title, words_of(leader))) for each, leader in leaders.items()}
+
+
+def clustered_predicates(counts: Counter[str], likeness: Likeness) -> dict[str, str]:
+    """Each spelling's relationship type, such as BORN_IN. "Founded by" is never "founded"."""
+
+    def are_alike(first: str, second: str) -> bool:
+        turns = [_TURNING.intersection(words_of(each)) for each in (first, second)]
+        return turns[0] == turns[1] and likeness(first, second) >= _SAME_PREDICATE
+
+    leaders = _clustered(counts, _predicate_key, are_alike)
+    return {each: "_".join(words_of(leader)).upper() for each, leader in leaders.items()}
+
+
+def _type_key(phrase: str) -> Hashable:
+    return name_key(" ".join(words_of(phrase)))
+
+
+def _predicate_key(phrase: str) -> Hashable:
+    words = words_of(phrase)
+    # "Has parent" and "is parent" run opposite ways.
+    owns = words[0] in ("has", "have", "had") and not words[-1].endswith("ed")
+    return owns, name_key(" ".join([word for word in words if word not in _FILLERS] or words))
+
+
+def _clustered(
+    counts: Counter[str], key: Callable[[str], Hashable], are_alike: Callable[[str, str], bool]
+) -> dict[str, str]:
+    """Each phrase joins the commonest one that it is like, so that clusters cannot chain."""
+    by_key: dict[Hashable, str] = {}
+    leaders: list[str] = []
+    for phrase in sorted(counts, key=lambda each: (-counts[each], len(each), each)):
+        if key(phrase) not in by_key:
+            leader = next((each for each in leaders if are_alike(each, phrase)), phrase)
+            by_key[key(phrase)] = leader
+            leaders += [phrase] * (leader == phrase)
+    return {phrase: by_key[key(phrase)] for phrase in counts}

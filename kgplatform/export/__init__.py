@@ -1,1 +1,0 @@
-"""Writes a graph to files that load as the same graph."""

@@ -1,0 +1,1 @@
+"""Reads bytes, text, JSON and tables from users' files, and saves files safely."""

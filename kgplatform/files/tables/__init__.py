@@ -1,0 +1,1 @@
+"""Reads CSV, TSV, xlsx and parquet files as a header and columns."""

@@ -1,0 +1,70 @@
+"""Reads a file's bytes, and refuses too many of them before they are in memory."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from pathlib import Path
+from typing import BinaryIO
+
+from kgplatform.core import limits
+from kgplatform.core.errors import InputError
+from kgplatform.core.limits import MB
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    """The content, unpacked if it is gzip."""
+    try:
+        _require_small(path, path.stat().st_size, most)
+        with path.open("rb") as file:
+            data = file.read() if path.is_file() else _piped(path, file, most)
+    except OSError as error:
+        raise InputError.at(path, None, f"cannot be read: {error.strerror}.") from error
+    return _gunzipped(path, data, most) if data.startswith(b"\x1f\x8b") else data
+
+
+def open_archive(path: Path, data: bytes) -> zipfile.ZipFile:
+    """The parts of an Office file. `zipfile` reads no more of a part than its stated size."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    require_unpackable(path, len(data), sum(part.file_size for part in archive.infolist()))
+    return archive
+
+
+def require_unpackable(
+    path: Path, packed: int, unpacked: int, most: int = limits.FILE_BYTES
+) -> None:
+    if unpacked > most:
+        raise InputError.at(
+            path, None, f"unpacks to over the limit of {most // MB:,} MB. Split it."
+        )
+    if unpacked > max(limits.ANY_RATIO_BYTES, limits.PACKING_RATIO * packed):
+        message = (
+            f"unpacks to over the limit of {limits.PACKING_RATIO} times its size. "
+            "If it is meant to, save it uncompressed, as CSV or text."
+        )
+        raise InputError.at(path, None, message)
+
+
+def _require_small(path: Path, size: int, most: int) -> None:
+    if size > most:
+        raise InputError.at(path, None, f"is over the limit of {most // MB:,} MB. Split it.")
+
+
+def _piped(path: Path, file: BinaryIO, most: int) -> bytes:
+    """A pipe has no size until it is read."""
+    data = io.BytesIO()
+    while data.write(file.read(MB)):
+        _require_small(path, data.tell(), most)
+    return data.getvalue()
+
+
+def _gunzipped(path: Path, data: bytes, most: int) -> bytes:
+    try:
+        # The size that gzip states may be false, so measure first, and keep nothing.
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            while file.read(MB):
+                require_unpackable(path, len(data), file.tell(), most)
+            file.rewind()
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError.at(path, None, "the gzip data is damaged. Compress it again.") from error

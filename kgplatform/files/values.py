@@ -1,0 +1,247 @@
+"""Gives cells and JSON values the types that Neo4j can store."""
+
+import ast
+import json
+import math
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from kgplatform.core.graph import Scalar, Value
+
+Row = tuple[int, list[Any]]
+
+_WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
+_WHOLE_AS_FLOAT = re.compile(r"([+-]?[0-9]{1,18})[.,]0+")
+_DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
+_COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
+_WITH_SEPARATORS = re.compile(r"[+-]?[0-9]+([.,\s][0-9]{3})*([.,][0-9]+)?")
+_NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-"}
+_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
+_BOOLEANS = {"true": True, "false": False}
+_INTEGER_LIMIT = 2**63
+_LONGEST_PRINTED_LIST = 100_000
+# NumPy prints ['a' 'b'], which Python would read as ['ab'].
+_BETWEEN_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")
+
+
+def _boolean(text: str) -> bool:
+    if text.lower() not in _BOOLEANS:
+        raise ValueError(text)
+    return _BOOLEANS[text.lower()]
+
+
+def _integer(text: str) -> int:
+    number = int(without_decimals(text))
+    if not -_INTEGER_LIMIT <= number < _INTEGER_LIMIT:
+        raise ValueError(text)
+    return number
+
+
+# The type names of neo4j-admin import and GraphML. Those that map to `str` stay text.
+PARSERS: dict[str, Callable[[str], Scalar]] = {
+    **dict.fromkeys(["int", "long", "short", "byte", "integer"], _integer),
+    **dict.fromkeys(["float", "double"], float),
+    **dict.fromkeys(["datetime", "localdatetime"], datetime.fromisoformat),
+    **dict.fromkeys(["string", "char", "time", "localtime", "duration", "point"], str),
+    "boolean": _boolean,
+    "date": date.fromisoformat,
+}
+
+
+def without_decimals(text: str) -> str:
+    """
+    >>> without_decimals("3.0"), without_decimals("3.10")
+    ('3', '3.10')
+    """
+    whole = _WHOLE_AS_FLOAT.fullmatch(text)
+    return whole[1] if whole else text
+
+
+def as_text(value: object) -> str:
+    """An id, name or type, whichever way a typed format stored it."""
+    if isinstance(value, str):
+        return (value if value.isascii() else normal(value)).strip()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None or value != value else str(value)
+
+
+def normal(text: str) -> str:
+    r"""One spelling of what looks the same, but comes out differently on a Mac or from a web page.
+
+    >>> normal("Cafe\u0301\xa0Noir\u200b") == "Caf\xe9 Noir"
+    True
+    """
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+
+
+def as_cell(value: object) -> object:
+    if isinstance(value, str):
+        return value.strip()
+    return "" if value is None or value != value else value
+
+
+def is_no_value(text: str) -> bool:
+    """Whether this is how some program writes an empty cell."""
+    return not text or text.lower() in _NO_VALUE
+
+
+def as_ids(cells: Sequence[object]) -> list[str]:
+    """A column of ids. If all are whole numbers, any `.0` that a spreadsheet added goes."""
+    texts = [as_text(cell) for cell in cells]
+    bare = [without_decimals(text) for text in texts]
+    return bare if all(text.lstrip("-").isdigit() for text in bare if text) else texts
+
+
+def parsed(text: str, type_name: str) -> Value:
+    """Text as a declared type, such as `int` or `string[]`. Raises ValueError if it is not one."""
+    parse = PARSERS[type_name.removesuffix("[]")]
+    if not type_name.endswith("[]"):
+        return parse(text)
+    return [parse(str(item).strip()) for item in list_items(text)]
+
+
+def list_items(text: str) -> list[Any]:
+    """A list in one cell: written out, or split at semicolons as neo4j-admin does."""
+    items = written_list(text)
+    return text.split(";") if items is None else items
+
+
+def written_list(text: str) -> list[Any] | None:
+    """The list in a cell, as JSON or pandas writes one.
+
+    >>> written_list("['Sets, Maps', 2]"), written_list("[citation needed]")
+    (['Sets, Maps', 2], None)
+    """
+    if not (text.startswith("[") and text.endswith("]")):
+        return None
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError):
+        items = _printed_list(text)
+    return items if isinstance(items, list) else None
+
+
+def _printed_list(text: str) -> object:
+    if len(text) > _LONGEST_PRINTED_LIST:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About backslashes.
+            return ast.literal_eval(_BETWEEN_TEXTS.sub(",", text))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return None
+
+
+def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
+    """A column of text as numbers or booleans, if every cell is one and nothing would be lost.
+
+    >>> inferred(["1", "", "3.0"], decimal_comma=False)
+    [1, None, 3]
+    >>> inferred(["007", "8"], decimal_comma=False)
+    ['007', '8']
+    """
+    present = {cell for cell in set(cells) if not is_no_value(cell)}
+    has_gaps = len(present) < len(set(cells))
+    convert: Callable[[str], Scalar]
+    if not present:
+        return cells
+    if all(cell.lower() in _BOOLEANS for cell in present):
+        convert = _boolean
+    # pandas writes whole numbers as 3.0 once their column has a gap.
+    elif all(_WHOLE.fullmatch(without_decimals(c) if has_gaps else c) for c in present):
+        convert = _integer
+    elif all(map(_DECIMAL.fullmatch, present)) or (
+        decimal_comma and all(map(_COMMA_DECIMAL.fullmatch, present))
+    ):
+        convert = _float
+    else:
+        return cells
+    converted = {cell: convert(cell) for cell in present}
+    # Versions 3.1 and 3.10 would merge, and a telephone number would lose its plus.
+    spellings = {without_decimals(cell).lower() for cell in present}
+    if len(set(converted.values())) < len(spellings) or any(
+        re.match(r"\+\d{7}", c) for c in present
+    ):
+        return cells
+    return [converted.get(cell) for cell in cells]
+
+
+def odd_one_out(cells: Sequence[str]) -> int | None:
+    """The first row that is no plain number, in a column that looks as if it should be numbers.
+
+    >>> odd_one_out(["1", "#DIV/0!", "3"]), odd_one_out(["1,950", "2,005"])
+    (1, 0)
+    """
+    present = set(cells) - {""}
+    numeric = [c for c in present if _DECIMAL.fullmatch(c) or _WITH_SEPARATORS.fullmatch(c)]
+    if 2 * len(numeric) < len(present):
+        return None
+    odd = {c for c in present if not _DECIMAL.fullmatch(c) and not is_no_value(c)}
+    return next((row for row, cell in enumerate(cells) if cell in odd), None)
+
+
+def has_unclear_separator(cells: Sequence[str]) -> bool:
+    """Whether the column reads as well with 1,234 as a thousand as with it as a little over one."""
+    present = set(cells) - {""}
+    return all(map(_MAYBE_THOUSANDS.fullmatch, present)) and not all(map(_WHOLE.fullmatch, present))
+
+
+def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
+    """Properties as Neo4j can hold them. Empty ones go, and nested ones are flattened.
+
+    >>> storable({"evidence": {"url": "u"}, "note": "", "mixed": [1, "a"]})
+    {'evidence_url': 'u', 'mixed': '[1, "a"]'}
+    """
+    result: dict[str, Value] = {}
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            flat = storable(value, f"{prefix}{key}_")
+            clash = any(name.removeprefix(prefix) in values for name in flat)
+            result |= {f"{prefix}{key}": _json(value)} if clash else flat
+        elif isinstance(value, list | tuple):
+            result[f"{prefix}{key}"] = _list(value)
+        elif (scalar := _scalar(value)) is not None:
+            result[f"{prefix}{key}"] = scalar
+    return result
+
+
+def _float(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def _scalar(value: object) -> Scalar | None:
+    match value:
+        case None:
+            return None
+        case str():
+            return value.strip() or None
+        case float() | Decimal():
+            return None if math.isnan(value) else float(value)
+        case int():
+            return value if -_INTEGER_LIMIT <= value < _INTEGER_LIMIT else str(value)
+        case datetime():
+            return datetime.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
+        case date():
+            return value
+    return str(value)
+
+
+def _list(values: Sequence[object]) -> Value:
+    """Neo4j's lists hold one type and no gaps; any other is kept as JSON text."""
+    items = [None if isinstance(v, Mapping | list) else _scalar(v) for v in values]
+    types = set(map(type, items))
+    if types == {int, float}:
+        return [float(item) for item in items if isinstance(item, int | float)]
+    if len(types) > 1 or None in items:
+        return _json(values)
+    return [item for item in items if item is not None]
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

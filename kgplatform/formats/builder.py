@@ -1,0 +1,213 @@
+"""Assembles a graph from any format, and applies the rules that hold for all of them."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kgplatform.core.errors import InputError, Problem
+from kgplatform.core.graph import (
+    CATEGORY,
+    Graph,
+    Value,
+    fingerprint,
+    is_reserved_key,
+    is_reserved_label,
+)
+from kgplatform.core.limits import COLUMNS, NAME_CHARACTERS
+from kgplatform.core.text import ImportedText
+from kgplatform.files.tables.table import Table
+from kgplatform.files.values import as_text, storable, without_decimals
+
+DEFAULT_LABEL = "Node"
+DEFAULT_TYPE = "RELATED_TO"
+
+_IDENTITY_KEYS = ("domain", "id", "name")
+
+
+@dataclass
+class ParsedGraph:
+    """A graph as far as it could be read. `node_places` and `edge_lines` follow its columns."""
+
+    graph: Graph = field(default_factory=Graph)
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    node_places: list[tuple[Path, int | None]] = field(default_factory=list)
+    edge_lines: list[int | None] = field(default_factory=list)
+    text: ImportedText | None = None
+
+
+class GraphBuilder:
+    """Add every node before the edges."""
+
+    def __init__(self) -> None:
+        self._reading = ParsedGraph()
+        self._rows: dict[str, int] = {}
+        self._by_number: dict[str, str] = {}
+        self._damaged: set[str] = set()
+        self._edges: set[tuple[str, ...]] = set()
+        self._repeats: list[tuple[Path, int | None]] = []
+        self._renamed: set[str] = set()
+        self._keys: set[str] = set()
+        self._first_uses: dict[tuple[str, str], tuple[Path, int | None]] = {}
+
+    @property
+    def errors(self) -> list[Problem]:
+        return self._reading.errors
+
+    def error(self, path: Path, line: int | None, message: str) -> None:
+        self._reading.errors.append(Problem(path, line, message))
+
+    def warn(self, path: Path, line: int | None, message: str) -> None:
+        self._reading.warnings.append(Problem(path, line, message))
+
+    def report(self, table: Table, id_column: int | None = None) -> None:
+        """Add its faults. References to the ids on its damaged rows will not be errors as well."""
+        self._reading.errors += table.problems
+        self._reading.warnings += table.warnings
+        if id_column is not None:
+            self._damaged.update(as_text(cells[id_column]) for _, cells in table.damaged)
+
+    def resolve(self, reference: str) -> str | None:
+        """The id that a reference means, allowing for `7.0` or `7` where the id is `007`."""
+        row = self._rows.get(reference)
+        if row is not None:
+            return self._reading.graph.nodes.ids[row]
+        return self._by_number.get(_number(reference)) or None
+
+    def add_node(
+        self,
+        path: Path,
+        line: int | None,
+        node_id: str,
+        name: str,
+        labels: Iterable[str],
+        properties: Mapping[str, Any],
+    ) -> None:
+        labels = tuple(sorted(set(filter(None, labels)))) or (DEFAULT_LABEL,)
+        name = as_text(name) or node_id
+        if problem := self._node_problem(node_id, name, labels):
+            self.error(path, line, problem)
+            self._damaged.add(node_id)
+            return
+        self._rows[node_id] = len(self._rows)
+        if (number := _number(node_id)).isdigit():
+            # If two ids are the same number, neither may be guessed.
+            self._by_number[number] = "" if number in self._by_number else node_id
+        own = self._own(path, line, properties, _IDENTITY_KEYS)
+        self._reading.graph.nodes.append(node_id, name, labels, own)
+        self._reading.node_places.append((path, line))
+        for label in labels:
+            self._first_uses.setdefault(("label", label), (path, line))
+        if isinstance(category := own.get(CATEGORY), str):
+            self._first_uses.setdefault((CATEGORY, category), (path, line))
+
+    def add_edge(
+        self,
+        path: Path,
+        line: int | None,
+        source: str,
+        edge_type: str,
+        target: str,
+        properties: Mapping[str, Any],
+    ) -> None:
+        start, end = self.resolve(source), self.resolve(target)
+        if start is None or end is None:
+            self.unknown(path, line, source if start is None else target)
+            return
+        if ("type", edge_type) not in self._first_uses:
+            if problem := _text_problem([edge_type]):
+                self.error(path, line, problem)
+                return
+            self._first_uses["type", edge_type] = path, line
+        own = self._own(path, line, properties, ()) if properties else {}
+        edge = (start, edge_type or DEFAULT_TYPE, end)
+        identity = (*edge, fingerprint(own)) if own else edge
+        if identity in self._edges:
+            self._repeats.append((path, line))
+            return
+        self._edges.add(identity)
+        self._reading.graph.edges.append(*edge, own)
+        self._reading.edge_lines.append(line)
+
+    def unknown(self, path: Path, line: int | None, reference: str) -> None:
+        if not reference:
+            self.error(path, line, "the edge lacks its source or its target. Fill it in.")
+        elif reference not in self._damaged:
+            message = f"unknown id '{reference}'. Correct the reference, or add what it refers to."
+            self.error(path, line, message)
+
+    def finish(self, path: Path) -> ParsedGraph:
+        reading = self._reading
+        if self._repeats:
+            more = f", as are {len(self._repeats) - 1} more" if len(self._repeats) > 1 else ""
+            self.warn(*self._repeats[0], f"this edge is a repeat{more}. Each is stored once.")
+        self._warn_of_near_spellings()
+        if not self._rows and not reading.errors:
+            self.error(path, None, "has no nodes. Add at least one.")
+        reading.errors.sort(key=lambda problem: (problem.path, problem.line or 0))
+        return reading
+
+    def _warn_of_near_spellings(self) -> None:
+        first: dict[tuple[str, str], str] = {}
+        for (kind, name), place in self._first_uses.items():
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (other := first.setdefault((kind, plain), name)) != name:
+                message = f"the {kind} '{name}' is kept apart from '{other}'."
+                self.warn(*place, f"{message} If they are one, spell them alike.")
+
+    def _node_problem(self, node_id: str, name: str, labels: tuple[str, ...]) -> str | None:
+        if not node_id:
+            return "the id is missing. Give this entry an id of its own."
+        if node_id in self._rows:
+            path, line = self._reading.node_places[self._rows[node_id]]
+            return (
+                f"repeated id '{node_id}', first used on line {line} of {path.name}. "
+                "Give each entry an id of its own."
+            )
+        if problem := _text_problem([node_id, name, *labels]):
+            return problem
+        for label in labels:
+            if is_reserved_label(label):
+                return f"the label '{label}' is reserved for kgplatform's own use. Rename it."
+        return None
+
+    def _own(
+        self, path: Path, line: int | None, properties: Mapping[str, Any], taken: tuple[str, ...]
+    ) -> dict[str, Value]:
+        values = storable(properties)
+        if not self._keys.issuperset(values):
+            self._keys.update(values)
+            if len(self._keys) > COLUMNS:
+                message = f"the graph is over the limit of {COLUMNS:,} different properties."
+                raise InputError.at(path, line, f"{message} Keep such data in a list.")
+            if problem := _text_problem(list(values)):
+                raise InputError.at(path, line, problem)
+        for key in [key for key in values if key in taken or is_reserved_key(key) or not key]:
+            renamed = f"source_{key}"
+            while renamed in values:
+                renamed = f"source_{renamed}"
+            values[renamed] = values.pop(key)
+            if key not in self._renamed:
+                self._renamed.add(key)
+                message = (
+                    f"kgplatform uses the property '{key}', so yours is stored as '{renamed}'."
+                )
+                self.warn(path, line, message)
+        return values
+
+
+def _text_problem(names: list[str]) -> str | None:
+    if max(map(len, names)) > NAME_CHARACTERS:
+        return (
+            f"an id, name, label, type or key is over the limit of {NAME_CHARACTERS:,} characters. "
+            "Shorten it, or close a quote that was left open."
+        )
+    if any("\0" in name for name in names):
+        return "an id, name, label, type or key has a NUL character. Remove it."
+    return None
+
+
+def _number(text: str) -> str:
+    return without_decimals(text).lstrip("0") or text[:1]

@@ -1,0 +1,1 @@
+"""Learning graphs: concepts and their prerequisites, in a table or in JSON."""

@@ -1,0 +1,105 @@
+"""Reads the dependencies in a cell, whether they are ids or names, and however they are split."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from kgplatform.files.values import as_text, written_list
+
+_NO_DEPENDENCIES = re.compile(
+    r"[(\[{<]?(|none|#?n[/.]?a|nan|null|nil|nothing|0|0\.0|[-\u2013\u2014]+"
+    r"|no( dep| dependenc(y|ie)| prereq(uisite)?)?s?)[)\]}>]?\.?",
+    re.IGNORECASE,
+)
+_SEPARATORS = (r"[|\n]", r"[|\n;]", r"[|\n;,]", r"[|;,\s]")
+
+
+class UnclearError(ValueError):
+    """A word for "no dependencies" is also the name of a concept."""
+
+
+class References:
+    """`resolve` gives the id that a reference means. `cells` are every concept's dependencies."""
+
+    def __init__(
+        self,
+        resolve: Callable[[str], str | None],
+        names: Iterable[tuple[str, str]],
+        cells: Sequence[object],
+    ) -> None:
+        self._resolve, self._cells = resolve, cells
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for concept, name in names:
+            # A number is always an id: a slip must not land on a concept that is called "10".
+            if concept and name and not name.isdigit():
+                self._by_name[_folded(name)].append(concept)
+
+    def ids(self, reference: str) -> list[str]:
+        by_id = self._resolve(reference)
+        return [by_id] if by_id else self._by_name.get(_folded(reference), [])
+
+    def in_cell(self, cell: object) -> list[str]:
+        if isinstance(cell, str) and _means_none(cell) and _folded(cell) in self._by_name:
+            return [cell] if self._is_meant(cell) else []
+        parts = cell.split("|") if isinstance(cell, str) else []
+        if len(parts) > 1 and all(map(self._resolve, parts)) and not self.ids(str(cell)):
+            return parts  # The usual cell is spared the trials of other separators.
+        references = self._split(cell)
+        # A 0 among other ids is a slip, and not a way to say that there are none.
+        return [
+            each
+            for each in references
+            if self.ids(each) or not _means_none(each) or (each == "0" and len(references) > 1)
+        ]
+
+    def _is_meant(self, word: str) -> bool:
+        """A course on Python has a concept called None. The other cells show what is meant."""
+        is_id = bool(self._resolve(word))
+        if is_id and not word.isalpha():
+            return True
+        if self._has_empty_cells != (is_id or self._has_names):
+            raise UnclearError(word)
+        return self._has_empty_cells
+
+    @cached_property
+    def _has_empty_cells(self) -> bool:
+        return any(cell in ("", None, []) for cell in self._cells)
+
+    @cached_property
+    def _has_names(self) -> bool:
+        references = (each for cell in self._cells for each in self._split(cell))
+        return any(not (self._resolve(each) or _means_none(each)) for each in references)
+
+    def _split(self, cell: object) -> list[str]:
+        return list(map(as_text, cell if isinstance(cell, list) else self._parts(as_text(cell))))
+
+    def _parts(self, cell: str) -> list[Any]:
+        # "1,0" is two ids if both exist, and only otherwise the number one with a decimal comma.
+        if re.fullmatch(r"\d+,0", cell) and all(map(self.ids, cell.split(","))):
+            return cell.split(",")
+        if self.ids(cell) or _means_none(cell):
+            return [cell]
+        if (items := written_list(cell)) is not None:
+            return items
+        # Names may hold commas and brackets, so take the coarsest split that explains the cell.
+        bare = cell[1:-1] if cell[0] + cell[-1] in ("[]", "()", "{}") else cell
+        splits = [
+            [part.strip() for part in re.split(separators, text) if part.strip()]
+            for separators in _SEPARATORS
+            for text in dict.fromkeys([cell, bare])
+        ]
+        unknown = [sum(not self.ids(part) for part in parts) for parts in splits]
+        if 0 in unknown:
+            return splits[unknown.index(0)]
+        return max(splits[:-1], key=lambda parts: sum(bool(self.ids(part)) for part in parts))
+
+
+def _means_none(text: str) -> bool:
+    return bool(_NO_DEPENDENCIES.fullmatch(text))
+
+
+def _folded(name: str) -> str:
+    """A word processor curls the apostrophe in one cell, and not in another."""
+    return " ".join(name.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").casefold().split())

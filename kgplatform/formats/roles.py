@@ -1,0 +1,100 @@
+"""Which fields of a property graph are the id, the name, the labels, the ends and the type."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kgplatform.files.tables.table import position, spelling
+from kgplatform.files.values import as_text, list_items
+from kgplatform.formats.columns import Heading
+
+ID_KEYS = ("id", "nodeid", "identifier", "entityid", "uid", "uuid", "key", "conceptid")
+NAME_KEYS = ("name", "nodename", "displayname", "entityname", "conceptlabel", "conceptname")
+LABEL_KEYS = ("labels", "kind", "type", "nodetype", "entitytype", "nodelabel")
+END_KEYS = (
+    *(("sourceid", "targetid"), ("source", "target"), ("from", "to"), ("fromid", "toid")),
+    *(("startid", "endid"), ("start", "end"), ("src", "dst"), ("subject", "object")),
+    *(("head", "tail"), ("sourcenode", "targetnode"), ("fromnode", "tonode")),
+    *(("startnode", "endnode"), ("source", "destination"), ("node1", "node2")),
+)
+EDGE_TYPE_KEYS = (
+    *("relation", "relationship", "relationtype", "relationshiptype", "reltype", "edgetype"),
+    *("type", "predicate", "metaedge", "rel", "kind"),
+)
+
+
+class NodeRoles(NamedTuple):
+    """Positions among the fields. The first of `names` that has a value names the node."""
+
+    id: int | None
+    names: list[int]
+    labels: list[int]
+    consumed: set[int | None]
+
+    def others(self, fields: int) -> list[int]:
+        return [index for index in range(fields) if index not in self.consumed]
+
+
+class EdgeRoles(NamedTuple):
+    source: int | None
+    type: int | None
+    target: int | None
+
+
+def node_roles(fields: Sequence[str]) -> NodeRoles:
+    headings = [Heading.parse(name) for name in fields]
+    keys = [heading.key for heading in headings]
+    marked_id = _marked(headings, "id")
+    node_id = position(keys, ID_KEYS) if marked_id is None else marked_id
+    name, title, label = (position(keys, k) for k in (NAME_KEYS, ["title"], ["label"]))
+
+    labels = [index for index, heading in enumerate(headings) if heading.role == "label"]
+    if not labels and (typed := position(keys, LABEL_KEYS)) is not None:
+        labels = [typed]
+    # "label" is a caption to drawing tools and a type to Neo4j: it takes whichever role is free.
+    if not labels and label is not None and (name, title) != (None, None):
+        labels = [label]
+    elif name is None:
+        name = label
+
+    consumed = {name, *labels}
+    if marked_id is None or keys[marked_id] in ("", "id"):
+        consumed.add(node_id)  # Like neo4j-admin, keep `personId:ID` as a property as well.
+    names = [index for index in (name, title) if index is not None]
+    return NodeRoles(name if node_id is None else node_id, names, labels, consumed)
+
+
+def edge_roles(fields: Sequence[str]) -> EdgeRoles:
+    headings = [Heading.parse(name) for name in fields]
+    keys = [heading.key for heading in headings]
+
+    def find(role: str, spellings: Sequence[str]) -> int | None:
+        marked = _marked(headings, role)
+        return position(keys, spellings) if marked is None else marked
+
+    # The ends go as a pair: in from,to,source the last says where the fact came from.
+    present = set(map(spelling, keys))
+    pairs = [pair for pair in END_KEYS if present.issuperset(pair)] or END_KEYS
+    return EdgeRoles(
+        find("start_id", [source for source, _ in pairs]),
+        find("type", (*EDGE_TYPE_KEYS, "label")),
+        find("end_id", [target for _, target in pairs]),
+    )
+
+
+def labels_in(value: object) -> list[str]:
+    """
+    >>> labels_in("Person;Actor"), labels_in(":Person:Actor"), labels_in("owl:Class")
+    (['Person', 'Actor'], ['Person', 'Actor'], ['owl:Class'])
+    """
+    if isinstance(value, list):
+        return [as_text(label) for label in value]
+    text = as_text(value)
+    if text.startswith("["):
+        return [as_text(label) for label in list_items(text)]
+    labels = re.split(":" if text.startswith(":") else ";", text)
+    return [label.strip() for label in labels if label.strip()]
+
+
+def _marked(headings: Sequence[Heading], role: str) -> int | None:
+    return next((index for index, heading in enumerate(headings) if heading.role == role), None)

@@ -1,0 +1,183 @@
+"""The quality properties of a learning graph: cycles, foundations, components, longest chain."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+
+from kgplatform.core.errors import InputError, Problem
+from kgplatform.formats.builder import ParsedGraph
+from kgplatform.formats.sources import find_sources
+
+_CYCLES_NAMED_PER_TANGLE = 25
+_NAMES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Validation:
+    """`longest_chain` counts concepts. It and `foundations` are None for other kinds of graph."""
+
+    nodes: int
+    edges: int
+    foundations: int | None = None
+    longest_chain: int | None = None
+    components: int | None = None
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def validate_files(path: Path) -> Validation:
+    try:
+        found = find_sources([path])
+    except InputError as error:
+        return Validation(0, 0, errors=list(map(str, error.problems)))
+    return merged([validate(source.read()) for source in found])
+
+
+def validate(reading: ParsedGraph) -> Validation:
+    graph = reading.graph
+    errors, warnings = list(reading.errors), list(reading.warnings)
+    measures = []
+    if graph.is_learning_graph:
+        curriculum = _Curriculum(reading)
+        errors += curriculum.cycles()
+        warnings += [*curriculum.repeated_labels(), *curriculum.shape_warnings()]
+        measures = [curriculum.foundations, curriculum.longest_chain(), len(curriculum.components)]
+    foundations, longest_chain, components = measures or (None, None, None)
+    return Validation(
+        len(graph.nodes),
+        len(graph.edges),
+        foundations,
+        longest_chain,
+        components,
+        errors=list(map(str, errors)),
+        warnings=list(map(str, warnings)),
+    )
+
+
+def merged(validations: Sequence[Validation]) -> Validation:
+    """Totals over several graphs, with the longest chain of any."""
+
+    def known(name: str) -> list[int]:
+        return [value for each in validations if (value := getattr(each, name)) is not None]
+
+    return Validation(
+        nodes=sum(known("nodes")),
+        edges=sum(known("edges")),
+        foundations=sum(known("foundations")) if known("foundations") else None,
+        longest_chain=max(known("longest_chain"), default=None),
+        components=sum(known("components")) if known("components") else None,
+        errors=[error for each in validations for error in each.errors],
+        warnings=[warning for each in validations for warning in each.warnings],
+    )
+
+
+def load_warnings(reading: ParsedGraph) -> list[str]:
+    """What someone who loads this graph should hear, although it loads."""
+    warnings = list(reading.warnings)
+    if reading.graph.is_learning_graph:
+        curriculum = _Curriculum(reading)
+        warnings += [*curriculum.cycles(), *curriculum.repeated_labels()]
+    return list(map(str, warnings))
+
+
+class _Curriculum:
+    def __init__(self, reading: ParsedGraph) -> None:
+        nodes, edges = reading.graph.nodes, reading.graph.edges
+        self._path = reading.node_places[0][0]
+        self._names = dict(zip(nodes.ids, nodes.names, strict=True))
+        self._lines = {i: line for i, (_, line) in zip(nodes.ids, reading.node_places, strict=True)}
+        self._graph: nx.DiGraph[str] = nx.DiGraph()
+        self._graph.add_nodes_from(nodes.ids)
+        for source, target, line in zip(
+            edges.sources, edges.targets, reading.edge_lines, strict=True
+        ):
+            self._graph.add_edge(source, target, line=line)
+
+    @property
+    def foundations(self) -> int:
+        return sum(not self._graph.succ[concept] for concept in self._graph)
+
+    @property
+    def components(self) -> list[set[str]]:
+        return sorted(nx.weakly_connected_components(self._graph), key=len, reverse=True)
+
+    def longest_chain(self) -> int:
+        """The concepts of a cycle count once each."""
+        groups = nx.condensation(self._graph)
+        length: dict[int, int] = {}
+        for group in reversed(list(nx.topological_sort(groups))):
+            before = max((length[needed] for needed in groups.succ[group]), default=0)
+            length[group] = before + len(groups.nodes[group]["members"])
+        return max(length.values())
+
+    def cycles(self) -> Iterator[Problem]:
+        for concept in nx.nodes_with_selfloops(self._graph):
+            line = self._graph.edges[concept, concept]["line"]
+            message = (
+                f"self-reference: {self._called(concept)} depends on itself, which is a cycle."
+            )
+            yield Problem(self._path, line, f"{message} Remove that dependency.")
+        for tangle in nx.strongly_connected_components(self._graph):
+            if len(tangle) > 1:
+                yield from self._cycles_in(tangle)
+
+    def repeated_labels(self) -> Iterator[Problem]:
+        by_name = defaultdict(list)
+        for concept, name in self._names.items():
+            by_name[name.casefold()].append(concept)
+        for first, *others in by_name.values():
+            for other in others:
+                message = (
+                    f"{self._called(other)} repeats the label of #{first} on line "
+                    f"{self._lines[first]}. Questions about it will ask which is meant."
+                )
+                yield Problem(self._path, self._lines[other], message)
+
+    def shape_warnings(self) -> Iterator[Problem]:
+        if self.foundations < 2:
+            message = f"has {self.foundations} foundation(s); a course usually has two or more."
+            yield Problem(self._path, None, message)
+        for component in self.components[1:]:
+            members = self._in_file_order(component)
+            message = f"not connected to the rest of the graph: {self._listed(members, ', ')}."
+            yield Problem(self._path, self._lines[members[0]], message)
+
+    def _cycles_in(self, tangle: set[str]) -> Iterator[Problem]:
+        """Cycles can be exponentially many, so each one named is broken before the next is sought.
+
+        Every cycle has a dependency on a later concept: the likeliest slip, and the line given.
+        """
+        members = self._in_file_order(tangle)
+        rank = {concept: index for index, concept in enumerate(members)}
+        edges = [(a, b) for a in members for b in self._graph.succ[a] if b in tangle and a != b]
+        remaining = nx.DiGraph(edges)
+        named = 0
+        for concept, later in (edge for edge in edges if rank[edge[0]] < rank[edge[1]]):
+            if not nx.has_path(remaining, later, concept):
+                continue
+            line = self._graph.edges[concept, later]["line"]
+            if named == _CYCLES_NAMED_PER_TANGLE:
+                message = f"more cycles run through these {len(tangle)} concepts."
+                yield Problem(self._path, line, f"{message} Break those above, then check again.")
+                return
+            cycle = self._listed([concept, *nx.shortest_path(remaining, later, concept)], " -> ")
+            yield Problem(self._path, line, f"cycle: {cycle}. Remove one of these dependencies.")
+            remaining.remove_edge(concept, later)
+            named += 1
+
+    def _in_file_order(self, concepts: set[str]) -> list[str]:
+        return sorted(concepts, key=lambda c: (self._lines[c] or 0, len(c), c))
+
+    def _called(self, concept: str) -> str:
+        return f"{self._names[concept]} (#{concept})"
+
+    def _listed(self, concepts: Sequence[str], separator: str) -> str:
+        more = [f"{len(concepts) - _NAMES_SHOWN} more"] if len(concepts) > _NAMES_SHOWN else []
+        return separator.join([*map(self._called, concepts[:_NAMES_SHOWN]), *more])

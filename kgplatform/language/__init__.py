@@ -1,0 +1,1 @@
+"""Reads a question as a plan, with no language model."""

@@ -1,0 +1,29 @@
+"""The words of a text that carry its meaning."""
+
+import re
+
+from kgplatform.language.english.dictionary import stem
+from kgplatform.language.english.spelling import folded
+
+COMMON_WORDS = frozenset(
+    """a about all also am an and any are as at be been being between but by can could define
+    describe did do does explain following for from give had has have he her his how i if in into
+    is it its me mean means meant more most my no not of on one or our please s she should so some
+    such tell than that the their them then there these they this those to us was we were what
+    whats when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+_MOST_WORDS = 100
+
+
+def content_words(text: str) -> list[str]:
+    """
+    >>> content_words("Why does Ohm's law fail for input/output?")
+    ['ohm', 'law', 'fail', 'input', 'output']
+    """
+    words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
+    return [word for word in words if word not in COMMON_WORDS][:_MOST_WORDS]
+
+
+def stems(text: str) -> set[str]:
+    words = set(re.findall(r"[^\W_]+", text.lower())) - COMMON_WORDS
+    return {stem(folded(word) or word) for word in words}

@@ -1,0 +1,31 @@
+"""The language models that one `KnowledgeBase` uses, and the budget that they share."""
+
+from pathlib import Path
+
+from kgplatform.core.settings import ModelSettings
+from kgplatform.models.model import Budget, Model, no_model
+from kgplatform.models.session import Session
+
+
+class ModelPool:
+    """`default` names the model that is set, if any. `cache` is the folder of saved replies."""
+
+    def __init__(self, settings: ModelSettings, cache: Path, max_cost: float | None) -> None:
+        self.default, self.budget = settings.name, Budget(max_cost)
+        self._settings, self._cache = settings, cache
+        self._models: dict[str, Model] = {}
+
+    def named(self, name: str) -> Model:
+        """Its SDK and its key are not looked for until its first call, or `Model.checked`."""
+        if name not in self._models:
+            model = Model(name, self._settings, self._cache)
+            if self.budget.limit is not None:
+                model.require_price()
+            self._models.setdefault(name, model)
+        return self._models[name]
+
+    def session(self, purpose: str, alternative: str = "") -> Session:
+        """A session with the default model. If none is set, the error offers `alternative`."""
+        if self.default is None:
+            raise no_model(purpose, alternative)
+        return Session(self.named(self.default).checked(), self.budget)

@@ -1,0 +1,214 @@
+"""The nodes of a plan's tree. Each checks its own arguments, and `english.py` words it."""
+
+from dataclasses import KW_ONLY, dataclass
+from datetime import date
+from functools import singledispatch
+from typing import Literal, TypeAlias, get_args
+
+from kgplatform.core.errors import UsageError
+
+Direction: TypeAlias = Literal["out", "in", "any"]
+Operator: TypeAlias = Literal["=", "<>", "<", "<=", ">", ">=", "CONTAINS", "STARTS WITH"]
+Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
+
+
+@singledispatch
+def describe(node: object) -> str:
+    """A plan, or any part of one, in English. `english.py` registers a function for each kind."""
+    raise NotImplementedError(type(node).__name__)
+
+
+class _Worded:
+    def __str__(self) -> str:
+        return describe(self)
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise UsageError(message)
+
+
+def _require_one_of(value: str, choices: object) -> None:
+    allowed = get_args(choices)
+    _require(value in allowed, f"'{value}' is not one of: {', '.join(allowed)}.")
+
+
+@dataclass(frozen=True)
+class Compare(_Worded):
+    """A test of one property. An element without the property fails it."""
+
+    key: str
+    operator: Operator
+    value: str | int | float | bool | date
+
+    def __post_init__(self) -> None:
+        _require_one_of(self.operator, Operator)
+
+
+@dataclass(frozen=True)
+class Step:
+    """Which edges to follow. With no `types`, any will do.
+
+    `label` restricts the nodes arrived at, and `where` the edges taken. `noun` is what to call
+    those nodes in the plan's sentence, such as "prerequisites".
+    """
+
+    types: str | tuple[str, ...] = ()
+    direction: Direction = "out"
+    _: KW_ONLY
+    label: str | None = None
+    where: tuple[Compare, ...] = ()
+    noun: str | None = None
+
+    def __post_init__(self) -> None:
+        _require_one_of(self.direction, Direction)
+
+    @property
+    def type_names(self) -> tuple[str, ...]:
+        return (self.types,) if isinstance(self.types, str) else tuple(self.types)
+
+
+@dataclass(frozen=True)
+class Degree(_Worded):
+    """A test of how many distinct neighbours a node has along a step."""
+
+    step: Step
+    operator: Operator
+    value: int
+
+    def __post_init__(self) -> None:
+        _require_one_of(self.operator, Operator)
+
+
+@dataclass(frozen=True)
+class Anchor(_Worded):
+    """One node, by id. The name is only for the sentence."""
+
+    id: str
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class All(_Worded):
+    """Every node of the domain, or of one label."""
+
+    label: str | None = None
+    _: KW_ONLY
+    noun: str | None = None
+
+
+@dataclass(frozen=True)
+class Walk(_Worded):
+    """The nodes within `depth` edges of `start`, or at any distance if `depth` is None.
+
+    Beyond one edge, a node does not count as reached from itself.
+    """
+
+    start: "NodeSet"
+    step: Step
+    depth: int | None = 1
+
+    def __post_init__(self) -> None:
+        valid = self.depth is None or (isinstance(self.depth, int) and self.depth >= 1)
+        _require(valid, "A walk's depth is 1 or more, or None for any.")
+
+
+@dataclass(frozen=True)
+class Filter(_Worded):
+    """The nodes that pass a test."""
+
+    nodes: "NodeSet"
+    test: Compare | Degree
+
+
+@dataclass(frozen=True)
+class _Combination(_Worded):
+    first: "NodeSet"
+    second: "NodeSet"
+
+
+class Intersection(_Combination):
+    """The nodes that are in both sets."""
+
+
+class Union(_Combination):
+    """The nodes that are in either set."""
+
+
+class Difference(_Combination):
+    """The nodes of `first` that are not in `second`."""
+
+
+NodeSet: TypeAlias = Anchor | All | Walk | Filter | Intersection | Union | Difference
+
+
+@dataclass(frozen=True)
+class Edges(_Worded):
+    """The edges along `step` from `start`: only those that end in `end`, if it is given."""
+
+    start: NodeSet
+    step: Step
+    end: NodeSet | None = None
+    _: KW_ONLY
+    except_types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Path(_Worded):
+    """A shortest path. Of several, the one that goes to the lowest id at each fork."""
+
+    start: Anchor
+    goal: Anchor
+    step: Step
+
+    def __post_init__(self) -> None:
+        _require(self.step.label is None, "A path's step takes types and tests, but no label.")
+
+
+@dataclass(frozen=True)
+class Relation(_Worded):
+    """Two nodes, the edges between them, and the neighbours that they share along `step`."""
+
+    first: Anchor
+    second: Anchor
+    step: Step
+
+
+@dataclass(frozen=True)
+class Top(_Worded):
+    """The `k` nodes with the most neighbours along a step, or the highest value of a property.
+
+    Nodes that tie with the last of them are included.
+    """
+
+    nodes: NodeSet
+    by: Step | str
+    k: int = 1
+    _: KW_ONLY
+    lowest: bool = False
+
+    def __post_init__(self) -> None:
+        _require(self.k >= 1, "Top needs a k of 1 or more.")
+
+
+Selection: TypeAlias = NodeSet | Edges | Path | Relation | Top
+
+
+@dataclass(frozen=True)
+class Plan(_Worded):
+    """A selection, and what to say of it.
+
+    `returns` asks for its nodes or edges ("elements"), how many there are ("count"; for a path,
+    its edges), whether there are any ("exists"), them with their properties ("details"), or
+    what the nodes have for the property `key` ("values").
+    """
+
+    select: Selection
+    returns: Returns = "elements"
+    key: str | None = None
+
+    def __post_init__(self) -> None:
+        _require_one_of(self.returns, Returns)
+        is_values = self.returns == "values"
+        _require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
+        _require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")

@@ -1,1 +1,0 @@
-"""The retrievers that read a domain's text."""

@@ -1,0 +1,107 @@
+"""`auto`: the model-free planner when it is sure, the text for explanations, and then a model."""
+
+import re
+from dataclasses import replace
+
+from kgplatform.language.english.words import stems
+from kgplatform.language.linking.linker import Linker
+from kgplatform.language.linking.mentions import Mentions
+from kgplatform.plan.evidence import Evidence
+from kgplatform.retrievers import ckg, graphrag, hybrid, text2cypher
+from kgplatform.retrievers.agents import tool_agents
+from kgplatform.retrievers.context import Context
+from kgplatform.retrievers.text import question_types
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.text.corpus import Corpus
+
+_SEVERAL_STEPS = re.compile(
+    r"n't|\b(not|no|non|except|other than|apart|without|both|also|common|share[ds]?"
+    r"|path|route|chain|indirect\w*|\w+ (that|who|whose) )\b",
+    re.IGNORECASE,
+)
+_HINT = "With KG_MODEL set, a language model takes such questions."
+
+
+def retrieve(question: str, context: Context) -> Evidence:
+    planned = ckg.retrieve(question, context)
+    if context.stored.record.text and (from_text := _from_text(question, context, planned)):
+        return from_text
+    if planned.status != "unsupported":
+        return _by("ckg", "the planner understood the question", planned)
+    if not context.has_model:
+        return _by("ckg", "no model is set", replace(planned, note=f"{planned.note} {_HINT}"))
+    mentions = context.stored.derived(Linker).nodes.mentions(question)
+    if len(mentions) <= 1 and not _SEVERAL_STEPS.search(question):
+        why = "the planner did not understand it, and it is a single look-up"
+        return _by("text2cypher", why, text2cypher.retrieve(question, context))
+    why = "the planner did not understand it, and it takes several steps"
+    return _by("cot-agent", why, tool_agents.chain_of_thought(question, context))
+
+
+def _from_text(question: str, context: Context, planned: Evidence) -> Evidence | None:
+    """None if the question is not one for the text, or the graph has a better reply."""
+    stored = context.stored
+    corpus, has_own_graph = stored.derived(Corpus), not stored.record.is_from_text
+    if _guesses_at_a_relationship(question, planned, stored):
+        planned = Evidence(status="unsupported")
+    if planned.status == "answered":
+        if not _gains_from_text(planned, stored):
+            return None
+        found = hybrid.after_planning(question, context, planned)
+        return _by("hybrid", "the planner understood the question, and the text adds to it", found)
+    if has_own_graph and question_types.asks_for_structure(question):
+        return None
+    if stored.nodes and question_types.counts_the_graph(question):
+        return None
+    if corpus.entities and _is_for_the_entities(question, stored):
+        found = graphrag.retrieve(question, context)
+        if found.status == "answered" or not corpus.documents:
+            return _by("graphrag", "it is for the extracted graph", found)
+    found = hybrid.after_planning(question, context, planned)
+    is_missed_by_name = planned.status != "unsupported" and bool(stored.nodes)
+    if found.status != "answered":
+        if is_missed_by_name or (
+            has_own_graph and not question_types.asks_for_an_explanation(question)
+        ):
+            return None
+    elif is_missed_by_name and has_own_graph and not _has_the_name(question, found):
+        return None
+    return _by("hybrid", "the graph has no exact answer, and the domain has text", found)
+
+
+def _is_imported(domain: Domain) -> bool:
+    return bool(domain.record.text and domain.record.text.imported)
+
+
+def _guesses_at_a_relationship(question: str, planned: Evidence, domain: Domain) -> bool:
+    """An imported graph's edges have one type, which tells nothing of who leads or owns what."""
+    if not (_is_imported(domain) and planned.plan and planned.note):
+        return False
+    follows_edges = any(each.type in str(planned.plan) for each in domain.record.schema.patterns)
+    return follows_edges and not question_types.speaks_of_links(question)
+
+
+def _gains_from_text(planned: Evidence, domain: Domain) -> bool:
+    if planned.plan and planned.plan.returns == "details":
+        return _is_imported(domain) or bool(domain.derived(Corpus).documents)
+    return _is_imported(domain) and hybrid.is_about_a_pair(planned)
+
+
+def _is_for_the_entities(question: str, domain: Domain) -> bool:
+    """An imported graph's descriptions state who and where more plainly than its long chunks."""
+    if question_types.is_about_the_whole(question) or not domain.derived(Corpus).documents:
+        return True
+    is_a_look_up = _is_imported(domain) and not question_types.asks_for_an_explanation(question)
+    return is_a_look_up and bool(domain.derived(Mentions).count(question))
+
+
+def _has_the_name(question: str, found: Evidence) -> bool:
+    """The graph lacks it or has it twice, so one passage must use every word of it."""
+    name = question_types.name_asked_for(question)
+    return any(name <= stems(f"{each.heading} {each.text}") for each in found.passages)
+
+
+def _by(retriever: str, reason: str, evidence: Evidence) -> Evidence:
+    return replace(
+        evidence, retriever=retriever, steps=(f"Ran {retriever}: {reason}.", *evidence.steps)
+    )

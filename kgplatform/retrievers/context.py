@@ -1,0 +1,72 @@
+"""All that a retriever is given beside the question."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kgplatform.core.errors import UsageError
+from kgplatform.core.rows import Rows
+from kgplatform.core.schema import Schema
+from kgplatform.core.settings import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
+from kgplatform.language.linking.linker import Linker
+from kgplatform.language.linking.search import search
+from kgplatform.models.model import no_model
+from kgplatform.models.session import Session
+from kgplatform.plan import Plan
+from kgplatform.plan.evidence import Cypher, Evidence, Node
+from kgplatform.store import console
+from kgplatform.store.read.domain import Domain
+
+
+@dataclass(frozen=True)
+class Options:
+    limit: int = DEFAULT_RESULT_LIMIT
+    seed: int = 0
+    natural_evidence: bool = False
+    relevance_filter: bool = True
+    synonyms: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.limit < 1:
+            raise UsageError("limit must be 1 or more.")
+
+
+class Context:
+    """One version of one domain. It knows nothing of the question's category or answer."""
+
+    def __init__(self, stored: Domain, options: Options, model: Session | None) -> None:
+        self.stored = stored
+        self.options = options
+        self.limit = options.limit
+        self.has_model = model is not None
+        self._model = model
+
+    @property
+    def model(self) -> Session:
+        if self._model is None:
+            raise no_model("This retriever")
+        return self._model
+
+    @property
+    def domain(self) -> str:
+        return self.stored.name
+
+    @property
+    def schema(self) -> Schema:
+        return self.stored.record.schema
+
+    def find(self, name: str) -> list[Node]:
+        """The nodes with this name, whatever its letter case, accents and punctuation."""
+        return self.stored.derived(Linker).find(name)
+
+    def search(self, text: str, k: int = 10) -> Rows:
+        """The k nearest nodes, as rows of id, name, type and score."""
+        return search(self.stored, text, k)
+
+    def run(self, plan: Plan) -> Evidence:
+        return self.stored.run(plan, self.limit)
+
+    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> Rows:
+        """Run a read-only query. It sees every domain; $domain is the name of this one."""
+        cypher = Cypher(query, {"domain": self.domain, **(parameters or {})})
+        return console.read(self.stored.database, cypher, DEFAULT_ROW_LIMIT)

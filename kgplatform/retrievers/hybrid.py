@@ -1,0 +1,79 @@
+"""`hybrid`: the graph says what the question is about, and then meaning and words rank passages."""
+
+import re
+from dataclasses import replace
+
+from kgplatform.core.text import CHUNKS, EXTRACTED, Chunk
+from kgplatform.language.linking.mentions import name_key, spellings
+from kgplatform.plan.evidence import Edge, Evidence
+from kgplatform.retrievers import ckg
+from kgplatform.retrievers.context import Context
+from kgplatform.retrievers.graphrag_local import described
+from kgplatform.retrievers.text.passages import TOP_CHUNKS, Inquiry, to_passage
+from kgplatform.retrievers.text.question_types import asks_for_structure
+from kgplatform.retrievers.text.ranking import rank
+
+_BESIDE_AN_EXACT_ANSWER = 3
+_LOOKED_THROUGH = 15
+_RELATIONS_OF_A_PAIR = 10
+_ASKS_FOR_A_TERM = re.compile(
+    r"(?:what(?:'s| is| are| does)|define|explain|(?:the )?(?:meaning|definition) of)\s+"
+    r"(?:meant by\s+)?(?:(?:an?|the)\s+)?(?P<term>.+?)(?:\s+mean)?\W*",
+    re.IGNORECASE,
+)
+
+
+def retrieve(question: str, context: Context) -> Evidence:
+    planned = ckg.retrieve(question, context)
+    has_own_graph = not context.stored.record.is_from_text
+    if planned.status == "not_found" and has_own_graph and asks_for_structure(question):
+        return planned
+    return after_planning(question, context, planned)
+
+
+def after_planning(question: str, context: Context, planned: Evidence) -> Evidence:
+    """An exact answer stays as it is, and gains the passages about its nodes."""
+    if planned.status == "answered" and context.stored.record.text is None:
+        return planned
+    inquiry, k = Inquiry(question, context.stored), min(TOP_CHUNKS, context.limit)
+    if planned.status != "answered":
+        ranking = rank(inquiry)
+        chunks = inquiry.chunks(ranking.chunks[:_LOOKED_THROUGH])
+        chunks.sort(key=lambda chunk: not _defines_what_is_asked(chunk, question))
+        return inquiry.evidence(chunks[:k], ranking.nearest)
+    if not (within := list(planned.names_by_id())):
+        return planned
+    ranking = rank(inquiry, within)
+    is_about_one_thing = planned.plan and planned.plan.returns == "details"
+    best = dict.fromkeys([*(ranking.definitions if is_about_one_thing else []), *ranking.chunks])
+    chunks = inquiry.chunks(list(best)[: min(k, _BESIDE_AN_EXACT_ANSWER)])
+    if not any(set(chunk.mentions) & set(within) for chunk in chunks):
+        chunks = []  # No chunk names these nodes, so what came is only what was nearest.
+    if context.stored.record.is_from_text:
+        planned = _in_words(planned, inquiry)
+    return replace(
+        planned, passages=tuple(map(to_passage, chunks)), cypher=(*planned.cypher, *inquiry.ran)
+    )
+
+
+def is_about_a_pair(planned: Evidence) -> bool:
+    return bool(planned.edges) and len(planned.names_by_id()) == 2 and not planned.nodes
+
+
+def _in_words(planned: Evidence, inquiry: Inquiry) -> Evidence:
+    """An extracted graph's knowledge is in its descriptions. Chunks' ids tell a reader nothing."""
+    details = {
+        node: {key: value for key, value in each.items() if key not in (CHUNKS, EXTRACTED)}
+        for node, each in planned.details.items()
+    }
+    pair = planned.names_by_id() if is_about_a_pair(planned) else ()
+    rows = inquiry.relations(inquiry.domain.name, pair, _RELATIONS_OF_A_PAIR)
+    stated = {Edge(row["source"], row["type"], row["target"]): described(row) for row in rows}
+    edge_details = {edge: stated[edge] for edge in planned.edges if stated.get(edge)}
+    return replace(planned, details=details, edge_details={**edge_details, **planned.edge_details})
+
+
+def _defines_what_is_asked(chunk: Chunk, question: str) -> bool:
+    asked = _ASKS_FOR_A_TERM.fullmatch(question.strip())
+    terms = map(name_key, spellings(chunk.term)) if chunk.term else ()
+    return asked is not None and name_key(asked["term"]) in terms

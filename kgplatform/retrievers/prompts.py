@@ -1,0 +1,78 @@
+"""What a model is told about a domain and about a question. Every retriever uses these."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.core.schema import Schema
+from kgplatform.language.linking.linker import Linker, with_id
+from kgplatform.retrievers.context import Context
+from kgplatform.store.cypher.syntax import literal, quoted
+
+SCHEMA_CHARACTERS = 6_000
+
+_HOW_MANY = re.compile(
+    r"(?<!and )\bhow many\b|^\W*(count|(what is |what.s )?(the )?(total )?number of)\b",
+    re.IGNORECASE,
+)
+_MOST_PROPERTIES = 20
+_MOST_MENTIONS = 10
+
+
+def schema_text(context: Context, budget: int = SCHEMA_CHARACTERS) -> str:
+    """The commonest patterns and labels that fit the budget, and how many were left out."""
+    schema: Schema = context.schema
+    by_size = sorted(schema.patterns, key=lambda pattern: -pattern.count)
+    patterns = [
+        f"(:{quoted(p.source)})-[:{quoted(p.type)}{_keys(p.properties)}]->(:{quoted(p.target)})"
+        for p in by_size
+    ]
+    linked = {label for pattern in by_size for label in (pattern.source, pattern.target)}
+    labels = [
+        f"(:{quoted(label.name)}{_keys(label.properties)})"
+        for label in sorted(schema.labels, key=lambda label: -label.count)
+        if label.properties or label.name not in linked
+    ]
+    lines = _within(labels, budget // 2)
+    lines += _within(patterns, budget - sum(map(len, lines)))
+    if context.stored.record.learning_graph:
+        lines.append(f"{DEPENDS_ON} goes from a concept to its direct prerequisite.")
+    return "\n".join(lines)
+
+
+def with_names(question: str, context: Context) -> str:
+    """The question, and how the graph spells the nodes and categories that it mentions."""
+    linker = context.stored.derived(Linker)
+    names = [
+        f"{literal(with_id(node) if len(mention.things) > 1 else node.name)} ({node.type})"
+        for mention in linker.nodes.mentions(question)
+        for node in mention.things
+    ]
+    names += [
+        f"category {literal(code)}"
+        for mention in linker.categories.mentions(question)
+        for code in mention.things
+    ]
+    found = ", ".join(list(dict.fromkeys(names))[:_MOST_MENTIONS])
+    return f"{question}\nIn the graph: {found}" if found else question
+
+
+def asks_how_many(question: str) -> bool:
+    return bool(_HOW_MANY.search(question))
+
+
+def _keys(properties: Mapping[str, str]) -> str:
+    keys = [quoted(key[:80]) for key in list(properties)[:_MOST_PROPERTIES]]
+    keys += [f"and {len(properties) - len(keys)} more"] if len(properties) > len(keys) else []
+    return f" {{{', '.join(keys)}}}" if keys else ""
+
+
+def _within(lines: Iterable[str], budget: int) -> list[str]:
+    kept, left_out = [], 0
+    for line in lines:
+        if len(line) < budget:
+            kept.append(line)
+            budget -= len(line) + 1
+        else:
+            left_out += 1
+    return [*kept, f"(and {left_out} rarer ones)"] if left_out else kept

@@ -1,0 +1,1 @@
+"""What the retrievers of text share: searching and ranking a domain's chunks."""

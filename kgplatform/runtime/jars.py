@@ -1,0 +1,119 @@
+"""Fetches Neo4j's jars into the user's cache, and checks each against its pinned hash."""
+
+import hashlib
+import logging
+import shutil
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from kgplatform.core.errors import ServerError
+from kgplatform.core.progress import progress
+from kgplatform.runtime import disk
+
+log = logging.getLogger(__name__)
+
+_LOCK_FILE = Path(__file__).with_name("jars.lock")
+_PARALLEL_DOWNLOADS = 8
+_ATTEMPTS = 3
+_PARTIAL = "partial-"
+_SECONDS_OF_SILENCE = 120
+
+
+@dataclass(frozen=True)
+class Jar:
+    group: str
+    artifact: str
+    version: str
+    classifier: str
+    size: int
+    sha256: str
+
+    @property
+    def filename(self) -> str:
+        return "-".join(filter(None, [self.artifact, self.version, self.classifier])) + ".jar"
+
+    def is_intact(self, path: Path) -> bool:
+        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+
+
+def pinned_jars() -> list[Jar]:
+    jars = []
+    for line in _LOCK_FILE.read_text().splitlines():
+        coordinate, size, sha256 = line.split()
+        group, artifact, version, classifier = coordinate.split(":")
+        jars.append(Jar(group, artifact, version, classifier, int(size), sha256))
+    return jars
+
+
+def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None = None) -> list[Path]:
+    """Return the jars' paths in `folder`, after downloading any that is missing or damaged."""
+    with disk.writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "download.lock"):
+            if wanted := missing(jars, folder):
+                _download_all(wanted, folder, mirror)
+    return [folder / jar.filename for jar in jars]
+
+
+def missing(jars: Sequence[Jar], folder: Path) -> list[Jar]:
+    return [jar for jar in jars if not jar.is_intact(folder / jar.filename)]
+
+
+def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
+    for abandoned in folder.glob(f"{_PARTIAL}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    size = sum(jar.size for jar in jars)
+    disk.require_room(folder, size)
+    log.info("Downloading Neo4j Community (%.0f MB, once) to %s", size / 1e6, folder)
+    with (
+        progress("Downloading Neo4j", size) as advance,
+        ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool,
+    ):
+        try:
+            for jar in pool.map(lambda jar: _download(jar, folder, mirror), jars):
+                advance(jar.size)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _download(jar: Jar, folder: Path, mirror: str | None) -> Jar:
+    from jgo.maven import MavenContext
+
+    for _ in range(_ATTEMPTS):
+        # A jar gets its real name only once it has proved whole.
+        with tempfile.TemporaryDirectory(dir=folder, prefix=_PARTIAL) as scratch:
+            maven = MavenContext(
+                repo_cache=Path(scratch),
+                remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
+                timeout=_SECONDS_OF_SILENCE,
+            )
+            release = maven.project(jar.group, jar.artifact).at_version(jar.version)
+            try:
+                downloaded = release.artifact(classifier=jar.classifier).resolve()
+            except (OSError, RuntimeError) as error:
+                if disk.is_full(error):
+                    raise
+                reason = _plainly(error)
+                continue
+            if jar.is_intact(downloaded):
+                downloaded.replace(folder / jar.filename)
+                return jar
+            reason = "it does not match its pinned SHA-256"
+    raise ServerError(
+        f"Could not download {jar.filename}: {reason}. Run the command again to resume. "
+        "Without access to Maven Central, set KG_MAVEN_MIRROR, or set NEO4J_URI to your own server."
+    )
+
+
+def _plainly(error: Exception) -> str:
+    """The HTTP library's messages are nests of object addresses."""
+    if "IncompleteRead" in repr(error):
+        return "the connection broke halfway"
+    if isinstance(error, OSError) and error.errno is None:
+        return f"the repository could not be reached ({type(error).__name__})"
+    return str(error)

@@ -1,0 +1,92 @@
+"""Says in Cypher which nodes are a domain's, whether we loaded them or only registered them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kgplatform.core.graph import is_reserved_key, is_reserved_label
+from kgplatform.plan.evidence import Node
+from kgplatform.store.cypher.syntax import quoted
+
+
+@dataclass(frozen=True)
+class Scope:
+    """With `labels`, the user's own nodes that have one of them. Without, the nodes we loaded.
+
+    With no `id_key`, Neo4j's element id serves. The first of `name_keys` that a node has names it.
+    """
+
+    domain: str
+    labels: tuple[str, ...] = ()
+    id_key: str | None = "id"
+    name_keys: tuple[str, ...] = ("name",)
+
+    @property
+    def registered(self) -> bool:
+        return bool(self.labels)
+
+    def node(self, variable: str, label: str | None = None) -> str:
+        """A node pattern that matches only this domain. It needs the parameter $domain."""
+        narrowed = f"&{quoted(label)}" if label else ""
+        if self.registered:
+            return f"({variable}:{self.label_expression()}{narrowed})"
+        return f"({variable}:Kg{narrowed} {{domain: $domain}})"
+
+    def contains(self, variable: str) -> str:
+        if self.registered:
+            return f"{variable}:{self.label_expression()}"
+        return f"{variable}:Kg AND {variable}.domain = $domain"
+
+    def id(self, variable: str) -> str:
+        """A node's id as text."""
+        if self.id_key is None:
+            return f"elementId({variable})"
+        key = f"{variable}.{quoted(self.id_key)}"
+        return f"toString({key})" if self.registered else key
+
+    def name(self, variable: str) -> str:
+        if not self.registered:
+            return f"{variable}.name"
+        names = [f"toStringOrNull({variable}.{quoted(key)})" for key in self.name_keys]
+        return f"coalesce({', '.join([*names, self.id(variable)])})"
+
+    def has_id(self, variable: str, parameter: str) -> str:
+        """A test for one id, in a form that an index on the id key can answer."""
+        if self.registered and self.id_key:
+            key = f"{variable}.{quoted(self.id_key)}"
+            forms = f"[{parameter}, toFloatOrNull({parameter}), toIntegerOrNull({parameter})]"
+            return f"{key} IN {forms} AND toString({key}) = {parameter}"
+        return f"{self.id(variable)} = {parameter}"
+
+    def summary(self, variable: str) -> str:
+        """The map that `to_node` reads."""
+        if self.registered:
+            fields = f"id: {self.id(variable)}, name: {self.name(variable)}"
+            return f"{{{fields}, labels: labels({variable})}}"
+        return f"{variable} {{.id, .name, labels: labels({variable})}}"
+
+    def every_node(self) -> dict[str, str]:
+        """The slots of a template that scans the domain."""
+        return {"node": self.node("n"), "id": self.id("n")}
+
+    def own_labels(self, labels: Iterable[str]) -> list[str]:
+        """A stored node's labels, less our bookkeeping."""
+        return sorted(label for label in labels if not is_reserved_label(label))
+
+    def own_properties(self, properties: Mapping[str, Any]) -> dict[str, Any]:
+        """A stored node's properties, less its identity and our bookkeeping."""
+        identity = () if self.registered else ("domain", "id", "name")
+        return {
+            key: value
+            for key, value in sorted(properties.items())
+            if key not in identity and not is_reserved_key(key)
+        }
+
+    def to_node(self, summary: Mapping[str, Any]) -> Node:
+        labels = self.own_labels(summary["labels"])
+        chosen = [label for label in labels if label in self.labels] or labels or ["Node"]
+        return Node(str(summary["id"]), str(summary["name"] or summary["id"]), chosen[0])
+
+    def label_expression(self) -> str:
+        """Of a registered scope."""
+        return f"({'|'.join(map(quoted, self.labels))})&!Kg"

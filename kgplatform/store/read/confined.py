@@ -1,0 +1,138 @@
+"""Runs Cypher that a model or a person wrote: read-only, in one domain, within the time limit."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import neo4j
+from neo4j import graph
+
+from kgplatform.core.errors import QueryError
+from kgplatform.core.rows import Rows
+from kgplatform.plan.evidence import Cypher, Edge, Node
+from kgplatform.store.cypher.confinement import Confined, LongEdges, confine
+from kgplatform.store.cypher.guard import require_read_only
+from kgplatform.store.cypher.lexer import tokenize
+from kgplatform.store.cypher.syntax import inline_parameters, quoted
+from kgplatform.store.cypher.templates import statement
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.values import plain
+
+_UNKNOWN_PROPERTY = "01N52"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a model's query gave. Each cell is a flat list of nodes, edges and plain values."""
+
+    cypher: Cypher
+    columns: list[str]
+    rows: list[list[list[Any]]]
+    total: int
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """A person's query's rows, and the nodes and edges in them. `nodes` has every edge's ends."""
+
+    rows: Rows
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+
+def run(domain: Domain, query: str, limit: int) -> Result:
+    """Run a model's query, and warn of the labels, types and properties that the domain lacks."""
+    # A long edge with no type could pass through our chunks.
+    confined = _confined(domain, query, "typed" if domain.record.text else "any")
+    with domain.database.session(write=False) as session:
+        result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
+        columns, records = list(result.keys()), [list(each) for each in islice(result, limit)]
+        total = len(records) + sum(1 for _ in result)
+        statuses = result.consume().gql_status_objects
+    found = _nodes_and_edges(domain, records)
+    rows = [[list(_flattened(value, found)) for value in record] for record in records]
+    warnings = _unknown_names(domain, confined)
+    warnings += [s.status_description for s in statuses if s.gql_status == _UNKNOWN_PROPERTY]
+    return Result(Cypher(confined.query), columns, rows, total, warnings)
+
+
+def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int) -> Matches:
+    """Run a person's query. Its parameters are written in, since a `$` can also choose a label."""
+    query = inline_parameters(query, {"domain": domain.name, **parameters})
+    if missing := next((text for kind, text in tokenize(query) if kind == "parameter"), None):
+        raise QueryError(f"The parameter {missing} has no value.")
+    confined = _confined(domain, query, "any")
+    with domain.database.session(write=False) as session:
+        result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
+        columns, records = result.keys(), [list(each) for each in islice(result, limit)]
+        truncated = result.peek() is not None
+    rows = (dict(zip(columns, plain(record), strict=True)) for record in records)
+    found = dict.fromkeys(_nodes_and_edges(domain, records).values())
+    return Matches(
+        Rows(rows, columns, truncated=truncated),
+        tuple(each for each in found if isinstance(each, Node)),
+        tuple(each for each in found if isinstance(each, Edge)),
+    )
+
+
+def _confined(domain: Domain, query: str, long_edges: LongEdges) -> Confined:
+    if domain.scope.registered:  # Any long edge could pass through the user's other nodes.
+        confined = confine(query, domain.scope.label_expression(), "none")
+    else:
+        confined = confine(query, quoted(domain.record.copy), long_edges)
+    require_read_only(domain.database, Cypher(confined.query), strict=True)
+    return confined
+
+
+def _unknown_names(domain: Domain, confined: Confined) -> list[str]:
+    """The server knows the labels and types of all domains, so it cannot warn about this one's."""
+    schema = domain.record.schema
+    labels = confined.labels - {label.name for label in schema.labels}
+    types = confined.types - {pattern.type for pattern in schema.patterns}
+    return [
+        *(f"There is no label {quoted(label)}." for label in sorted(labels)),
+        *(f"There is no relationship type {quoted(name)}." for name in sorted(types)),
+    ]
+
+
+def _nodes_and_edges(domain: Domain, records: list[Any]) -> dict[str, Node | Edge]:
+    """The domain's nodes and edges that are anywhere in these records, by Neo4j's element id."""
+    entities = list(dict.fromkeys(_entities(records)))
+    elements = [each.element_id for each in entities if isinstance(each, graph.Node)]
+    scope = domain.scope
+    slots = {"contained": scope.contains("n"), "node": scope.summary("n")}
+    query = statement("catalog/elements", slots, domain=domain.name, elements=elements)
+    rows = domain.database.read(query) if elements else []
+    nodes = {row["element"]: scope.to_node(row["node"]) for row in rows}
+    found: dict[str, Node | Edge] = dict(nodes)
+    for edge in (each for each in entities if isinstance(each, graph.Relationship)):
+        source, target = (None if end is None else nodes.get(end.element_id) for end in edge.nodes)
+        if source and target:
+            found[edge.element_id] = Edge(source.id, edge.type, target.id)
+    return found
+
+
+def _entities(values: Iterable[Any]) -> Iterator[graph.Entity]:
+    for value in values:
+        match value:
+            case graph.Node():
+                yield value
+            case graph.Relationship():
+                yield from _entities(value.nodes)
+                yield value
+            case graph.Path():
+                yield from (*value.nodes, *value.relationships)
+            case list() | dict():
+                yield from _entities(value.values() if isinstance(value, dict) else value)
+
+
+def _flattened(value: Any, found: Mapping[str, Node | Edge]) -> Iterator[Any]:
+    if isinstance(value, graph.Path | list):
+        for item in value if isinstance(value, list) else (*value.nodes, *value.relationships):
+            yield from _flattened(item, found)
+    elif isinstance(value, graph.Entity):
+        yield from filter(None, [found.get(value.element_id)])
+    elif value is not None:
+        yield plain(value)

@@ -1,0 +1,107 @@
+"""Runs a plan, and gathers the rows into evidence."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from kgplatform.core.graph import is_reserved_key
+from kgplatform.plan import Edges, Path, Plan, Relation, Step, Top
+from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.store.cypher.compiler import Compiled
+from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.database import Database, Row
+from kgplatform.store.values import plain
+
+
+def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
+    selection = plan.select
+    compiled = Compiled(selection, scope)
+    if isinstance(selection, Edges):
+        listing = compiled.edges(limit, with_details=plan.returns == "details")
+        rows = database.read(listing)
+        evidence = _gather(scope, [], rows)
+    else:
+        listing = compiled.nodes(limit, with_details=plan.returns in ("details", "values"))
+        rows = database.read(listing)
+        nodes = [scope.to_node(row["node"]) for row in rows]
+        evidence = _gather(scope, nodes, (edge for row in rows for edge in row["edges"]))
+        details = {n.id: _details(scope, plan, row) for n, row in zip(nodes, rows, strict=True)}
+        evidence = replace(evidence, details={i: found for i, found in details.items() if found})
+
+    cypher, total = [listing], len(rows)
+    if not isinstance(selection, Path) and (plan.returns == "count" or total == limit):
+        cypher.append(compiled.count())
+        total = database.read(cypher[-1])[0]["total"]
+    evidence = replace(
+        evidence,
+        plan=plan,
+        value=_value(plan, total),
+        cypher=tuple(cypher),
+        total=total,
+        truncated=total > len(rows),
+    )
+    if plan.key:
+        return _with_values(evidence, plan.key)
+    if isinstance(selection, Relation):
+        between = Edges(selection.first, Step(direction="any"), selection.second)
+        return _with_direct_edges(evidence, selection, run(database, scope, Plan(between), limit))
+    return evidence
+
+
+def _gather(scope: Scope, nodes: list[Node], edge_rows: Iterable[Row]) -> Evidence:
+    answering = {node.id for node in nodes}
+    edges, supporting = {}, {}
+    for row in edge_rows:
+        source, target = ends = [scope.to_node(end) for end in row["ends"]]
+        details = plain(row.get("details", {})).items()
+        edges[Edge(source.id, row["type"], target.id)] = {
+            k: v for k, v in details if not is_reserved_key(k)
+        }
+        supporting.update({end.id: end for end in ends if end.id not in answering})
+    return Evidence(
+        nodes=tuple(nodes),
+        edges=tuple(edges),
+        edge_details={edge: found for edge, found in edges.items() if found},
+        supporting=tuple(supporting.values()),
+    )
+
+
+def _details(scope: Scope, plan: Plan, row: Row) -> dict[str, Any]:
+    details = scope.own_properties(row.get("details", {}))
+    if isinstance(plan.select, Top):
+        details[plan.select.by if isinstance(plan.select.by, str) else "count"] = row["score"]
+    return dict(plain(details))
+
+
+def _value(plan: Plan, total: int) -> int | bool | None:
+    on_path = isinstance(plan.select, Path)
+    if plan.returns == "count":
+        return (total - 1 if total else None) if on_path else total
+    if plan.returns == "exists":
+        return total > 1 if on_path else total > 0  # A node alone is not a path to itself.
+    return None
+
+
+def _with_values(evidence: Evidence, key: str) -> Evidence:
+    """The values are the answer, and the nodes that have them are its evidence."""
+    values = {i: found[key] for i, found in evidence.details.items() if found.get(key) is not None}
+    listed = [v for value in values.values() for v in (value if type(value) is list else [value])]
+    is_number = len(listed) == 1 and isinstance(listed[0], int | float)
+    return replace(
+        evidence,
+        nodes=(),
+        supporting=evidence.nodes + evidence.supporting,
+        details={node_id: {key: value} for node_id, value in values.items()},
+        literals=tuple(map(str, listed)),
+        value=listed[0] if is_number else None,
+    )
+
+
+def _with_direct_edges(evidence: Evidence, relation: Relation, direct: Evidence) -> Evidence:
+    rank = {relation.second.id: 1, relation.first.id: 0}
+    return replace(
+        evidence,
+        nodes=tuple(sorted(evidence.nodes, key=lambda node: rank.get(node.id, 2))),
+        edges=tuple(dict.fromkeys(direct.edges + evidence.edges)),
+        cypher=direct.cypher + evidence.cypher,
+    )

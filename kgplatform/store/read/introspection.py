@@ -1,0 +1,94 @@
+"""Works out a domain's schema: from what is stored, or from a graph that is about to be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date, datetime
+from itertools import product, repeat, zip_longest
+
+from kgplatform.core.graph import Graph, Properties, Value
+from kgplatform.core.schema import Label, Pattern, Schema
+from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.cypher.templates import statement
+from kgplatform.store.database import Row, Runner
+
+_Types = defaultdict[str, set[str]]
+
+_SCALARS = ((bool, "BOOLEAN"), (int, "INTEGER"), (float, "FLOAT"), (date, "DATE"))
+
+
+def scan_schema(run: Runner, scope: Scope) -> Schema:
+    """The schema of what is stored now."""
+    slots = scope.every_node()
+    nodes = run(statement("catalog/node_shapes", slots, domain=scope.domain))
+    slots |= {"other": scope.node("m")}
+    return _schema(nodes, run(statement("catalog/edge_shapes", slots, domain=scope.domain)), scope)
+
+
+def schema_of(graph: Graph, scope: Scope) -> Schema:
+    """What `scan_schema` will find once this graph is stored, with no scan of the server."""
+    nodes, edges = graph.nodes, graph.edges
+    labels = dict(zip(nodes.ids, nodes.labels, strict=True))
+    ends = map(labels.get, edges.sources), map(labels.get, edges.targets)
+    node_shapes = zip(nodes.labels, _typed_keys(nodes.properties, len(nodes)), strict=True)
+    edge_shapes = zip(edges.types, *ends, _typed_keys(edges.properties, len(edges)), strict=True)
+    return _schema(
+        _counted(node_shapes, "labels", "properties"),
+        _counted(edge_shapes, "type", "sources", "targets", "properties"),
+        scope,
+    )
+
+
+def _typed_keys(properties: Properties, rows: int) -> Iterator[tuple[tuple[str, str], ...]]:
+    if not properties.columns:
+        return repeat((), rows)
+    columns = (
+        [None if value is None else (key, _cypher_type(value)) for value in column]
+        for key, column in properties.columns.items()
+    )
+    return (tuple(filter(None, row)) for row in zip_longest(repeat(None, rows), *columns))
+
+
+def _cypher_type(value: Value) -> str:
+    if isinstance(value, str):
+        return "STRING"
+    if isinstance(value, list):
+        return f"LIST<{_cypher_type(value[0]) if value else 'NOTHING'}>"
+    if isinstance(value, datetime):
+        return "ZONED DATETIME" if value.tzinfo else "LOCAL DATETIME"
+    return next(name for kind, name in _SCALARS if isinstance(value, kind))
+
+
+def _counted(shapes: Iterable[tuple[object, ...]], *keys: str) -> list[Row]:
+    return [dict(zip(keys, shape, strict=True), count=n) for shape, n in Counter(shapes).items()]
+
+
+def _schema(nodes: list[Row], edges: list[Row], scope: Scope) -> Schema:
+    node_count, edge_count = (sum(row["count"] for row in rows) for rows in (nodes, edges))
+    return Schema(node_count, edge_count, _labels(nodes, scope), _patterns(edges, scope))
+
+
+def _labels(rows: list[Row], scope: Scope) -> tuple[Label, ...]:
+    counts: Counter[str] = Counter()
+    types: defaultdict[str, _Types] = defaultdict(lambda: defaultdict(set))
+    for row in rows:
+        for label in scope.own_labels(row["labels"]):
+            counts[label] += row["count"]
+            for key, value_type in scope.own_properties(dict(row["properties"])).items():
+                types[label][key].add(value_type)
+    return tuple(Label(label, counts[label], _named(types[label])) for label in sorted(counts))
+
+
+def _patterns(rows: list[Row], scope: Scope) -> tuple[Pattern, ...]:
+    counts: Counter[tuple[str, str, str]] = Counter()
+    types: defaultdict[tuple[str, str, str], _Types] = defaultdict(lambda: defaultdict(set))
+    for row in rows:
+        sources, targets = scope.own_labels(row["sources"]), scope.own_labels(row["targets"])
+        for triple in product(sources, [row["type"]], targets):
+            counts[triple] += row["count"]
+            for key, value_type in row["properties"]:
+                types[triple][key].add(value_type)
+    return tuple(Pattern(*t, counts[t], _named(types[t])) for t in sorted(counts))
+
+
+def _named(types: Mapping[str, set[str]]) -> dict[str, str]:
+    return {key: " | ".join(sorted(types[key])).replace(" NOT NULL", "") for key in sorted(types)}

@@ -1,0 +1,1 @@
+"""Reads, searches and writes a domain's documents and chunks."""

@@ -1,0 +1,1 @@
+"""Writes graphs to Neo4j, all or nothing."""

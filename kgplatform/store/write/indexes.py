@@ -1,0 +1,38 @@
+"""Creates the constraints and indexes that stored domains rely on."""
+
+from kgplatform.core.errors import QueryError
+from kgplatform.store.cypher.syntax import quoted
+from kgplatform.store.cypher.templates import statement
+from kgplatform.store.database import Database
+
+_CONSTRAINTS = (
+    {"name": "kg_node_identity", "label": "Kg", "keys": "(n.domain, n.id)"},
+    {"name": "kg_text_identity", "label": "KgText", "keys": "(n.domain, n.id)"},
+    {"name": "kg_domain_key", "label": "KgDomain", "keys": "n.key"},
+    {"name": "kg_lock_name", "label": "KgLock", "keys": "n.name"},
+)
+_NAME_INDEX = "kg_names"
+_SETUP_ATTEMPTS = 5
+
+
+def create_vector_index(database: Database, copy: str, dimensions: int) -> None:
+    database.write(statement("load/vector_index", {"copy": quoted(copy)}, dimensions=dimensions))
+    database.write(statement("load/await_index", name=copy))
+
+
+def prepare_database(database: Database) -> None:
+    """Create whatever is missing of the constraints, the index of names and the lock's node."""
+    names = [_NAME_INDEX, *(constraint["name"] for constraint in _CONSTRAINTS)]
+    for attempts_left in reversed(range(_SETUP_ATTEMPTS)):
+        try:
+            if len(database.read(statement("load/indexes", names=names))) < len(names):
+                for constraint in _CONSTRAINTS:
+                    database.write(statement("load/unique", constraint))
+                database.write(statement("load/name_index"))
+                database.write(statement("load/await_index", name=_NAME_INDEX))
+            database.write(statement("load/create_lock"))
+            return
+        except QueryError:
+            # Two first loads at once race to make the same constraints.
+            if not attempts_left:
+                raise
