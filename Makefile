@@ -1,15 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Each worker has a Neo4j of its own.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-long lint
+.PHONY: demo test test-system test-long lint
 
 demo: $(INSTALLED)
 	$(BIN)/kg demo
 
 test: $(INSTALLED)-dev
 	scripts/ensure_chromium.sh
-	$(BIN)/pytest
+	$(PYTEST)
+
+test-system: $(INSTALLED)-dev
+	scripts/ensure_chromium.sh
+	$(PYTEST) -m 'system and not long'
 
 test-long: $(INSTALLED)-dev
 	$(BIN)/pip install --quiet -e '.[sentence-transformers]'

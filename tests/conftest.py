@@ -1,4 +1,4 @@
-"""One real Neo4j serves the whole run. No test sees the developer's own server or keys."""
+"""One real Neo4j serves each worker's run. No test sees the developer's own server or keys."""
 
 import json
 import os
@@ -31,7 +31,8 @@ def home(tmp_path_factory):
                 patch.delenv(name)
         # In a run this short, Java's optimising compiler takes more time than it saves.
         patch.setattr(launch, "_JVM_FLAGS", (*launch._JVM_FLAGS, launch._SHORT_LIVED))
-        folder = Path(kept) if kept else tmp_path_factory.mktemp("home")
+        worker = os.environ.get("PYTEST_XDIST_WORKER", "")
+        folder = Path(kept, worker) if kept else tmp_path_factory.mktemp("home")
         patch.setenv("KG_HOME", str(folder))
         with KnowledgeBase(folder) as leftovers:
             for domain in leftovers.domains() if leftovers.server.status().running else []:

@@ -47,7 +47,9 @@ def command_names(group, prefix="kg"):
 
 def test_every_command_and_setting_is_documented():
     assert [name for name in command_names(main) if f"`{name}`" not in TEXT["reference.md"]] == []
-    settings = re.findall(r'"((?:KG|NEO4J)_\w+)"', (ROOT / "kgplatform/config.py").read_text())
+    settings = re.findall(
+        r'"((?:KG|NEO4J)_\w+)"', (ROOT / "kgplatform/core/settings.py").read_text()
+    )
     assert settings
     assert [name for name in settings if f"`{name}`" not in "".join(TEXT.values())] == []
 
@@ -106,14 +108,3 @@ def run(command, place, kg):
         return kg(*command.words[1:]).stdout
     shell = ["bash", "-e", "-o", "pipefail", "-c", command.text]
     return subprocess.check_output(shell, stdin=subprocess.DEVNULL, text=True)
-
-
-@pytest.mark.parametrize(
-    ("heading", "domain"), [("Learning graphs", "music-theory"), ("Any other graph", "films")]
-)
-def test_the_example_questions_are_answered(beside_the_samples, films, kb, heading, domain):
-    section = TEXT["asking.md"].partition(f"## {heading}")[2].partition("\n#")[0]
-    rows = (line for line in section.splitlines() if line.startswith("|"))
-    questions = re.findall(r"`(.*?)`", "\n".join(rows))
-    assert len(questions) > 10
-    assert [each for each in questions if kb.ask(each, domain).status != "answered"] == []

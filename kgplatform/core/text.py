@@ -31,7 +31,7 @@ class Chunk:
 
 @dataclass(frozen=True)
 class Document:
-    """One that came with an imported graph has no `path`."""
+    """A file's chunks. A document that came with an imported graph has no `path`."""
 
     name: str
     path: str | None
@@ -55,7 +55,7 @@ class Community:
 
 @dataclass(frozen=True)
 class ImportedText:
-    """What came with a graph that another tool extracted."""
+    """The documents and communities that came with a graph that another tool extracted."""
 
     documents: list[Document] = field(default_factory=list)
     communities: list[Community] = field(default_factory=list)

@@ -19,7 +19,6 @@ log = logging.getLogger(__name__)
 
 _LOCK_FILE = Path(__file__).with_name("jars.lock")
 _PARALLEL_DOWNLOADS = 8
-_ATTEMPTS = 3
 _PARTIAL = "partial-"
 _SECONDS_OF_SILENCE = 120
 
@@ -65,6 +64,10 @@ def missing(jars: Sequence[Jar], folder: Path) -> list[Jar]:
 
 
 def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
+    from tenacity import retry, retry_if_exception_type, stop_after_attempt
+
+    failure = retry_if_exception_type(ServerError)
+    download = retry(retry=failure, stop=stop_after_attempt(3), reraise=True)(_download)
     for abandoned in folder.glob(f"{_PARTIAL}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     size = sum(jar.size for jar in jars)
@@ -75,7 +78,7 @@ def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None
         ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool,
     ):
         try:
-            for jar in pool.map(lambda jar: _download(jar, folder, mirror), jars):
+            for jar in pool.map(lambda jar: download(jar, folder, mirror), jars):
                 advance(jar.size)
         finally:
             pool.shutdown(cancel_futures=True)
@@ -84,27 +87,28 @@ def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None
 def _download(jar: Jar, folder: Path, mirror: str | None) -> Jar:
     from jgo.maven import MavenContext
 
-    for _ in range(_ATTEMPTS):
-        # A jar gets its real name only once it has proved whole.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=_PARTIAL) as scratch:
-            maven = MavenContext(
-                repo_cache=Path(scratch),
-                remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
-                timeout=_SECONDS_OF_SILENCE,
-            )
-            release = maven.project(jar.group, jar.artifact).at_version(jar.version)
-            try:
-                downloaded = release.artifact(classifier=jar.classifier).resolve()
-            except (OSError, RuntimeError) as error:
-                if disk.is_full(error):
-                    raise
-                reason = _plainly(error)
-                continue
-            if jar.is_intact(downloaded):
-                downloaded.replace(folder / jar.filename)
-                return jar
-            reason = "it does not match its pinned SHA-256"
-    raise ServerError(
+    # A jar gets its real name only once it has proved whole.
+    with tempfile.TemporaryDirectory(dir=folder, prefix=_PARTIAL) as scratch:
+        maven = MavenContext(
+            repo_cache=Path(scratch),
+            remote_repos={"mirror": mirror.rstrip("/")} if mirror else None,
+            timeout=_SECONDS_OF_SILENCE,
+        )
+        release = maven.project(jar.group, jar.artifact).at_version(jar.version)
+        try:
+            downloaded = release.artifact(classifier=jar.classifier).resolve()
+        except (OSError, RuntimeError) as error:
+            if disk.is_full(error):
+                raise
+            raise _failed(jar, _plainly(error)) from error
+        if not jar.is_intact(downloaded):
+            raise _failed(jar, "it does not match its pinned SHA-256")
+        downloaded.replace(folder / jar.filename)
+    return jar
+
+
+def _failed(jar: Jar, reason: str) -> ServerError:
+    return ServerError(
         f"Could not download {jar.filename}: {reason}. Run the command again to resume. "
         "Without access to Maven Central, set KG_MAVEN_MIRROR, or set NEO4J_URI to your own server."
     )

@@ -63,8 +63,8 @@ class TextRecord:
     """A domain's text. `copy` labels its nodes and names its indexes.
 
     `entities` is the domain that holds the graph drawn from the text: this one, unless it has a
-    graph of its own. That graph may have been `imported`. Until the text is `settled`, what is
-    derived from it may lag behind. `settings` are those of the last ingest.
+    graph of its own. That graph may have been `imported`. `settled` is false while the links, the
+    entities and the communities may be stale. `settings` are those of the last ingest.
     """
 
     copy: str
@@ -105,7 +105,7 @@ class DomainRecord:
     def of(
         cls, graph: Graph, scope: Scope, copy: str, schema: Schema, sources: list[str]
     ) -> "DomainRecord":
-        """As a load saves it, before any vectors or text."""
+        """The record of a graph that is being loaded, as yet with no vectors or text."""
         return cls(
             scope=scope,
             copy=copy,
@@ -136,7 +136,7 @@ class DomainRecord:
 
     @property
     def is_from_text(self) -> bool:
-        """Whether it has no graph but what was drawn from text."""
+        """Whether its only graph is one that was extracted from text."""
         return bool(self.text and self.text.imported) or not (self.sources or self.scope.registered)
 
     def summary(self) -> dict[str, Any]:

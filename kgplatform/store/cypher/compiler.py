@@ -19,7 +19,7 @@ _SIDES_KEPT = {
 }
 
 
-class Compiled:
+class CompiledSelection:
     """A selection in Cypher, ready to be listed or counted."""
 
     def __init__(self, selection: Selection, scope: Scope) -> None:

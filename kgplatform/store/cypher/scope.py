@@ -11,7 +11,7 @@ from kgplatform.store.cypher.syntax import quoted
 
 @dataclass(frozen=True)
 class Scope:
-    """With `labels`, the user's own nodes that have one of them. Without, the nodes we loaded.
+    """A domain's nodes: those we loaded or, with `labels`, the user's own that have one of them.
 
     With no `id_key`, Neo4j's element id serves. The first of `name_keys` that a node has names it.
     """
@@ -70,11 +70,11 @@ class Scope:
         return {"node": self.node("n"), "id": self.id("n")}
 
     def own_labels(self, labels: Iterable[str]) -> list[str]:
-        """A stored node's labels, less our bookkeeping."""
+        """A stored node's labels, without those that the store adds."""
         return sorted(label for label in labels if not is_reserved_label(label))
 
     def own_properties(self, properties: Mapping[str, Any]) -> dict[str, Any]:
-        """A stored node's properties, less its identity and our bookkeeping."""
+        """A stored node's properties, without its identity and those that the store adds."""
         identity = () if self.registered else ("domain", "id", "name")
         return {
             key: value
@@ -88,5 +88,5 @@ class Scope:
         return Node(str(summary["id"]), str(summary["name"] or summary["id"]), chosen[0])
 
     def label_expression(self) -> str:
-        """Of a registered scope."""
+        """The label expression that matches the nodes of a registered scope."""
         return f"({'|'.join(map(quoted, self.labels))})&!Kg"

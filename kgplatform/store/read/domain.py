@@ -1,4 +1,4 @@
-"""Reads one version of a stored domain. What it learns about that version, it keeps."""
+"""Reads one version of a stored domain, and caches what it derives from that version."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

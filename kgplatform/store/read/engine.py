@@ -7,7 +7,7 @@ from typing import Any
 from kgplatform.core.graph import is_reserved_key
 from kgplatform.plan import Edges, Path, Plan, Relation, Step, Top
 from kgplatform.plan.evidence import Edge, Evidence, Node
-from kgplatform.store.cypher.compiler import Compiled
+from kgplatform.store.cypher.compiler import CompiledSelection
 from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.database import Database, Row
 from kgplatform.store.values import plain
@@ -15,7 +15,7 @@ from kgplatform.store.values import plain
 
 def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
     selection = plan.select
-    compiled = Compiled(selection, scope)
+    compiled = CompiledSelection(selection, scope)
     if isinstance(selection, Edges):
         listing = compiled.edges(limit, with_details=plan.returns == "details")
         rows = database.read(listing)

@@ -20,19 +20,19 @@ class Corpus:
 
     @cached_property
     def documents(self) -> dict[str, Row]:
-        """By name, in reading order."""
+        """The stored documents by name, in reading order."""
         rows = sorted(self._rows("documents"), key=lambda row: reading_order(row["name"]))
         return {row["name"]: row for row in rows}
 
     @cached_property
     def chunks(self) -> list[Chunk]:
-        """In reading order."""
+        """Every chunk, in reading order."""
         chunks = (to_chunk(row["chunk"]) for row in self._rows("chunks"))
         return sorted(chunks, key=lambda chunk: (reading_order(chunk.source), chunk.position))
 
     @cached_property
     def facts(self) -> dict[str, str]:
-        """As JSON, by the id of each chunk that a model has read."""
+        """What a model found in each chunk that it has read, as JSON, by the chunk's id."""
         return {row["id"]: row["facts"] for row in self._rows("facts")}
 
     @cached_property

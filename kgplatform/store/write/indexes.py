@@ -12,7 +12,6 @@ _CONSTRAINTS = (
     {"name": "kg_lock_name", "label": "KgLock", "keys": "n.name"},
 )
 _NAME_INDEX = "kg_names"
-_SETUP_ATTEMPTS = 5
 
 
 def create_vector_index(database: Database, copy: str, dimensions: int) -> None:
@@ -22,17 +21,18 @@ def create_vector_index(database: Database, copy: str, dimensions: int) -> None:
 
 def prepare_database(database: Database) -> None:
     """Create whatever is missing of the constraints, the index of names and the lock's node."""
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
+
+    # Two first loads at once race to make the same constraints.
+    raced = retry_if_exception_type(QueryError)
+    Retrying(retry=raced, stop=stop_after_attempt(5), reraise=True)(_create_missing, database)
+
+
+def _create_missing(database: Database) -> None:
     names = [_NAME_INDEX, *(constraint["name"] for constraint in _CONSTRAINTS)]
-    for attempts_left in reversed(range(_SETUP_ATTEMPTS)):
-        try:
-            if len(database.read(statement("load/indexes", names=names))) < len(names):
-                for constraint in _CONSTRAINTS:
-                    database.write(statement("load/unique", constraint))
-                database.write(statement("load/name_index"))
-                database.write(statement("load/await_index", name=_NAME_INDEX))
-            database.write(statement("load/create_lock"))
-            return
-        except QueryError:
-            # Two first loads at once race to make the same constraints.
-            if not attempts_left:
-                raise
+    if len(database.read(statement("load/indexes", names=names))) < len(names):
+        for constraint in _CONSTRAINTS:
+            database.write(statement("load/unique", constraint))
+        database.write(statement("load/name_index"))
+        database.write(statement("load/await_index", name=_NAME_INDEX))
+    database.write(statement("load/create_lock"))

@@ -40,7 +40,7 @@ def scope_of(
 
 
 def side_nodes(database: Database, scope: Scope) -> Graph:
-    """One node of ours for each of theirs, to carry its name into our indexes."""
+    """One node of ours for each registered node, to hold its name in our indexes."""
     graph = Graph()
     slots = scope.every_node() | {"name": scope.name("n")}
     for row in unpaged(database.stream(statement("catalog/names", slots))):

@@ -25,5 +25,5 @@ def test_each_file_is_one_statement_that_the_server_accepts(driver, name):
 
 def test_only_the_benchmark_reads_the_gold_queries():
     sources = (ROOT / "kgplatform").rglob("*.py")
-    users = {path.parent.name for path in sources if "gold/" in path.read_text(encoding="utf-8")}
-    assert users == {"bench"}
+    users = [path for path in sources if "gold/" in path.read_text(encoding="utf-8")]
+    assert {path.relative_to(ROOT).parts[1] for path in users} == {"bench"}
