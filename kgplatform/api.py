@@ -93,7 +93,7 @@ class KnowledgeBase:
             settings.query_seconds,
             server.abandon,
         )
-        self._catalog = Catalog(self._database)
+        self._catalog = Catalog(self._database, settings.home / "checked")
 
     def close(self) -> None:
         """Close the connection. The managed server keeps running."""
@@ -119,6 +119,7 @@ class KnowledgeBase:
         name: str | None = None,
         embeddings: bool = True,
         embedder: str | None = None,
+        replace: bool = False,
     ) -> list[LoadResult]:
         """Load or reload graphs. If any file has an error, nothing is stored.
 
@@ -127,8 +128,10 @@ class KnowledgeBase:
             name: The domain's name, in place of the file's or the folder's.
             embeddings: Whether to embed the names. If not, `search` goes by words.
             embedder: A sentence-transformers model, in place of the one that the domain has.
+            replace: Whether to go ahead with a load that would destroy work done by hand, or put
+                a different graph in the place of a domain.
         """
-        return self._loader(embeddings, embedder).load_files(map(Path, paths), name)
+        return self._loader(embeddings, embedder, replace).load_files(map(Path, paths), name)
 
     def register(
         self,
@@ -559,6 +562,7 @@ class KnowledgeBase:
         label: str = "",
         edge_type: str = "",
         embeddings: bool = True,
+        replace: bool = False,
     ) -> LoadResult:
         """Load a networkx `graph` as the domain `name`.
 
@@ -566,10 +570,12 @@ class KnowledgeBase:
             label: The label of a node that has no `_labels`.
             edge_type: The type of an edge that has no `_type`.
             embeddings: Whether to embed the names.
+            replace: As for `load_domain`.
         """
         from kgplatform.integrations.conversion import from_networkx
 
-        return self._loader(embeddings).load_parsed(from_networkx(graph, label, edge_type), name)
+        parsed = from_networkx(graph, label, edge_type)
+        return self._loader(embeddings, None, replace).load_parsed(parsed, name)
 
     def to_py2neo(self, domain: str | None = None) -> Any:
         """`domain` as a py2neo `Subgraph` that is bound to no database."""
@@ -577,14 +583,16 @@ class KnowledgeBase:
 
         return to_py2neo(self._catalog.read(domain, Domain.graph))
 
-    def load_py2neo(self, subgraph: Any, name: str, *, embeddings: bool = True) -> LoadResult:
-        """Load a py2neo `subgraph` as the domain `name`, with or without `embeddings` of its names.
+    def load_py2neo(
+        self, subgraph: Any, name: str, *, embeddings: bool = True, replace: bool = False
+    ) -> LoadResult:
+        """Load a py2neo `subgraph` as the domain `name`, with `embeddings` and `replace` as above.
 
         A node's id is its property `id`, or else its identity in its database, or else its name.
         """
         from kgplatform.integrations.conversion import from_py2neo
 
-        return self._loader(embeddings).load_parsed(from_py2neo(subgraph), name)
+        return self._loader(embeddings, None, replace).load_parsed(from_py2neo(subgraph), name)
 
     def connect_neomodel(self) -> None:
         """Have neomodel use this connection, for `kgplatform.integrations.neomodel`'s classes."""
@@ -637,10 +645,12 @@ class KnowledgeBase:
         with closing(self):
             yield
 
-    def _loader(self, embeddings: bool, embedder: str | None = None) -> "Loader":
+    def _loader(
+        self, embeddings: bool, embedder: str | None = None, replace: bool = False
+    ) -> "Loader":
         from kgplatform.loading import Loader
 
-        return Loader(self._catalog, embeddings, embedder or self._settings.embedder)
+        return Loader(self._catalog, embeddings, embedder or self._settings.embedder, replace)
 
     def _benchmarks(self) -> "Benchmarks":
         from kgplatform.bench.entry import Benchmarks

@@ -3,4 +3,4 @@
 UNWIND $rows AS row
 MATCH (n) WHERE elementId(n) = row.element
 REMOVE n:$(row.old_labels)
-SET n:$(row.labels), n:$($copy), n += row.properties, n.kg_source = 'load'
+SET n:$(row.labels), n:$($copy), n += row.properties

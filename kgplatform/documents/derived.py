@@ -58,7 +58,7 @@ def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
         )
     if len(graph.nodes) or writer.record.entities == home:
         writer.update(entities=home)
-        writer.graphs.store(Load(Scope(home), graph, embedder_of(writer)))
+        writer.graphs.store(Load(Scope(home), graph, embedder_of(writer), replace=True))
     if not len(graph.nodes):
         drop_companion(writer)
         writer.update(entities=None)

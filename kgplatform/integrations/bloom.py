@@ -21,7 +21,13 @@ _DATA_TYPES = {
     "LOCAL DATETIME": "LocalDateTime",
     "LIST": "array",
 }
-_HIDDEN = {"kg_embedding": "LIST", "kg_source": "STRING"}
+_HIDDEN = {
+    "kg_embedding": "LIST",
+    "kg_source": "STRING",
+    "kg_loaded": "LIST",
+    "kg_digest": "INTEGER",
+    "kg_name": "STRING",
+}
 
 
 def perspective(look: Look, phrases: Sequence[Phrase], created: int) -> Json:

@@ -74,7 +74,12 @@ def _read_everyday(question: str, context: Context) -> Understood | Evidence:
 
     stored, sentence = context.stored, Sentence.of(question)
     if stored.record.learning_graph:
-        return course.read(sentence, stored.derived(Linker))
+        outcome = course.read(sentence, stored.derived(Linker))
+        has_other_edges = any(pattern.type != DEPENDS_ON for pattern in context.schema.patterns)
+        if has_other_edges and isinstance(outcome, Evidence) and outcome.status != "ambiguous":
+            as_a_graph = stored.derived(GraphReader).read(sentence, context.options.synonyms)
+            return outcome if isinstance(as_a_graph, Evidence) else as_a_graph
+        return outcome
     outcome = stored.derived(GraphReader).read(sentence, context.options.synonyms)
     if isinstance(outcome, Evidence) and _has_prerequisites(context):
         as_a_course = course.read(sentence, stored.derived(Linker))

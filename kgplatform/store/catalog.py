@@ -6,14 +6,17 @@ that starts while `changing` is set takes that lock too; any other retries if th
 """
 
 import difflib
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from kgplatform.core.errors import DomainError, KgError, QueryError, UsageError
 from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import ConnectionLostError, Database, Runner
+from kgplatform.store.freshness import Opened, open_fresh
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import DomainRecord, key_of, new_version
 
@@ -23,9 +26,12 @@ _READ_ATTEMPTS = 20
 
 
 class Catalog:
-    def __init__(self, database: Database) -> None:
-        self.database = database
-        self._open: dict[str, Domain] = {}
+    """`notes` is a folder in which processes tell each other which records are up to date."""
+
+    def __init__(self, database: Database, notes: Path | None = None) -> None:
+        self.database, self._notes = database, notes
+        self._open: dict[str, Opened] = {}
+        self._opening: dict[str, threading.Lock] = {}
 
     def records(self) -> list[DomainRecord]:
         """Every domain but the `NAME/extracted` ones, which belong to the domain NAME."""
@@ -68,11 +74,12 @@ class Catalog:
         raise DomainError(f"There is no domain '{name}'. {advice}")
 
     def open(self, name: str) -> Domain:
-        """The domain as it was last seen. Only `read` checks that this is still so."""
+        """The domain as it was at most a second ago. Only `read` guards against a load."""
         key = key_of(name)
-        if (domain := self._open.get(key)) is None:
-            domain = self._open[key] = Domain(self.database, self.record(name))
-        return domain
+        with self._opening.setdefault(key, threading.Lock()):
+            if not ((opened := self._open.get(key)) and opened.is_fresh()):
+                opened = self._open[key] = open_fresh(self.database, self.record(name), self._notes)
+            return opened.domain
 
     def read(self, name: str | None, work: Callable[[Domain], T]) -> T:
         """Run `work` on a domain, or on the only one, and again if it changed meanwhile."""

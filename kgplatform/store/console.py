@@ -1,6 +1,6 @@
 """Runs the Cypher that a user wrote."""
 
-import json
+from contextlib import nullcontext
 from itertools import islice
 
 import neo4j
@@ -11,7 +11,6 @@ from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.guard import require_read_only
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Database
-from kgplatform.store.read.introspection import scan_schema
 from kgplatform.store.record import DomainRecord, new_version
 from kgplatform.store.values import plain
 from kgplatform.store.write import lock
@@ -25,27 +24,26 @@ def read(database: Database, cypher: Cypher, limit: int) -> Rows:
 
 
 def write(catalog: Catalog, cypher: Cypher, limit: int) -> Rows:
-    has_domains = bool(catalog.database.read(statement("catalog/domains")))
+    """It waits for any load that is running, whose comparison would not have seen this write."""
     database = catalog.database
-    with database.session(write=True) as session:
-        result = _start(session, cypher, database.query_seconds)
-        rows = _rows(result, limit)
-        changed = result.consume().counters.contains_updates
-    if changed and has_domains:
-        with lock.writers_lock(database):
-            for record in catalog.records():
-                _refresh(database, record)
+    has_domains = bool(database.read(statement("catalog/domains")))
+    with lock.writers_lock(database) if has_domains else nullcontext():
+        with database.session(write=True) as session:
+            result = _start(session, cypher, database.query_seconds)
+            rows = _rows(result, limit)
+            changed = result.consume().counters.contains_updates
+        for record in catalog.records() if changed and has_domains else []:
+            _refresh(catalog, record)
     return rows
 
 
-def _refresh(database: Database, record: DomainRecord) -> None:
-    """The domain may have changed: tell readers to drop what they remember, and recount."""
-    fields = {"version": new_version()}
-    size = database.scan(statement("catalog/size", record.scope.every_node(), domain=record.name))
+def _refresh(catalog: Catalog, record: DomainRecord) -> None:
+    """Tell readers at once to drop what they remember, and recount a domain whose size moved."""
+    database, nodes = catalog.database, record.scope.every_node()
+    database.write(statement("catalog/update", key=record.key, fields={"version": new_version()}))
+    size = database.scan(statement("catalog/size", nodes, domain=record.name))
     if size != [{"nodes": record.schema.nodes, "edges": record.schema.edges}]:
-        database.write(statement("load/adopt", domain=record.name, copy=record.copy))
-        fields["schema"] = json.dumps(scan_schema(database.scan, record.scope).to_dict())
-    database.write(statement("catalog/update", key=record.key, fields=fields))
+        catalog.read(record.name, lambda _: None)
 
 
 def _start(session: neo4j.Session, cypher: Cypher, seconds: float) -> neo4j.Result:

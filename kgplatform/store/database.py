@@ -6,7 +6,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -18,6 +18,7 @@ from kgplatform.plan.evidence import Cypher
 _OLDEST_SERVER = (5, 26)
 _CONNECT_SECONDS = 5
 _IDLE_SECONDS = 60
+_RETRY_SECONDS = 60
 _NO_LIMIT = 0
 # After one of these, a database stays out of order until it is restarted.
 _BREAKDOWNS = re.compile(
@@ -25,6 +26,9 @@ _BREAKDOWNS = re.compile(
     "|needs to be restarted|No space left on device"
 )
 
+_DRIVER_ERRORS = (exceptions.Neo4jError, exceptions.DriverError)
+
+T = TypeVar("T")
 Row = dict[str, Any]
 
 # Without a handler, Python would print the server's notices about our own queries on stderr.
@@ -75,14 +79,17 @@ class Database:
 
     def scan(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> list[Row]:
         """Run a read-only statement of ours that takes as long as the domain is large."""
+        return self._reconnecting(lambda: list(self.stream(cypher, seconds)))
+
+    def _reconnecting(self, read: Callable[[], T]) -> T:
         try:
-            return list(self.stream(cypher, seconds))
+            return read()
         except ConnectionLostError:
             if self._connection is None:
                 raise
             # Reading twice is harmless, and reconnecting brings a killed managed server back.
             self.close()
-            return list(self.stream(cypher, seconds))
+            return read()
 
     def stream(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> Iterator[Row]:
         with self.session(write=False) as session:
@@ -108,6 +115,35 @@ class Database:
                 # A lost connection has rolled back already, and must not hide why it was lost.
                 with suppress(exceptions.DriverError):
                     transaction.close()
+
+    def managed(self, work: Callable[[Runner], T]) -> T:
+        """Run `work` in one of the driver's managed transactions.
+
+        The driver runs it again after an error that may pass, such as a change of leader, in that
+        transaction or in any other statement of `work`.
+        """
+        is_ours = self.connection()[1].managed
+
+        def attempt(transaction: neo4j.ManagedTransaction) -> T:
+            try:
+                return work(lambda c: list(_rows(transaction.run(c.query, dict(c.parameters)))))
+            except KgError as error:
+                cause = error.__cause__
+                if not is_ours and isinstance(cause, _DRIVER_ERRORS) and cause.is_retryable():
+                    raise cause from None
+                raise
+
+        with self.session(write=True) as session:
+            return session.execute_write(neo4j.unit_of_work(timeout=_NO_LIMIT)(attempt))
+
+    def last_write(self) -> str:
+        """A value that changes whenever any client commits a write to the database."""
+        return self._reconnecting(self._bookmark)
+
+    def _bookmark(self) -> str:
+        with self.session(write=False) as session:
+            session.run("RETURN 1").consume()
+            return " ".join(sorted(session.last_bookmarks().raw_values))
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:
@@ -164,6 +200,8 @@ def _open(address: Address) -> neo4j.Driver:
             # A load balancer, such as Aura's, drops idle connections without a word.
             liveness_check_timeout=None if address.managed else _IDLE_SECONDS,
             telemetry_disabled=True,
+            # Only a cluster has another server to try. The managed one is restarted by us.
+            max_transaction_retry_time=0 if address.managed else _RETRY_SECONDS,
         )
     except (ValueError, exceptions.ConfigurationError) as error:
         raise ServerError(

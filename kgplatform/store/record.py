@@ -13,7 +13,7 @@ from kgplatform.core.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
 from kgplatform.core.schema import Schema
 from kgplatform.store.cypher.scope import Scope
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _LONGEST_NAME = 200
 
@@ -39,23 +39,6 @@ def new_version() -> str:
 def new_copy() -> str:
     """The label of one stored copy of a domain, and the name of its vector index."""
     return f"Kg_{uuid.uuid4().hex[:12]}"
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """The labels and keys that the last load wrote. Any others are the user's, and are kept."""
-
-    labels: list[str] = field(default_factory=list)
-    node_keys: list[str] = field(default_factory=list)
-    edge_keys: list[str] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, graph: Graph) -> "Loaded":
-        return cls(
-            sorted({label for labels in set(graph.nodes.labels) for label in labels}),
-            sorted(graph.nodes.properties.columns),
-            sorted(graph.edges.properties.columns),
-        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +68,11 @@ def word_index(copy: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class DomainRecord:
-    """`changing` is set while a writer may be committing. `searchable` means fully embedded."""
+    """`changing` is set while a writer may be committing. `searchable` means fully embedded.
+
+    `edge_counts` show cheaply whether a large domain's edges have changed. `format_1_keys` are the
+    labels and keys that were loaded, in a domain that has not been reloaded since format 1.
+    """
 
     scope: Scope
     copy: str
@@ -93,13 +80,14 @@ class DomainRecord:
     changing: bool = False
     learning_graph: bool
     schema: Schema
-    loaded: Loaded
     sources: list[str]
     digest: str
     embedding_model: str | None
     embedding_size: int | None
     searchable: bool
     text: TextRecord | None = None
+    edge_counts: list[int] | None = None
+    format_1_keys: Mapping[str, list[str]] | None = None
 
     @classmethod
     def of(
@@ -111,11 +99,10 @@ class DomainRecord:
             copy=copy,
             version=new_version(),
             changing=True,
-            learning_graph=graph.is_learning_graph or _describes_learning_graph(schema),
+            learning_graph=graph.is_learning_graph or describes_learning_graph(schema),
             schema=schema,
-            loaded=Loaded.of(graph),
             sources=sources,
-            digest=_digest(graph),
+            digest=digest_of(graph),
             embedding_model=None,
             embedding_size=None,
             searchable=False,
@@ -161,7 +148,7 @@ class DomainRecord:
 
     def to_properties(self) -> dict[str, Any]:
         fields = asdict(self)
-        nested = {part: json.dumps(fields[part]) for part in ("scope", "schema", "loaded")}
+        nested = {part: json.dumps(fields[part]) for part in ("scope", "schema")}
         nested |= {"text": json.dumps(fields["text"])} if self.text else {}
         identity = {"name": self.name, "key": self.key, "format_version": FORMAT_VERSION}
         return fields | nested | identity
@@ -183,7 +170,8 @@ class DomainRecord:
             changing=stored["changing"],
             learning_graph=stored["learning_graph"],
             schema=Schema.from_dict(json.loads(stored["schema"])),
-            loaded=Loaded(**json.loads(stored["loaded"])),
+            format_1_keys=json.loads(stored.get("loaded", "null")),
+            edge_counts=stored.get("edge_counts"),
             sources=stored["sources"],
             digest=stored["digest"],
             embedding_model=stored.get("embedding_model"),
@@ -193,12 +181,12 @@ class DomainRecord:
         )
 
 
-def _describes_learning_graph(schema: Schema) -> bool:
+def describes_learning_graph(schema: Schema) -> bool:
     labels = {label.name for label in schema.labels}
     return labels == {CONCEPT} and {pattern.type for pattern in schema.patterns} == {DEPENDS_ON}
 
 
-def _digest(graph: Graph) -> str:
+def digest_of(graph: Graph) -> str:
     """A hash of the content, for a benchmark's manifest."""
     digest = hashlib.sha256()
     for *identity, properties in graph.nodes:

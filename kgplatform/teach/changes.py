@@ -1,6 +1,6 @@
 """How a file differs from the loaded domain, as its author would put it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -8,8 +8,10 @@ from typing import Any
 from kgplatform.core.errors import DomainError
 from kgplatform.core.graph import Graph, fingerprint
 from kgplatform.plan.evidence import Node
-from kgplatform.store.read.domain import Domain, id_order, stored_edges, stored_nodes
-from kgplatform.store.values import plain
+from kgplatform.store.read.domain import Domain, id_order, loaded_edges, stored_nodes
+from kgplatform.store.write.node_diff import versions
+from kgplatform.store.write.pairing import pair_nodes
+from kgplatform.store.write.provenance import loaded_labels, loaded_values
 
 
 @dataclass(frozen=True)
@@ -55,28 +57,23 @@ def loaded_graph(domain: Domain) -> Graph:
     """What the last load wrote. Whatever was added since survives a reload, so it is no change."""
     if domain.scope.registered:
         raise DomainError(f"'{domain.name}' is registered, and was not loaded from a file.")
-    loaded, graph = domain.record.loaded, Graph()
-
-    def only(keys: list[str], properties: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: plain(value) for key, value in properties.items() if key in keys}
-
-    rows = stored_nodes(domain.database, domain.scope)
-    for row in sorted(rows, key=lambda row: id_order(row["id"])):
-        if row["properties"].get("kg_source") == "load":
-            labels = tuple(label for label in row["labels"] if label in loaded.labels)
-            properties = only(loaded.node_keys, row["properties"])
-            graph.nodes.append(row["id"], row["name"], labels, properties)
-    for source, edge_type, edges in stored_edges(
-        domain.database, domain.scope, only_loaded=True, with_properties=bool(loaded.edge_keys)
-    ):
-        for target, properties in edges:
-            graph.edges.append(source, edge_type, target, only(loaded.edge_keys, properties))
+    graph, before = Graph(), domain.record.format_1_keys or {}
+    on_nodes = [*(f":{label}" for label in before.get("labels", [])), *before.get("node_keys", [])]
+    for row in sorted(stored_nodes(domain.database, domain.scope), key=lambda r: id_order(r["id"])):
+        if "kg_source" in (stored := {"kg_loaded": on_nodes} | row["properties"]):
+            labels = tuple(each for each in loaded_labels(stored) if each in row["labels"])
+            values = {key: v for key, v in loaded_values(stored).items() if key != "name"}
+            graph.nodes.append(row["id"], row["name"], labels, values)
+    on_edges = {"kg_loaded": before.get("edge_keys", [])}
+    for source, edge_type, bare, others in loaded_edges(domain.database, domain.name):
+        for _, target, stored in [*((None, target, {}) for target in bare), *others]:
+            graph.edges.append(source, edge_type, target, loaded_values(on_edges | stored))
     return graph
 
 
 def changes_between(old: Graph, new: Graph, domain: str, warnings: list[str]) -> Changes:
     before, after = _nodes(old), _nodes(new)
-    becomes = _matched(before, after)
+    becomes = pair_nodes(versions(old), versions(new))
     old_fields, new_fields = _fields(old), _fields(new)
     changed = (
         NodeChange(after[new_id], _differing(old_fields[old_id], new_fields[new_id]))
@@ -103,24 +100,6 @@ def _fields(graph: Graph) -> dict[str, dict[str, Any]]:
         node_id: {**properties, "id": node_id, "name": name, "labels": sorted(labels)}
         for node_id, name, labels, properties in graph.nodes
     }
-
-
-def _matched(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[str, str]:
-    """The new id of each old node that stays.
-
-    Names count before ids: an author who inserts a row and numbers the rest again has not renamed
-    every concept below it.
-    """
-    becomes = {i: i for i, node in before.items() if after.get(i) == node}
-    free: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for node in after.values():
-        if node.id not in becomes:
-            free[node.name, node.type].append(node.id)
-    for node in before.values():
-        if node.id not in becomes and (namesakes := free.get((node.name, node.type))):
-            becomes[node.id] = namesakes.pop(0)
-    unclaimed = after.keys() - becomes.values()
-    return {i: becomes.get(i, i) for i in before if i in becomes or i in unclaimed}
 
 
 def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:

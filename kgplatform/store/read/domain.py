@@ -19,6 +19,7 @@ from kgplatform.store.values import plain
 T = TypeVar("T")
 
 _VECTOR_CANDIDATES = 100  # Among 47,000 names, 50 find under 99% of the nearest ten.
+_MOST_PASSED_OVER = 5_000
 _SEARCH_WORDS = 50
 
 
@@ -62,21 +63,57 @@ class Domain:
         return engine.run(self.database, self.scope, plan, limit)
 
     def nearest_by_vector(self, vector: Sequence[float], k: int) -> list[Row]:
-        query = statement(
-            "search/vector",
-            index=self.record.copy,
-            domain=self.name,
-            vector=vector,
-            candidates=max(2 * k, _VECTOR_CANDIDATES),
-            k=k,
-        )
-        return self.database.read(query)
+        """Rows of an id and a score, which is (1 + cosine) / 2."""
+        outdated = self._outdated
+        candidates = max(2 * k, _VECTOR_CANDIDATES) + min(len(outdated), _MOST_PASSED_OVER)
+        place = {"index": self.record.copy, "domain": self.name, "outdated": outdated}
+        query = statement("search/vector", None, vector=vector, candidates=candidates, k=k, **place)
+        rows = self.database.read(query)
+        rows += [{"id": i, "score": (1 + c) / 2} for i, c in self._new_cosines(vector).items()]
+        return sorted(rows, key=lambda row: -row["score"])[:k]
+
+    def cosines(self, vector: Sequence[float], ids: Sequence[str]) -> dict[str, float]:
+        """The exact cosine of a vector with the name of each of some nodes."""
+        query = statement("search/similarity", domain=self.name, ids=ids, vector=vector)
+        found = {row["id"]: row["cosine"] for row in self.database.read(query)}
+        found |= self._new_cosines(vector)
+        return {node_id: found[node_id] for node_id in ids if node_id in found}
+
+    @cached_property
+    def _outdated(self) -> list[str]:
+        """The ids that our indexes have wrong: nodes added, renamed or deleted since the load."""
+        if self.scope.registered:
+            side = Scope(self.name)
+            query = statement(
+                "catalog/names", side.every_node() | {"name": side.name("n")}, domain=self.name
+            )
+            indexed = {(row["id"], row["name"]) for row in unpaged(self.database.scan(query))}
+            live = {(node.id, node.name) for node in self.nodes.values()}
+            return sorted({node_id for node_id, _ in indexed ^ live})
+        if not self.record.searchable:
+            return []
+        rows = self.database.scan(statement("search/unembedded", domain=self.name))
+        return [str(row["id"]) for row in rows]
+
+    @cached_property
+    def _new_vectors(self) -> dict[str, Any]:
+        """Vectors for the names that have none in the store. They last until the next load."""
+        if not (names := {i: self.nodes[i].name for i in self._outdated if i in self.nodes}):
+            return {}
+        from kgplatform.models.embedder import embedder_named
+
+        vectors = embedder_named(str(self.record.embedding_model)).embed(list(names.values()))
+        return dict(zip(names, vectors, strict=True))
+
+    def _new_cosines(self, vector: Sequence[float]) -> dict[str, float]:
+        return {node_id: float(new @ vector) for node_id, new in self._new_vectors.items()}
 
     def nearest_by_words(self, text: str, k: int) -> list[Row]:
         # Only lower-case words get through, so nothing is read as Lucene's syntax or operators.
         words = re.findall(r"[^\W_]+", text.lower())[:_SEARCH_WORDS]
         search = " ".join(f"{word}^3 {word}*" for word in words)
-        query = statement("search/words", search=search, domain=self.name, k=k)
+        outdated = self._outdated if self.scope.registered else []
+        query = statement("search/words", search=search, domain=self.name, outdated=outdated, k=k)
         return self.database.read(query) if words else []
 
     def graph(self) -> Graph:
@@ -111,19 +148,22 @@ def stored_nodes(database: Database, scope: Scope) -> Iterator[Row]:
 
 
 def stored_edges(
-    database: Database, scope: Scope, *, only_loaded: bool = False, with_properties: bool = True
+    database: Database, scope: Scope
 ) -> Iterator[tuple[str, str, list[tuple[str, dict[str, Any]]]]]:
     """For each source and type: the targets, each with its edge's properties."""
     query = statement(
         "catalog/edges",
         scope.every_node() | {"other": scope.node("m"), "other_id": scope.id("m")},
         domain=scope.domain,
-        only_loaded=only_loaded,
-        with_properties=with_properties,
     )
     for source, edge_type, targets, stored in unpaged(database.stream(query)):
         properties = [
             {key: plain(value) for key, value in each.items() if not is_reserved_key(key)}
             for each in stored
-        ] or [{}] * len(targets)
+        ]
         yield str(source), edge_type, list(zip(map(str, targets), properties, strict=True))
+
+
+def loaded_edges(database: Database, domain: str) -> Iterator[Any]:
+    """The items of catalog/loaded_edges."""
+    return unpaged(database.stream(statement("catalog/loaded_edges", domain=domain)))

@@ -2,26 +2,72 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import date, datetime
 from itertools import product, repeat, zip_longest
 
 from kgplatform.core.graph import Graph, Properties, Value
 from kgplatform.core.schema import Label, Pattern, Schema
+from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.scope import Scope
-from kgplatform.store.cypher.templates import statement
+from kgplatform.store.cypher.syntax import quoted
+from kgplatform.store.cypher.templates import statement, template
 from kgplatform.store.database import Row, Runner
+from kgplatform.store.record import DomainRecord, describes_learning_graph
 
 _Types = defaultdict[str, set[str]]
 
+_EDGES_QUICK_TO_SCAN = 50_000
 _SCALARS = ((bool, "BOOLEAN"), (int, "INTEGER"), (float, "FLOAT"), (date, "DATE"))
 
 
 def scan_schema(run: Runner, scope: Scope) -> Schema:
     """The schema of what is stored now."""
-    slots = scope.every_node()
-    nodes = run(statement("catalog/node_shapes", slots, domain=scope.domain))
-    slots |= {"other": scope.node("m")}
-    return _schema(nodes, run(statement("catalog/edge_shapes", slots, domain=scope.domain)), scope)
+    return _schema(_node_shapes(run, scope), _edge_shapes(run, scope), scope)
+
+
+def rescan(run: Runner, record: DomainRecord) -> tuple[DomainRecord, bool]:
+    """The record with the schema as it is now, and whether some node lacks the copy's label.
+
+    The edges of a large domain are read only if its nodes or its counts of edges have changed.
+    """
+    scope, schema = record.scope, record.schema
+    nodes = _node_shapes(run, scope)
+    has_strays = not scope.registered and any(record.copy not in row["labels"] for row in nodes)
+    labels = _labels(nodes, scope)
+    if (
+        record.edge_counts
+        and [(a.name, a.count) for a in labels] == [(a.name, a.count) for a in schema.labels]
+        and record.edge_counts == edge_counts(run, record)
+    ):
+        return replace(record, schema=replace(schema, labels=labels)), has_strays
+    counts = edge_counts(run, record)  # Before the scan, so that no change can fall between them.
+    now = _schema(nodes, _edge_shapes(run, scope), scope)
+    is_course = (record.learning_graph and not scope.registered) or describes_learning_graph(now)
+    return replace(record, schema=now, edge_counts=counts, learning_graph=is_course), has_strays
+
+
+def edge_counts(run: Runner, record: DomainRecord) -> list[int] | None:
+    """For a large domain, counts that Neo4j keeps and that a change to its edges moves."""
+    if record.schema.edges <= _EDGES_QUICK_TO_SCAN:
+        return None
+    types = ["", *sorted({f":{quoted(pattern.type)}" for pattern in record.schema.patterns})]
+    parts = [
+        template("catalog/edge_count").fill(label=quoted(label), type=edge_type)
+        for label in record.scope.labels or [record.copy]
+        for edge_type in types
+    ]
+    query = "\nUNION ALL\n".join([template("catalog/key_count").fill(), *parts])
+    return [row["count"] for row in run(Cypher(query))]
+
+
+def _node_shapes(run: Runner, scope: Scope) -> list[Row]:
+    return run(statement("catalog/node_shapes", scope.every_node(), domain=scope.domain))
+
+
+def _edge_shapes(run: Runner, scope: Scope) -> list[Row]:
+    slots = scope.every_node() | {"other": scope.node("m")}
+    return run(statement("catalog/edge_shapes", slots, domain=scope.domain))
 
 
 def schema_of(graph: Graph, scope: Scope) -> Schema:

@@ -13,11 +13,14 @@ from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Database, Row, Runner
-from kgplatform.store.read.introspection import scan_schema, schema_of
+from kgplatform.store.read.introspection import edge_counts, scan_schema, schema_of
 from kgplatform.store.record import DomainRecord, new_copy
 from kgplatform.store.write.batches import CopyWriter
-from kgplatform.store.write.diff import Diff, edge_groups
+from kgplatform.store.write.diff import Diff
+from kgplatform.store.write.edge_diff import edge_groups
 from kgplatform.store.write.indexes import create_vector_index
+from kgplatform.store.write.losses import require_harmless
+from kgplatform.store.write.provenance import marked
 
 
 def create_together(database: Database, diffs: Sequence[Diff]) -> list[DomainRecord]:
@@ -37,35 +40,37 @@ def change_in_place(catalog: Catalog, diff: Diff) -> DomainRecord:
     copy = diff.old.copy if diff.old else begin_copy(catalog.database)
     if diff.vectors and diff.vector_size:
         create_vector_index(catalog.database, copy, diff.vector_size)
-    total = diff.changes + len(diff.vectors)
-    with progress(f"Storing {name}", total) as advance, catalog.change(name) as run:
+    with progress(f"Storing {name}", diff.writes) as advance, catalog.change(name) as run:
         writer = CopyWriter(run, copy, diff.nodes.kept, advance)
-        writer.delete(diff.nodes, diff.edges)
-        writer.write_nodes(diff.nodes, name)
-        writer.write_vectors(diff.vectors)
-        writer.create_edges(diff.load.graph, diff.edges.created)
+        writer.release_ids(diff.nodes)
+        require_harmless(run, diff)  # Again, now that nobody else can write to what is to go.
+        writer.remove_and_update(diff.nodes, diff.edges)
+        writer.create_nodes(diff.nodes.created, name)
+        writer.write_vectors(diff.vectors, diff.nodes.unembedded)
+        writer.create_edges(diff.load.graph, diff.edges.created, {})
         return _save_record(run, diff, copy)
 
 
 def swap_in_new_copy(catalog: Catalog, diff: Diff) -> DomainRecord:
-    database, graph, name, old = catalog.database, diff.load.graph, diff.load.scope.domain, diff.old
-    copy, total = begin_copy(database), len(graph.nodes) + len(graph.edges) + len(diff.vectors)
-    with progress(f"Storing {name}", total) as advance:
-        writer = CopyWriter(database.write, copy, {}, advance)
-        writer.clone_nodes(diff.nodes.kept.values(), keep_vectors=not diff.new_model)
-        writer.write_nodes(diff.nodes, None)
-        writer.write_vectors(diff.vectors)
-        writer.create_edges(graph, edge_groups(graph))
+    database, name, old = catalog.database, diff.load.scope.domain, diff.old
+    copy = begin_copy(database)
+    successors = _stage(database, diff, copy)
     with progress(f"Publishing {name}"):
         if diff.vector_size:
             create_vector_index(database, copy, diff.vector_size)
         with catalog.change(name) as run:
             if old:
                 retire_graph(run, old)
+                require_harmless(run, diff)  # Again, now that nobody else can write to it.
+                run(statement("load/name_successors", rows=successors))
+                _keep_added_nodes(run, diff, old, copy)
+                _move_hand_edits(run, old)
             run(statement("load/publish", {"copy": quoted(copy)}, domain=name))
-            if old:
-                _carry_hand_edits(run, old)
-            return _save_record(run, diff, copy)
+            record = _save_record(run, diff, copy)
+        if old:  # A write that waited for the swap has now gone to a retired node.
+            with catalog.change(name) as run:
+                _move_hand_edits(run, old)
+    return record
 
 
 def begin_copy(database: Database) -> str:
@@ -90,14 +95,39 @@ def retire_text(run: Runner, record: DomainRecord) -> None:
 def _whole_domain(diff: Diff, record: DomainRecord) -> Row:
     graph = diff.load.graph
     places = {node_id: place for place, node_id in enumerate(graph.nodes.ids)}
-    edges = [[places[s], kind, places[t], values] for s, kind, t, values in graph.edges]
+    edges = [[places[s], kind, places[t], marked(values)] for s, kind, t, values in graph.edges]
     return {"record": record.to_properties(), "nodes": diff.nodes.created, "edges": edges}
 
 
-def _carry_hand_edits(run: Runner, old: DomainRecord) -> None:
-    slots, keys = {"old": quoted(old.copy)}, old.loaded.edge_keys
-    run(statement("load/carry_added_edges", slots, domain=old.name))
-    run(statement("load/carry_added_properties", slots, domain=old.name, loaded_keys=keys))
+def _stage(database: Database, diff: Diff, copy: str) -> list[list[str]]:
+    """Write the source's graph as a nameless copy. Returns pairs of old and new element ids."""
+    graph, nodes = diff.load.graph, diff.nodes
+    continued = {i: element for i, element in nodes.kept.items() if i in nodes.rows}
+    total = len(graph.nodes) + len(graph.edges) + len(diff.vectors)
+    with progress(f"Storing {diff.load.scope.domain}", total) as advance:
+        writer = CopyWriter(database.write, copy, {}, advance)
+        writer.create_nodes(nodes.rows.values(), None)
+        writer.copy_vectors({i: old for i, old in continued.items() if i not in nodes.unembedded})
+        vectors = {i: vector for i, vector in diff.vectors.items() if i in nodes.rows}
+        writer.write_vectors(vectors, nodes.unembedded)
+        writer.create_edges(graph, edge_groups(graph), diff.edges.origins)
+    return writer.successors(continued)
+
+
+def _keep_added_nodes(run: Runner, diff: Diff, old: DomainRecord, copy: str) -> None:
+    added = {i: element for i, element in diff.nodes.kept.items() if i not in diff.nodes.rows}
+    writer, elements = CopyWriter(run, copy, added, lambda _: None), set(added.values())
+    writer.update_nodes(row for row in diff.nodes.updated if row["element"] in elements)
+    writer.write_vectors(
+        {i: v for i, v in diff.vectors.items() if i in added}, diff.nodes.unembedded
+    )
+    places = {"old": old.copy, "copy": copy, "domain": old.name}
+    run(statement("load/keep_added_nodes", {"old": quoted(old.copy)}, **places))
+
+
+def _move_hand_edits(run: Runner, old: DomainRecord) -> None:
+    for part in ("properties", "edges", "edge_properties"):
+        run(statement(f"load/move_added_{part}", {"old": quoted(old.copy)}))
 
 
 def _save_record(run: Runner, diff: Diff, copy: str) -> DomainRecord:
@@ -107,6 +137,7 @@ def _save_record(run: Runner, diff: Diff, copy: str) -> DomainRecord:
     has_other_nodes = diff.old or scope.registered
     schema = scan_schema(run, scope) if has_other_nodes else schema_of(diff.load.graph, scope)
     record = _record(diff, copy, schema)
+    record = replace(record, edge_counts=edge_counts(run, record))
     run(statement("catalog/save", fields=record.to_properties()))
     run(statement("load/unmark_leftover", copy=copy))
     return record

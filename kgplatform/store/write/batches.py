@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 from kgplatform.core.graph import Graph
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Row, Runner
-from kgplatform.store.write.diff import EdgeChanges, EdgeGroups, NodeChanges
+from kgplatform.store.write.edge_diff import EdgeChanges, EdgeGroups
+from kgplatform.store.write.node_diff import NodeChanges
+from kgplatform.store.write.provenance import marked
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,33 +31,40 @@ class CopyWriter:
         self._elements = dict(elements)
         self._advance = advance
 
-    def clone_nodes(self, elements: Iterable[str], *, keep_vectors: bool) -> None:
-        self._send("clone_nodes", elements, keep_vectors=keep_vectors)
+    def create_nodes(self, rows: Iterable[Row], domain: str | None) -> None:
+        self._send("create_nodes", rows, domain=domain)
 
-    def write_nodes(self, changes: NodeChanges, domain: str | None) -> None:
-        self._send("create_nodes", changes.created, domain=domain)
-        updates = (
-            row | {"element": self._elements[row["properties"]["id"]]} for row in changes.updated
-        )
-        self._send("update_nodes", updates)
+    def release_ids(self, changes: NodeChanges) -> None:
+        """Lock the nodes that go or get another id, and free their ids for others."""
+        renumbered = (row for row in changes.updated if "id" in row["properties"])
+        self._send("release_ids", (row["element"] for row in (*changes.removed, *renumbered)))
 
-    def write_vectors(self, vectors: Mapping[str, "NDArray[np.float32]"]) -> None:
-        rows = ([self._elements[node_id], vector.tolist()] for node_id, vector in vectors.items())
+    def update_nodes(self, rows: Iterable[Row]) -> None:
+        self._send("update_nodes", rows)
+
+    def write_vectors(
+        self, vectors: Mapping[str, "NDArray[np.float32]"], names: Mapping[str, str]
+    ) -> None:
+        rows = ([self._elements[i], vector.tolist(), names[i]] for i, vector in vectors.items())
         self._send("set_vectors", rows, _VECTORS_A_BATCH)
 
-    def delete(self, nodes: NodeChanges, edges: EdgeChanges) -> None:
-        elements = self._elements | nodes.removed
-        rows = (
-            {"source": elements[source], "type": edge_type, "targets": [elements[t] for t in ids]}
-            for (source, edge_type), ids in edges.removed.items()
-        )
-        self._send("delete_edges", rows)
-        self._send("delete_nodes", nodes.removed.values())
+    def copy_vectors(self, old_elements: Mapping[str, str]) -> None:
+        self._send("copy_vectors", self.successors(old_elements))
 
-    def create_edges(self, graph: Graph, groups: EdgeGroups) -> None:
+    def successors(self, old_elements: Mapping[str, str]) -> list[list[str]]:
+        """Pair the element ids that another copy has for some node ids with this copy's."""
+        return [[old, self._elements[node_id]] for node_id, old in old_elements.items()]
+
+    def remove_and_update(self, nodes: NodeChanges, edges: EdgeChanges) -> None:
+        self._send("delete_edges", edges.removed_bare)
+        self._send("update_edges", map(list, edges.updated.items()))
+        self._send("delete_nodes", (node["element"] for node in nodes.removed))
+        self.update_nodes(nodes.updated)
+
+    def create_edges(self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]) -> None:
         batch: list[Row] = []
         size = 0
-        for row in self._edge_rows(graph, groups):
+        for row in self._edge_rows(graph, groups, origins):
             batch.append(row)
             size += len(row["targets"])
             if size >= _EDGES_A_BATCH:
@@ -65,16 +74,21 @@ class CopyWriter:
         if batch:
             self._run(statement("load/create_edges", rows=batch))
 
-    def _edge_rows(self, graph: Graph, groups: EdgeGroups) -> Iterator[Row]:
+    def _edge_rows(
+        self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]
+    ) -> Iterator[Row]:
         edges = graph.edges
         for (source, edge_type), group in groups.items():
             for rows in batched(group, _EDGES_A_BATCH):
-                described = rows if edges.properties.columns else []
+                described = rows if edges.properties.columns or origins else []
                 yield {
                     "source": self._elements[source],
                     "type": edge_type,
                     "targets": [self._elements[edges.targets[row]] for row in rows],
-                    "properties": list(map(edges.properties.of, described)),
+                    "properties": [
+                        marked(edges.properties.of(row)) | {"kg_origin": origins.get(row)}
+                        for row in described
+                    ],
                 }
 
     def _send(

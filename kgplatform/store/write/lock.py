@@ -9,7 +9,7 @@ from kgplatform.core.errors import KgError
 from kgplatform.core.progress import progress
 from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.cypher.templates import statement
-from kgplatform.store.database import Database
+from kgplatform.store.database import Database, Runner
 from kgplatform.store.record import new_version, word_index
 from kgplatform.store.write.indexes import prepare_database
 
@@ -20,24 +20,29 @@ _QUIET_WAIT_SECONDS = 3
 
 @contextmanager
 def writers_lock(database: Database) -> Iterator[None]:
-    """Hold the lock. Copies left by writers that died are swept first, and our own last."""
     prepare_database(database)
+    with database.transaction(commit=False) as run, holding_lock(database, run):
+        yield
+
+
+@contextmanager
+def holding_lock(database: Database, run: Runner) -> Iterator[None]:
+    """Take the lock in `run`'s transaction. Dead writers' copies are swept first, ours last."""
     notice = threading.Timer(_QUIET_WAIT_SECONDS, log.info, ["Waiting for another load to finish"])
-    with database.transaction(commit=False) as run:
-        notice.start()
-        try:
-            run(statement("load/lock"))
-        finally:
-            notice.cancel()
-        _sweep(database)
-        try:
-            yield
-        except KgError:
-            with suppress(KgError):
-                _sweep(database)
-            raise
-        _sweep(database)
-        database.write(statement("load/await_names"))
+    notice.start()
+    try:
+        run(statement("load/lock"))
+    finally:
+        notice.cancel()
+    _sweep(database)
+    try:
+        yield
+    except KgError:
+        with suppress(KgError):
+            _sweep(database)
+        raise
+    _sweep(database)
+    database.write(statement("load/await_names"))
 
 
 def _sweep(database: Database) -> None:

@@ -3,20 +3,21 @@
 Every load has three steps: diff the graph against what is stored, embed the new names, and apply.
 """
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.templates import statement
-from kgplatform.store.database import Database
+from kgplatform.store.database import Database, Runner
 from kgplatform.store.record import DomainRecord, key_of
-from kgplatform.store.write import apply
-from kgplatform.store.write.diff import Diff, Load, diff_of, node_changes
-from kgplatform.store.write.lock import writers_lock
+from kgplatform.store.write import apply, losses
+from kgplatform.store.write.diff import Diff, Load, diff_of
+from kgplatform.store.write.indexes import prepare_database
+from kgplatform.store.write.lock import holding_lock, writers_lock
 
-log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 MOST_CHANGES_IN_ONE_TRANSACTION = 50_000
 
@@ -40,6 +41,17 @@ def writing(catalog: Catalog) -> Iterator["Writer"]:
         yield Writer(catalog)
 
 
+def write_with_retries(catalog: Catalog, work: Callable[["Writer"], T]) -> T:
+    """As `writing`, for work that is safe to repeat: a cluster's change of leader restarts it."""
+
+    def attempt(run: Runner) -> T:
+        prepare_database(catalog.database)
+        with holding_lock(catalog.database, run):
+            return work(Writer(catalog))
+
+    return catalog.database.managed(attempt)
+
+
 class Writer:
     """Changes domains. Get one from `writing`, which holds the lock for it."""
 
@@ -52,20 +64,25 @@ class Writer:
         return result
 
     def store_each(self, loads: Sequence[Load]) -> Iterator[tuple[Load, LoadResult]]:
-        """Yield each load with its result once it is stored, which may be out of order."""
+        """Yield each load with its result once it is stored, which may be out of order.
+
+        If any of them must be refused for what it would destroy, none is stored.
+        """
         database, together = self.catalog.database, list[Diff]()
         stored = self.catalog.find_all(load.scope.domain for load in loads)
-        for load in loads:
-            diff = diff_of(database, load, stored.get(key_of(load.scope.domain)))
-            warnings = _warnings(database, diff)
-            _embed(database, diff)
-            room = MOST_CHANGES_IN_ONE_TRANSACTION - diff.changes - len(diff.vectors)
+        diffs = [diff_of(database, load, stored.get(key_of(load.scope.domain))) for load in loads]
+        for diff in diffs:
+            losses.require_harmless(database.scan, diff)
+        while diffs:  # Each is let go once it is stored, since its vectors take room.
+            diff = _embedded(database, diffs.pop(0))
+            warnings = losses.warnings(database.scan, diff)
+            room = MOST_CHANGES_IN_ONE_TRANSACTION - diff.writes
             if diff.new_model or room < 0:
-                yield load, _result(diff, apply.swap_in_new_copy(self.catalog, diff), warnings)
-            elif diff.old or diff.vectors or load.scope.registered:
-                yield load, _result(diff, apply.change_in_place(self.catalog, diff), warnings)
+                yield diff.load, _result(diff, apply.swap_in_new_copy(self.catalog, diff), warnings)
+            elif diff.old or diff.vectors or diff.load.scope.registered:
+                yield diff.load, _result(diff, apply.change_in_place(self.catalog, diff), warnings)
             else:
-                if sum(each.changes for each in together) > room:
+                if sum(each.writes for each in together) > room:
                     yield from self._create(together)
                     together = []
                 together.append(diff)
@@ -87,38 +104,17 @@ class Writer:
         return ((d.load, _result(d, record, [])) for d, record in zip(diffs, records, strict=True))
 
 
-def _embed(database: Database, diff: Diff) -> None:
+def _embedded(database: Database, diff: Diff) -> Diff:
     embedder, names = diff.load.embedder, diff.nodes.unembedded
-    if embedder and names:
-        vectors = embedder.embed(list(names.values()))
-        diff.vectors = dict(zip(names, vectors, strict=True))
-        if not diff.new_model and diff.vector_size not in (None, vectors.shape[1]):
-            # The same name now stands for another model, so no stored vector is of use.
-            diff.new_model = True
-            diff.nodes = node_changes(database, diff.load.graph, diff.old, keep_vectors=False)
-            _embed(database, diff)
-        diff.vector_size = vectors.shape[1]
-
-
-def _warnings(database: Database, diff: Diff) -> list[str]:
-    old, nodes, warnings = diff.old, diff.nodes, []
-    if (
-        old
-        and old.sources not in ([], diff.load.sources)
-        and 2 * (nodes.renamed + len(nodes.removed)) > old.schema.nodes
-    ):
-        source = ", ".join(old.sources)
-        log.warning("This replaces another graph called %s, from %s.", old.name, source)
-    if nodes.taken_over:
-        ids = ", ".join(nodes.taken_over[:10])
-        warnings.append(
-            f"The source now has the id of node(s) added by hand, and renames them: {ids}."
-        )
-    if elements := list(nodes.removed.values()):
-        lost = database.scan(statement("load/count_added_edges", elements=elements))
-        if count := lost[0]["edges"]:
-            warnings.append(f"{count} edge(s) added by hand went with nodes that left the source.")
-    return warnings
+    if not (embedder and names):
+        return diff
+    vectors = embedder.embed(list(names.values()))
+    if not diff.new_model and diff.vector_size not in (None, vectors.shape[1]):
+        # The same name now stands for another model, so no stored vector is of use.
+        return _embedded(database, diff_of(database, diff.load, diff.old, new_model=True))
+    return replace(
+        diff, vectors=dict(zip(names, vectors, strict=True)), vector_size=vectors.shape[1]
+    )
 
 
 def _result(diff: Diff, record: DomainRecord, warnings: list[str]) -> LoadResult:

@@ -11,13 +11,9 @@ from kgplatform import InputError, KgError, KnowledgeBase
 from kgplatform.store.write import batches, writer
 from tests.support import COURSE, FILMS, HEADER, chain, clean, official_driver, stored, write_files
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 CSV = COURSE["learning-graph.csv"]
-
-
-@pytest.fixture(autouse=True, params=["in_place", "staged"])
-def way(request, monkeypatch):
-    if request.param == "staged":
-        monkeypatch.setattr(writer, "MOST_CHANGES_IN_ONE_TRANSACTION", 0)
 
 
 def strays(kb):
@@ -88,9 +84,9 @@ def test_a_reload_keeps_what_was_added_by_hand_and_restores_what_was_deleted(kb,
     )
     assert [list(row.values()) for row in rows] == [["mine", "Limits", 3, 2, "Graphing"]]
 
-    result = load(HEADER + "1,Function,,FOUND\n")
+    result = load(HEADER + "1,Function,,FOUND\n", replace=True)
     assert result.nodes == 2
-    assert "2 edge(s) added by hand" in result.warnings[0]
+    assert "hours, :Hard, 1 edge(s) on Limits; 1 edge(s) on Slope" in result.warnings[0]
     kb.drop(name)
     assert kb.cypher("MATCH (p:Pupil {of: $d}) DELETE p RETURN 1", {"d": name}, write=True)
 
@@ -129,7 +125,7 @@ def test_readers_and_a_second_writer_see_only_whole_versions(kb, home, load, tmp
     def write(file):
         with KnowledgeBase(home) as writing:
             for _ in range(3):
-                writing.load_domain(versions / file, name=name, embeddings=False)
+                writing.load_domain(versions / file, name=name, embeddings=False, replace=True)
 
     def read():
         seen = []
@@ -177,9 +173,9 @@ def test_an_edge_added_by_hand_and_then_to_the_source_is_stored_once(kb, load):
                     (:Kg {domain: $d, id: '4', name: 'Mine'})"""
     kb.cypher(add, {"d": name}, write=True)
     result = load(chain(4).replace("Step 3,2", "Step 3,1|2"))
-    assert (result.nodes, result.edges) == (4, 4)
+    assert (result.nodes, result.edges) == (5, 4)
     assert ("3", "DEPENDS_ON", "1", "[('why', 'mine')]") in stored(kb, name)[1]
-    assert "added by hand, and renames them: 4" in result.warnings[0]
+    assert "Mine is now #4-added" in result.warnings[0]
 
 
 def test_the_recorded_schema_is_the_one_that_a_scan_finds(kb):
