@@ -12,10 +12,11 @@ from kgplatform.files.json import JsonObject, json_values
 from kgplatform.files.tables import sheets
 from kgplatform.files.tables.table import Table, TableFile, position, spelling
 from kgplatform.files.text import entries_in, read_code, suffix_of
-from kgplatform.files.values import as_text, is_no_value, without_decimals, written_list
+from kgplatform.files.values import as_text, is_no_value, parse_list, without_decimals
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", *sheets.SUFFIXES)
 
+_EXPECTED = "A table of questions starts with domain,question,expect."
 _QUESTION_KEYS = ("question", "query", "questiontext", "questions")
 _ALIASES = {
     **dict.fromkeys(["expected", "expectedanswer", "expectedanswers"], "expect"),
@@ -28,7 +29,7 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,\s][0-9]{3})+")
 
 @dataclass(frozen=True)
 class Entry:
-    """One line of a file. The keys of `fields` are in lower case, without `_` or spaces."""
+    """One question's record. The keys of `fields` are in lower case, without `_` or spaces."""
 
     path: Path
     line: int
@@ -90,8 +91,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _table_entries(file: TableFile) -> list[Entry]:
-    if not (tables := file.tables(_is_header)):
-        raise file.unrecognised("A table of questions starts with domain,question,expect.")
+    tables = file.require_tables(_is_header, _EXPECTED)
     return [entry for table in tables for entry in _entries_of(table)]
 
 
@@ -111,14 +111,14 @@ def _field(key: str, cell: Any) -> Any:
         return cell
     if key in _ANSWER_KEYS:
         return _answer(cell, names_only=key == "groundtruth")
-    if key == "mastered" and (items := written_list(cell)) is not None:
+    if key == "mastered" and (items := parse_list(cell)) is not None:
         return items
     return without_decimals(cell)
 
 
 def _answer(cell: str, *, names_only: bool) -> Any:
-    """A list, a number, yes or no, names with | or lines between them, or nothing to decline."""
-    if (items := written_list(cell)) is not None:
+    """Parses a cell as a list, a number, yes or no, or names. None means: expect no answer."""
+    if (items := parse_list(cell)) is not None:
         return items
     if not names_only:
         if is_no_value(cell):

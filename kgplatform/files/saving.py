@@ -1,4 +1,4 @@
-"""Writes files without destroying other work."""
+"""Saves files, and replaces an existing one that differs only when told to."""
 
 import filecmp
 import json
@@ -12,9 +12,9 @@ from kgplatform.core.errors import KgError
 
 @contextmanager
 def publishing(folder: Path, *, overwrite: bool) -> Iterator[tuple[Path, list[Path]]]:
-    """Yields a scratch folder to write in, and a list that ends up holding where its files went.
+    """Yields a scratch folder to write in, and a list that receives the files' final paths.
 
-    They all move into `folder`, unless one would replace a file that differs. Then none does.
+    On exit they all move into `folder`. If one would replace a file that differs, none does.
     """
     folder.mkdir(parents=True, exist_ok=True)
     published: list[Path] = []
@@ -32,7 +32,7 @@ def publishing(folder: Path, *, overwrite: bool) -> Iterator[tuple[Path, list[Pa
 
 
 def save(files: Mapping[Path, bytes], *, overwrite: bool) -> list[Path]:
-    """Write them all, or none if one would replace a file that differs.
+    """Writes all the files, or none if one would replace a file that differs.
 
     They are written in place, so that a path may be a link or /dev/stdout.
     """

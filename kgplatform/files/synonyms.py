@@ -10,7 +10,7 @@ _FIX = 'Write a line for each name, like: WORKS_AT = ["employed by", "on the sta
 
 
 def read_synonyms(path: Path | None) -> tuple[tuple[str, str], ...]:
-    """Pairs of a name in the schema and a phrase that means it."""
+    """Returns pairs of a name in the schema and a phrase that means it."""
     if path is None:
         return ()
     text = read_code(path)

@@ -1,12 +1,10 @@
 """Opens a file as text, however it was compressed and encoded."""
 
 import codecs
-import io
 import logging
 import re
 from functools import cache
 from pathlib import Path
-from typing import TextIO
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.limits import FILE_BYTES
@@ -17,16 +15,13 @@ log = logging.getLogger(__name__)
 _OTHER_FORMATS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf", b"\x89PNG")
 _SAVE_AS_TEXT = "Save it as plain UTF-8 text, or give it the ending of its real format."
 _FENCE = re.compile(rb"(\s*)```\w*[ \t]*(?=[\r\n])")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# A file may be opened several times in one load, and should be warned of once.
+_warn_once = cache(log.warning)
 
 
 def suffix_of(path: Path) -> str:
-    """
+    """Returns the file's ending in lower case, ignoring a final .gz.
+
     >>> suffix_of(Path("edges.TSV.gz")), stem_of(Path("edges.TSV.gz"))
     ('.tsv', 'edges')
     """
@@ -38,19 +33,20 @@ def stem_of(path: Path) -> str:
 
 
 def entries_in(folder: Path) -> list[Path]:
-    """Its files and folders, less hidden ones and the lock files of Office."""
+    """Lists a folder, leaving out hidden entries and the lock files of Office."""
     return sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
 
 
 def read_utf8(path: Path, most: int = FILE_BYTES) -> bytes:
-    """The file's text as UTF-8, which for large files takes a quarter of the room of a buffer."""
+    """Returns the file's text as UTF-8, which takes a quarter of the memory of a `StringIO`."""
     data = read_bytes(path, most)
     if data.startswith(_OTHER_FORMATS):
         raise InputError.at(path, None, f"is not a text file. {_SAVE_AS_TEXT}")
     try:
-        text = data.decode(_encoding(path, data))
+        text = _decode(path, data)
     except UnicodeDecodeError as error:
-        raise _undecodable(path, data, error.start) from error
+        message = "has characters in an unknown encoding. Save it as UTF-8."
+        raise InputError.at(path, data.count(b"\n", 0, error.start) + 1, message) from error
     if (offset := text.find("\0")) >= 0:
         message = f"has a NUL character, so it is not a text file. {_SAVE_AS_TEXT}"
         raise InputError.at(path, text.count("\n", 0, offset) + 1, message)
@@ -62,23 +58,19 @@ def read_text(path: Path, most: int = FILE_BYTES) -> str:
 
 
 def read_code(path: Path) -> str:
-    """JSON or TOML."""
-    return _with_plain_line_ends(unfenced(read_utf8(path)))
+    """Reads JSON or TOML text, without any Markdown code fence around it."""
+    return _with_plain_line_ends(strip_fence(read_utf8(path)))
 
 
-def unfenced(utf8: bytes) -> bytes:
-    r"""Less the code fence that comes along when a file is copied from a chat. Lines stay put.
+def strip_fence(utf8: bytes) -> bytes:
+    r"""Removes the Markdown fence that comes with text copied from a chat. Line numbers stay.
 
-    >>> unfenced(b"```csv\na,b\n```\n")
+    >>> strip_fence(b"```csv\na,b\n```\n")
     b'\na,b\n'
     """
     if (fence := _FENCE.match(utf8)) and (text := utf8.rstrip()).endswith(b"```"):
         return fence[1] + text[fence.end() : -3]
     return utf8
-
-
-def lines_of(utf8: bytes) -> TextIO:
-    return io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
 
 
 def _with_plain_line_ends(utf8: bytes) -> str:
@@ -89,33 +81,25 @@ def _without_gz(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _encoding(path: Path, data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
+def _decode(path: Path, data: bytes) -> str:
+    # charset-normalizer misreads many Windows-1252 files that have few accents, and some UTF-8.
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
     start = data[:200]
     if start.count(0) > len(start) // 3:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+        is_little_endian = start[1::2].count(0) > start[::2].count(0)
+        return data.decode("utf-16-le" if is_little_endian else "utf-16-be")
     try:
-        data.decode()
+        return data.decode()
     except UnicodeDecodeError as error:
         # Text that is partly UTF-8 is damaged; reading it as Windows text would garble the rest.
         if not data.decode(errors="ignore").isascii():
-            raise _undecodable(path, data, error.start) from error
-        line = data.count(b"\n", 0, error.start)
+            raise
+        line = data.count(b"\n", 0, error.start) + 1
         before = data[max(error.start - 30, 0) : error.start + 1].splitlines()[-1]
         after = data[error.start : error.start + 30].splitlines()[0][1:]
         example = (before + after).decode("cp1252", errors="replace").strip()
-        _warn_once(f"{path} is not UTF-8. If line {line + 1} lacks '{example}', save it as UTF-8.")
-        return "cp1252"
-    return "utf-8"
-
-
-@cache
-def _warn_once(message: str) -> None:
-    log.warning("%s", message)
-
-
-def _undecodable(path: Path, data: bytes, offset: int) -> InputError:
-    line = data.count(b"\n", 0, offset) + 1
-    return InputError.at(path, line, "has characters in an unknown encoding. Save it as UTF-8.")
+        _warn_once(f"{path} is not UTF-8. If line {line} lacks '{example}', save it as UTF-8.")
+        return data.decode("cp1252")

@@ -1,4 +1,4 @@
-"""Reads TOML, with the line of any fault."""
+"""Parses TOML, with errors that name the line."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""Reads a file's bytes, and refuses too many of them before they are in memory."""
+"""Reads a file's bytes, and refuses a file that is too large before it is in memory."""
 
 import gzip
 import io
@@ -13,18 +13,18 @@ from kgplatform.core.limits import MB
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
-    """The content, unpacked if it is gzip."""
+    """Returns the file's content, decompressed if it is gzip. `most` is the size limit."""
     try:
         _require_small(path, path.stat().st_size, most)
         with path.open("rb") as file:
-            data = file.read() if path.is_file() else _piped(path, file, most)
+            data = file.read() if path.is_file() else _read_pipe(path, file, most)
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}.") from error
-    return _gunzipped(path, data, most) if data.startswith(b"\x1f\x8b") else data
+    return _gunzip(path, data, most) if data.startswith(b"\x1f\x8b") else data
 
 
 def open_archive(path: Path, data: bytes) -> zipfile.ZipFile:
-    """The parts of an Office file. `zipfile` reads no more of a part than its stated size."""
+    """Opens an Office file. Its stated sizes can be trusted: `zipfile` reads no further."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     require_unpackable(path, len(data), sum(part.file_size for part in archive.infolist()))
     return archive
@@ -50,15 +50,15 @@ def _require_small(path: Path, size: int, most: int) -> None:
         raise InputError.at(path, None, f"is over the limit of {most // MB:,} MB. Split it.")
 
 
-def _piped(path: Path, file: BinaryIO, most: int) -> bytes:
-    """A pipe has no size until it is read."""
+def _read_pipe(path: Path, file: BinaryIO, most: int) -> bytes:
+    """Checks the size while reading, since a pipe has none beforehand."""
     data = io.BytesIO()
     while data.write(file.read(MB)):
         _require_small(path, data.tell(), most)
     return data.getvalue()
 
 
-def _gunzipped(path: Path, data: bytes, most: int) -> bytes:
+def _gunzip(path: Path, data: bytes, most: int) -> bytes:
     try:
         # The size that gzip states may be false, so measure first, and keep nothing.
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:

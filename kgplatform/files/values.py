@@ -55,7 +55,8 @@ PARSERS: dict[str, Callable[[str], Scalar]] = {
 
 
 def without_decimals(text: str) -> str:
-    """
+    """Removes the `.0` that spreadsheets add to a whole number.
+
     >>> without_decimals("3.0"), without_decimals("3.10")
     ('3', '3.10')
     """
@@ -64,7 +65,7 @@ def without_decimals(text: str) -> str:
 
 
 def as_text(value: object) -> str:
-    """An id, name or type, whichever way a typed format stored it."""
+    """Returns an id, name or type as text, even if the file stored it as a number."""
     if isinstance(value, str):
         return (value if value.isascii() else normal(value)).strip()
     if isinstance(value, float) and value.is_integer():
@@ -73,7 +74,7 @@ def as_text(value: object) -> str:
 
 
 def normal(text: str) -> str:
-    r"""One spelling of what looks the same, but comes out differently on a Mac or from a web page.
+    r"""Composes accents and removes invisible characters, so that look-alikes are equal.
 
     >>> normal("Cafe\u0301\xa0Noir\u200b") == "Caf\xe9 Noir"
     True
@@ -88,19 +89,19 @@ def as_cell(value: object) -> object:
 
 
 def is_no_value(text: str) -> bool:
-    """Whether this is how some program writes an empty cell."""
+    """Whether the text is empty, or a marker for a missing value such as NA or null."""
     return not text or text.lower() in _NO_VALUE
 
 
 def as_ids(cells: Sequence[object]) -> list[str]:
-    """A column of ids. If all are whole numbers, any `.0` that a spreadsheet added goes."""
+    """Returns a column of ids as text. If all are whole numbers, any `.0` is removed."""
     texts = [as_text(cell) for cell in cells]
     bare = [without_decimals(text) for text in texts]
     return bare if all(text.lstrip("-").isdigit() for text in bare if text) else texts
 
 
-def parsed(text: str, type_name: str) -> Value:
-    """Text as a declared type, such as `int` or `string[]`. Raises ValueError if it is not one."""
+def parse_as(text: str, type_name: str) -> Value:
+    """Parses text as a type such as `int` or `string[]`, or raises ValueError."""
     parse = PARSERS[type_name.removesuffix("[]")]
     if not type_name.endswith("[]"):
         return parse(text)
@@ -108,15 +109,15 @@ def parsed(text: str, type_name: str) -> Value:
 
 
 def list_items(text: str) -> list[Any]:
-    """A list in one cell: written out, or split at semicolons as neo4j-admin does."""
-    items = written_list(text)
+    """Splits a cell that holds a list literal, or items between semicolons as in neo4j-admin."""
+    items = parse_list(text)
     return text.split(";") if items is None else items
 
 
-def written_list(text: str) -> list[Any] | None:
-    """The list in a cell, as JSON or pandas writes one.
+def parse_list(text: str) -> list[Any] | None:
+    """Parses a list as JSON or Python prints one. Returns None for any other text.
 
-    >>> written_list("['Sets, Maps', 2]"), written_list("[citation needed]")
+    >>> parse_list("['Sets, Maps', 2]"), parse_list("[citation needed]")
     (['Sets, Maps', 2], None)
     """
     if not (text.startswith("[") and text.endswith("]")):
@@ -132,14 +133,14 @@ def _printed_list(text: str) -> object:
     if len(text) > _LONGEST_PRINTED_LIST:
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):  # About backslashes.
+        with warnings.catch_warnings(action="ignore"):  # Python warns of unknown escapes.
             return ast.literal_eval(_BETWEEN_TEXTS.sub(",", text))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return None
 
 
 def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
-    """A column of text as numbers or booleans, if every cell is one and nothing would be lost.
+    """Converts a column to numbers or booleans, if every cell is one and nothing is lost.
 
     >>> inferred(["1", "", "3.0"], decimal_comma=False)
     [1, None, 3]
@@ -165,17 +166,16 @@ def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
     converted = {cell: convert(cell) for cell in present}
     # Versions 3.1 and 3.10 would merge, and a telephone number would lose its plus.
     spellings = {without_decimals(cell).lower() for cell in present}
-    if len(set(converted.values())) < len(spellings) or any(
-        re.match(r"\+\d{7}", c) for c in present
-    ):
+    has_telephones = any(re.match(r"\+\d{7}", cell) for cell in present)
+    if has_telephones or len(set(converted.values())) < len(spellings):
         return cells
     return [converted.get(cell) for cell in cells]
 
 
-def odd_one_out(cells: Sequence[str]) -> int | None:
-    """The first row that is no plain number, in a column that looks as if it should be numbers.
+def stray_text(cells: Sequence[str]) -> int | None:
+    """Returns the first row that is no plain number, if most of the column is numbers.
 
-    >>> odd_one_out(["1", "#DIV/0!", "3"]), odd_one_out(["1,950", "2,005"])
+    >>> stray_text(["1", "#DIV/0!", "3"]), stray_text(["1,950", "2,005"])
     (1, 0)
     """
     present = set(cells) - {""}
@@ -187,13 +187,13 @@ def odd_one_out(cells: Sequence[str]) -> int | None:
 
 
 def has_unclear_separator(cells: Sequence[str]) -> bool:
-    """Whether the column reads as well with 1,234 as a thousand as with it as a little over one."""
+    """Whether the separator in cells like 1,234 could mark either thousands or decimals."""
     present = set(cells) - {""}
     return all(map(_MAYBE_THOUSANDS.fullmatch, present)) and not all(map(_WHOLE.fullmatch, present))
 
 
 def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
-    """Properties as Neo4j can hold them. Empty ones go, and nested ones are flattened.
+    """Converts properties for Neo4j: empty ones are dropped, and nested ones are flattened.
 
     >>> storable({"evidence": {"url": "u"}, "note": "", "mixed": [1, "a"]})
     {'evidence_url': 'u', 'mixed': '[1, "a"]'}

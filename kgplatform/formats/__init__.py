@@ -1,1 +1,1 @@
-"""Reads graphs from files and writes them back, with one module for each format."""
+"""Reads graphs from files and writes them back. `registry.py` lists the formats."""

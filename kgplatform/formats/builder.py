@@ -28,7 +28,7 @@ _IDENTITY_KEYS = ("domain", "id", "name")
 
 @dataclass
 class ParsedGraph:
-    """A graph as far as it could be read. `node_places` and `edge_lines` follow its columns."""
+    """What could be read of a graph, with its faults and the place of each node and edge."""
 
     graph: Graph = field(default_factory=Graph)
     errors: list[Problem] = field(default_factory=list)
@@ -39,10 +39,10 @@ class ParsedGraph:
 
 
 class GraphBuilder:
-    """Add every node before the edges."""
+    """Collects nodes and edges, and the errors in them. Add every node before the edges."""
 
     def __init__(self) -> None:
-        self._reading = ParsedGraph()
+        self._parsed = ParsedGraph()
         self._rows: dict[str, int] = {}
         self._by_number: dict[str, str] = {}
         self._damaged: set[str] = set()
@@ -52,28 +52,23 @@ class GraphBuilder:
         self._keys: set[str] = set()
         self._first_uses: dict[tuple[str, str], tuple[Path, int | None]] = {}
 
-    @property
-    def errors(self) -> list[Problem]:
-        return self._reading.errors
-
     def error(self, path: Path, line: int | None, message: str) -> None:
-        self._reading.errors.append(Problem(path, line, message))
+        self._parsed.errors.append(Problem(path, line, message))
 
     def warn(self, path: Path, line: int | None, message: str) -> None:
-        self._reading.warnings.append(Problem(path, line, message))
+        self._parsed.warnings.append(Problem(path, line, message))
 
-    def report(self, table: Table, id_column: int | None = None) -> None:
-        """Add its faults. References to the ids on its damaged rows will not be errors as well."""
-        self._reading.errors += table.problems
-        self._reading.warnings += table.warnings
+    def add_problems(self, table: Table, id_column: int | None = None) -> None:
+        """Adds a table's faults. An id on a damaged row is not reported again as unknown."""
+        self._parsed.errors += table.problems
+        self._parsed.warnings += table.warnings
         if id_column is not None:
             self._damaged.update(as_text(cells[id_column]) for _, cells in table.damaged)
 
     def resolve(self, reference: str) -> str | None:
-        """The id that a reference means, allowing for `7.0` or `7` where the id is `007`."""
-        row = self._rows.get(reference)
-        if row is not None:
-            return self._reading.graph.nodes.ids[row]
+        """Returns the id that a reference means, allowing for `7.0` or `7` where it is `007`."""
+        if (row := self._rows.get(reference)) is not None:
+            return self._parsed.graph.nodes.ids[row]
         return self._by_number.get(_number(reference)) or None
 
     def add_node(
@@ -95,12 +90,12 @@ class GraphBuilder:
         if (number := _number(node_id)).isdigit():
             # If two ids are the same number, neither may be guessed.
             self._by_number[number] = "" if number in self._by_number else node_id
-        own = self._own(path, line, properties, _IDENTITY_KEYS)
-        self._reading.graph.nodes.append(node_id, name, labels, own)
-        self._reading.node_places.append((path, line))
+        stored = self._properties(path, line, properties, _IDENTITY_KEYS)
+        self._parsed.graph.nodes.append(node_id, name, labels, stored)
+        self._parsed.node_places.append((path, line))
         for label in labels:
             self._first_uses.setdefault(("label", label), (path, line))
-        if isinstance(category := own.get(CATEGORY), str):
+        if isinstance(category := stored.get(CATEGORY), str):
             self._first_uses.setdefault((CATEGORY, category), (path, line))
 
     def add_edge(
@@ -114,24 +109,24 @@ class GraphBuilder:
     ) -> None:
         start, end = self.resolve(source), self.resolve(target)
         if start is None or end is None:
-            self.unknown(path, line, source if start is None else target)
+            self.unknown_id(path, line, source if start is None else target)
             return
         if ("type", edge_type) not in self._first_uses:
             if problem := _text_problem([edge_type]):
                 self.error(path, line, problem)
                 return
             self._first_uses["type", edge_type] = path, line
-        own = self._own(path, line, properties, ()) if properties else {}
+        stored = self._properties(path, line, properties, ()) if properties else {}
         edge = (start, edge_type or DEFAULT_TYPE, end)
-        identity = (*edge, fingerprint(own)) if own else edge
+        identity = (*edge, fingerprint(stored)) if stored else edge
         if identity in self._edges:
             self._repeats.append((path, line))
             return
         self._edges.add(identity)
-        self._reading.graph.edges.append(*edge, own)
-        self._reading.edge_lines.append(line)
+        self._parsed.graph.edges.append(*edge, stored)
+        self._parsed.edge_lines.append(line)
 
-    def unknown(self, path: Path, line: int | None, reference: str) -> None:
+    def unknown_id(self, path: Path, line: int | None, reference: str) -> None:
         if not reference:
             self.error(path, line, "the edge lacks its source or its target. Fill it in.")
         elif reference not in self._damaged:
@@ -139,15 +134,15 @@ class GraphBuilder:
             self.error(path, line, message)
 
     def finish(self, path: Path) -> ParsedGraph:
-        reading = self._reading
+        parsed = self._parsed
         if self._repeats:
             more = f", as are {len(self._repeats) - 1} more" if len(self._repeats) > 1 else ""
             self.warn(*self._repeats[0], f"this edge is a repeat{more}. Each is stored once.")
         self._warn_of_near_spellings()
-        if not self._rows and not reading.errors:
+        if not self._rows and not parsed.errors:
             self.error(path, None, "has no nodes. Add at least one.")
-        reading.errors.sort(key=lambda problem: (problem.path, problem.line or 0))
-        return reading
+        parsed.errors.sort(key=lambda problem: (problem.path, problem.line or 0))
+        return parsed
 
     def _warn_of_near_spellings(self) -> None:
         first: dict[tuple[str, str], str] = {}
@@ -161,7 +156,7 @@ class GraphBuilder:
         if not node_id:
             return "the id is missing. Give this entry an id of its own."
         if node_id in self._rows:
-            path, line = self._reading.node_places[self._rows[node_id]]
+            path, line = self._parsed.node_places[self._rows[node_id]]
             return (
                 f"repeated id '{node_id}', first used on line {line} of {path.name}. "
                 "Give each entry an id of its own."
@@ -173,9 +168,10 @@ class GraphBuilder:
                 return f"the label '{label}' is reserved for kgplatform's own use. Rename it."
         return None
 
-    def _own(
+    def _properties(
         self, path: Path, line: int | None, properties: Mapping[str, Any], taken: tuple[str, ...]
     ) -> dict[str, Value]:
+        """Returns the properties to store, with `source_` before any key that kgplatform uses."""
         values = storable(properties)
         if not self._keys.issuperset(values):
             self._keys.update(values)

@@ -1,4 +1,4 @@
-"""Reads a table's further columns as typed properties."""
+"""Reads the columns of a table that have no other role, as typed properties."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kgplatform.core.limits import NAME_CHARACTERS
 from kgplatform.files.tables.table import Table
 from kgplatform.files.text import suffix_of
-from kgplatform.files.values import PARSERS, has_unclear_separator, inferred, odd_one_out, parsed
+from kgplatform.files.values import PARSERS, has_unclear_separator, inferred, parse_as, stray_text
 from kgplatform.formats.builder import GraphBuilder
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
@@ -36,7 +36,7 @@ class Heading(NamedTuple):
 def property_rows(
     table: Table, indexes: Iterable[int], builder: GraphBuilder
 ) -> Iterator[dict[str, Any]]:
-    """For each row, the values of these columns by key."""
+    """Yields, for each row, the values of these columns by property key."""
     columns: list[tuple[str, Sequence[Any]]] = []
     seen: set[Heading] = set()
     for index in indexes:
@@ -90,7 +90,7 @@ def _typed(
         )
         return cells
     values = inferred(cells, decimal_comma=table.delimiter == ";")
-    if values is cells and (row := odd_one_out(cells)) is not None:
+    if values is cells and (row := stray_text(cells)) is not None:
         message = (
             f"'{cells[row]}' is not a plain number, so all of '{heading.key}' is kept as text."
         )
@@ -102,7 +102,7 @@ def _declared(table: Table, line: int, cell: Any, heading: Heading, builder: Gra
     if cell == "" or not heading.role or isinstance(cell, list):
         return cell
     try:
-        return parsed(str(cell), heading.role)
+        return parse_as(str(cell), heading.role)
     except ValueError:
         message = (
             f"'{cell}' is not of type {heading.role}, as the header of '{heading.key}' says. "

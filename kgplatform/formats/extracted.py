@@ -19,10 +19,10 @@ from kgplatform.formats.builder import DEFAULT_TYPE, GraphBuilder, ParsedGraph
 
 
 class ExtractedGraph:
-    """Add the chunks, then the entities, then the relationships."""
+    """Collects such a graph. Add the chunks, then the entities, then the relationships."""
 
-    def __init__(self) -> None:
-        self.builder = GraphBuilder()
+    def __init__(self, builder: GraphBuilder) -> None:
+        self._builder = builder
         self.ids_by_name: dict[str, str] = {}
         self._chunk_ids: dict[str, str] = {}
         self._chunks: dict[str, list[Chunk]] = defaultdict(list)
@@ -47,8 +47,8 @@ class ExtractedGraph:
         properties: Mapping[str, Any],
     ) -> None:
         self.ids_by_name.setdefault(name, entity_id)
-        marked = self._marked(chunks, properties)
-        self.builder.add_node(*place, entity_id, name, [entity_type or UNTYPED], marked)
+        values = self._with_chunks(chunks, properties)
+        self._builder.add_node(*place, entity_id, name, [entity_type or UNTYPED], values)
 
     def add_relationship(
         self,
@@ -57,7 +57,7 @@ class ExtractedGraph:
         chunks: Sequence[str],
         properties: Mapping[str, Any],
     ) -> None:
-        """`ends` are names. One that is no entity's becomes a bare entity, so nothing is lost."""
+        """Links two entities by name. An unknown name becomes an entity, so nothing is lost."""
         for name in filter(None, ends):
             if name not in self.ids_by_name:
                 self._missing.add(name)
@@ -65,25 +65,25 @@ class ExtractedGraph:
         if self._missing.intersection(ends):
             self._dangling.append(place)
         source, target = (self.ids_by_name.get(name, "") for name in ends)
-        marked = self._marked(chunks, properties)
-        self.builder.add_edge(*place, source, DEFAULT_TYPE, target, marked)
+        values = self._with_chunks(chunks, properties)
+        self._builder.add_edge(*place, source, DEFAULT_TYPE, target, values)
 
     def finish(self, path: Path, communities: Sequence[Community] = ()) -> ParsedGraph:
         if self._dangling:
-            self.builder.warn(
+            self._builder.warn(
                 *self._dangling[0],
                 f"{len(self._dangling):,} relationship(s) name an entity that is missing. They are "
                 f"kept, with {len(self._missing):,} entities that have only a name.",
             )
-        reading = self.builder.finish(path)
+        parsed = self._builder.finish(path)
         documents = [
             Document(name, None, content_id([chunk.id for chunk in chunks]), tuple(chunks))
             for name, chunks in self._chunks.items()
         ]
-        reading.text = ImportedText(documents, list(communities))
-        return reading
+        parsed.text = ImportedText(documents, list(communities))
+        return parsed
 
-    def _marked(self, chunks: Iterable[str], properties: Mapping[str, Any]) -> dict[str, Any]:
+    def _with_chunks(self, chunks: Iterable[str], values: Mapping[str, Any]) -> dict[str, Any]:
         known = list(dict.fromkeys(self._chunk_ids[c] for c in chunks if c in self._chunk_ids))
-        stated = {key: value for key, value in properties.items() if value not in (None, "")}
+        stated = {key: value for key, value in values.items() if value not in (None, "")}
         return stated | {EXTRACTED: True} | ({CHUNKS: known} if known else {})

@@ -1,101 +1,169 @@
-"""Reads a property graph from tables of nodes and tables of edges."""
+"""Finds, reads and writes a property graph as tables of nodes and tables of edges."""
 
+import logging
 import re
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
-from kgplatform.core.errors import InputError
+from kgplatform.core.errors import InputError, KgError
+from kgplatform.core.graph import Graph
+from kgplatform.files.spreadsheet import write_csv
+from kgplatform.files.tables.sheets import SUFFIXES
 from kgplatform.files.tables.table import Table, TableFile, position
-from kgplatform.files.text import stem_of
+from kgplatform.files.text import stem_of, suffix_of
 from kgplatform.files.values import as_ids, as_text
+from kgplatform.formats import roles
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.columns import Heading, property_rows
-from kgplatform.formats.roles import (
-    EDGE_TYPE_KEYS,
-    EdgeRoles,
-    NodeRoles,
-    edge_roles,
-    labels_in,
-    node_roles,
-)
+from kgplatform.formats.folders import file_called, graph_files, one_per_stem
+from kgplatform.formats.format import Exporter, Format, GraphFiles
+from kgplatform.formats.learning import table as learning_table
+from kgplatform.formats.typed import fields_of
 
-NODE_FILE = re.compile(r"(?:nodes?|vertices)(?:[-_. ](.+))?|(.+)[-_. ]nodes", re.IGNORECASE)
-EDGE_FILE = re.compile(
+log = logging.getLogger(__name__)
+
+_NODE_FILE = re.compile(r"(?:nodes?|vertices)(?:[-_. ](.+))?|(.+)[-_. ]nodes", re.IGNORECASE)
+_EDGE_FILE = re.compile(
     r"(?:edges?|edgelist|links|rels|relations|relationships)(?:[-_. ](.+))?"
     r"|(.+)[-_. ](?:edges|relationships)",
     re.IGNORECASE,
 )
+_BACKUP = re.compile(r"[-_. ](old|bak|backup|copy|orig|\(\d+\))$", re.IGNORECASE)
 
 _NODE_HEADER = "A table of nodes starts with id,name,type or with :ID,name,:LABEL."
 _EDGE_HEADER = "A table of edges starts with source,type,target or with :START_ID,:TYPE,:END_ID."
 
 
-def read(paths: Sequence[Path]) -> ParsedGraph:
-    node_tables, edge_tables = _tables(paths)
-    builder = GraphBuilder()
-    # neo4j-admin lets each id space count from 1. Only then does the space join the id.
+def read(files: GraphFiles) -> ParsedGraph:
+    node_tables, edge_tables = _tables(files.paths)
+    path, builder = files.paths[0], GraphBuilder()
+    # neo4j-admin lets each id space count from 1. If ids clash, they become Space:id.
     qualified = _spaces_share_ids(node_tables)
     for table in node_tables:
         _add_nodes(builder, table, qualified, named_by_file=len(node_tables) > 1)
     for table in edge_tables:
         _add_edges(builder, table, qualified, named_by_file=len(edge_tables + node_tables) > 2)
     if not edge_tables:
-        builder.warn(paths[0], None, f"has no edges.csv beside it, so no edges. {_EDGE_HEADER}")
-    return builder.finish(paths[0])
+        builder.warn(path, None, f"has no edges.csv beside it, so no edges. {_EDGE_HEADER}")
+    return builder.finish(path)
 
 
-def is_edge_header(cells: list[str]) -> bool:
-    found = edge_roles(cells)
-    marks_an_id = any(Heading.parse(cell).role == "id" for cell in cells)
-    return found.source is not None and found.target is not None and not marks_an_id
+def write(graph: Graph, folder: Path) -> None:
+    """Writes nodes.csv and edges.csv with the headers of neo4j-admin, which declare the types."""
+    fields = fields_of(graph.nodes.properties)
+    header = ["id:ID", "name", ":LABEL", *(field.heading for field in fields)]
+    nodes = (
+        [node_id, name, roles.join_labels(labels), *(field.cell(properties) for field in fields)]
+        for node_id, name, labels, properties in graph.nodes
+    )
+    write_csv(folder / "nodes.csv", chain([header], nodes))
+    fields = fields_of(graph.edges.properties)
+    header = [":START_ID", ":TYPE", ":END_ID", *(field.heading for field in fields)]
+    edges = ([*edge, *(field.cell(props) for field in fields)] for *edge, props in graph.edges)
+    write_csv(folder / "edges.csv", chain([header], edges))
 
 
-def is_marked_header(cells: list[str]) -> bool:
-    return any(Heading.parse(cell).role in ("id", "start_id") for cell in cells)
+def _recognises(files: GraphFiles) -> bool:
+    first, *others = files.paths
+    return bool(others) or _has_table_name(first) or files.table.has(_is_edge_header)
+
+
+def _find_in_folder(folder: Path, files: Sequence[Path]) -> list[Path]:
+    tables = [file for file in files if suffix_of(file) in SUFFIXES]
+    if any(map(_has_table_name, tables)):
+        return one_per_stem(_tables_among(tables))
+    # A file called graph.* goes before tables that are known only by their headers.
+    return [] if file_called("graph", files) else sorted(filter(_has_admin_header, tables))
+
+
+def _find_with_file(path: Path, given: Sequence[Path]) -> list[Path]:
+    """One table brings along the others in its folder. Several given ones are the whole list."""
+    if not _has_table_name(path):
+        return []
+    tables = [file for file in given if file.parent == path.parent and _has_table_name(file)]
+    tables.sort(key=lambda file: SUFFIXES.index(suffix_of(file)))
+    if len(tables) < 2:
+        tables = _tables_among(graph_files(path.parent, SUFFIXES))
+    return one_per_stem([path, *tables])
+
+
+def _tables_among(files: Iterable[Path]) -> list[Path]:
+    """Keeps the node and edge tables, and warns of the rest, which may have been meant as such."""
+    tables = []
+    for file in files:
+        if (_has_table_name(file) or _has_admin_header(file)) and not _BACKUP.search(stem_of(file)):
+            tables.append(file)
+        else:
+            log.warning("Skipped %s: it is a backup, or not named like nodes or edges.", file)
+    return tables
+
+
+def _has_table_name(path: Path) -> bool:
+    named = _NODE_FILE.fullmatch(stem_of(path)) or _EDGE_FILE.fullmatch(stem_of(path))
+    if not named or suffix_of(path) not in SUFFIXES:
+        return False
+    # edge-computing.csv may be a course.
+    return not (any(named.groups()) and _has_header(path, learning_table.is_header))
+
+
+def _has_admin_header(path: Path) -> bool:
+    """Whether the header marks ids as neo4j-admin does, with :ID or :START_ID."""
+    return _has_header(path, lambda cells: _marks(cells, "id") or _marks(cells, "start_id"))
+
+
+def _has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
+    try:
+        return TableFile(path).has(is_header)
+    except KgError:  # If the file is chosen after all, reading it says what is wrong.
+        return False
+
+
+def _marks(cells: list[str], role: str) -> bool:
+    return any(Heading.parse(cell).role == role for cell in cells)
+
+
+def _is_edge_header(cells: list[str]) -> bool:
+    found = roles.edge_roles(cells)
+    return found.source is not None and found.target is not None and not _marks(cells, "id")
 
 
 def _is_node_header(cells: list[str]) -> bool:
-    return node_roles(cells).id is not None
+    return roles.node_roles(cells).id is not None
+
+
+def _is_header(cells: list[str]) -> bool:
+    return _is_edge_header(cells) or _is_node_header(cells)
 
 
 def _tables(paths: Sequence[Path]) -> tuple[list[Table], list[Table]]:
     node_tables, edge_tables = [], []
     for path in paths:
         file, stem = TableFile(path), stem_of(path)
-        if EDGE_FILE.fullmatch(stem):
-            edge_tables += _required(file.tables(is_edge_header), file, _EDGE_HEADER)
-        elif NODE_FILE.fullmatch(stem):
-            node_tables += _required(file.tables(_is_node_header), file, _NODE_HEADER)
+        if _EDGE_FILE.fullmatch(stem):
+            edge_tables += file.require_tables(_is_edge_header, _EDGE_HEADER)
+        elif _NODE_FILE.fullmatch(stem):
+            node_tables += file.require_tables(_is_node_header, _NODE_HEADER)
         else:
-            tables = file.tables(lambda cells: is_edge_header(cells) or _is_node_header(cells))
-            for table in _required(tables, file, _NODE_HEADER):
-                (edge_tables if is_edge_header(table.header) else node_tables).append(table)
+            for table in file.require_tables(_is_header, _NODE_HEADER):
+                (edge_tables if _is_edge_header(table.header) else node_tables).append(table)
     if not node_tables:
         message = f"has edges, but there is no nodes.csv beside it. {_NODE_HEADER}"
         raise InputError.at(paths[0], None, message)
     return node_tables, edge_tables
 
 
-def _required(tables: list[Table], file: TableFile, expected: str) -> list[Table]:
-    if not tables:
-        raise file.unrecognised(expected)
-    return tables
-
-
 def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
     found = _node_roles_in(table)
     id_column = found.id or 0
-    fallback = _space(table, id_column) or (named_by_file and _subject(table, NODE_FILE)) or ""
-    builder.report(table, id_column)
-    ids = _qualify(
-        as_ids(table.columns[id_column]), _space(table, id_column) if qualified else None
-    )
+    fallback = _space(table, id_column) or (named_by_file and _named_for(table, _NODE_FILE)) or ""
+    builder.add_problems(table, id_column)
+    ids = _qualify(as_ids(table.columns[id_column]), table, id_column, qualified)
     properties = property_rows(table, table.other_columns(found.consumed), builder)
     untyped = []
-    for row, (line, node_id, values) in enumerate(zip(table.lines, ids, properties, strict=True)):
-        name = next(filter(None, (as_text(table.columns[i][row]) for i in found.names)), "")
-        labels = [label for i in found.labels for label in labels_in(table.columns[i][row])]
+    rows = zip(*table.columns, strict=True)
+    for line, node_id, row, values in zip(table.lines, ids, rows, properties, strict=True):
+        name, labels = found.name_in(row), found.labels_in(row)
         if found.labels and not labels and not fallback:
             untyped.append(line)
         builder.add_node(table.path, line, node_id, name, labels or [fallback], values)
@@ -107,15 +175,13 @@ def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
 def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
     found = _edge_roles_in(table)
     sources, targets = (
-        _qualify(
-            map(as_text, table.columns[end or 0]), _space(table, end or 0) if qualified else None
-        )
-        for end in (found.source, found.target)
+        _qualify(map(as_text, table.columns[end]), table, end, qualified)
+        for end in (found.source or 0, found.target or 0)
     )
-    fallback = _subject(table, EDGE_FILE) if named_by_file else ""
+    fallback = _named_for(table, _EDGE_FILE) if named_by_file else ""
     types = repeat(fallback) if found.type is None else map(as_text, table.columns[found.type])
     properties = property_rows(table, table.other_columns(found), builder)
-    builder.report(table)
+    builder.add_problems(table)
     for line, source, edge_type, target, values in zip(
         table.lines, sources, types, targets, properties, strict=False
     ):
@@ -124,9 +190,9 @@ def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
         builder.add_edge(table.path, line, source, edge_type, target, values)
 
 
-def _node_roles_in(table: Table) -> NodeRoles:
+def _node_roles_in(table: Table) -> roles.NodeRoles:
     """A column called label names the nodes, unless it has the same few values throughout."""
-    found, column = node_roles(table.header), position(table.header, ["label"])
+    found, column = roles.node_roles(table.header), position(table.header, ["label"])
     if found.labels or column is None or found.id == column:
         return found
     values = [as_text(cell) for cell in table.columns[column] if cell != ""]
@@ -134,20 +200,20 @@ def _node_roles_in(table: Table) -> NodeRoles:
     return found._replace(names=[], labels=[column]) if is_type else found
 
 
-def _edge_roles_in(table: Table) -> EdgeRoles:
+def _edge_roles_in(table: Table) -> roles.EdgeRoles:
     """In Gephi's tables, Type says whether an edge has an arrow, and Label or Kind what it is."""
-    found = edge_roles(table.header)
+    found = roles.edge_roles(table.header)
     if found.type is None or table.header[found.type] != "Type":
         return found
     if not set(map(str, table.columns[found.type])) <= {"Directed", "Undirected", "Mixed"}:
         return found
-    named = (position(table.header, [key]) for key in (*EDGE_TYPE_KEYS, "label"))
+    named = (position(table.header, [key]) for key in roles.EDGE_TYPE_KEYS)
     full = (i for i in named if i not in (None, found.type) and "" not in table.columns[i or 0])
     return found._replace(type=next(full, found.type))
 
 
-def _subject(table: Table, file_name: re.Pattern[str]) -> str:
-    """`Person` for nodes_Person.csv, and `people` for people.csv."""
+def _named_for(table: Table, file_name: re.Pattern[str]) -> str:
+    """Returns the label or type in the file's name: `Person` for nodes_Person.csv."""
     stem = stem_of(table.path)
     match = file_name.fullmatch(stem)
     subject = (match[1] or match[2] or "") if match else stem
@@ -158,15 +224,27 @@ def _space(table: Table, column: int) -> str | None:
     return Heading.parse(table.header[column]).id_space
 
 
-def _qualify(ids: Iterable[str], space: str | None) -> Iterable[str]:
+def _qualify(ids: Iterable[str], table: Table, column: int, qualified: bool) -> Iterable[str]:
+    space = qualified and _space(table, column)
     return (node_id and f"{space}:{node_id}" for node_id in ids) if space else ids
 
 
 def _spaces_share_ids(tables: Sequence[Table]) -> bool:
     spaces: dict[str, str | None] = {}
     for table in tables:
-        column = node_roles(table.header).id or 0
+        column = roles.node_roles(table.header).id or 0
         space = _space(table, column)
         if any(spaces.setdefault(i, space) != space for i in as_ids(table.columns[column])):
             return True
     return False
+
+
+FORMAT = Format(
+    "nodes.* with edges.*",
+    recognises=_recognises,
+    read=read,
+    suffixes=SUFFIXES,
+    find_in_folder=_find_in_folder,
+    find_with_file=_find_with_file,
+    exporter=Exporter("tables", write, outranked_by=("learning-graph.csv", "learning-graph.json")),
+)

@@ -1,15 +1,16 @@
 """Reads the parquet tables that Microsoft GraphRAG writes, in any of its layouts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.text import IMPORTED, Community
 from kgplatform.files.tables import parquet
-from kgplatform.formats.builder import ParsedGraph
+from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.extracted import ExtractedGraph
+from kgplatform.formats.format import Format, GraphFiles
 
 _TABLES = (
     *("entities", "relationships", "text_units", "documents"),
@@ -22,8 +23,8 @@ _OLD_PREFIX = "create_final_"
 _Row = dict[str, Any]
 
 
-def tables_in(folder: Path) -> list[Path]:
-    """Its tables, if the folder is GraphRAG's output or a project with that in `output`."""
+def _tables_in(folder: Path) -> list[Path]:
+    """Returns GraphRAG's tables, if they are in the folder or in its subfolder `output`."""
     for place in (folder, folder / "output"):
         for prefix in ("", _OLD_PREFIX):
             files = [place / f"{prefix}{table}.parquet" for table in _TABLES]
@@ -32,14 +33,15 @@ def tables_in(folder: Path) -> list[Path]:
     return []
 
 
-def is_table(path: Path) -> bool:
-    return path.suffix == ".parquet" and path in tables_in(path.parent)
+def _tables_with(path: Path) -> list[Path]:
+    tables = _tables_in(path.parent) if path.suffix == ".parquet" else []
+    return tables if path in tables else []
 
 
-def read(files: Sequence[Path]) -> ParsedGraph:
-    paths = {file.stem.removeprefix(_OLD_PREFIX): file for file in files}
+def read(files: GraphFiles) -> ParsedGraph:
+    paths = {file.stem.removeprefix(_OLD_PREFIX): file for file in files.paths}
     tables = defaultdict(list, {name: list(_rows(path)) for name, path in paths.items()})
-    graph = ExtractedGraph()
+    graph = ExtractedGraph(GraphBuilder())
     titles = {row.get("id"): row.get("title") for row in tables["documents"]}
     for row in tables["text_units"]:
         document = row.get("document_id") or next(iter(row.get("document_ids") or ()), None)
@@ -65,11 +67,11 @@ def read(files: Sequence[Path]) -> ParsedGraph:
 
 
 def _is_graphrag(entities: Path) -> bool:
-    """Tables of anyone's graph may have these names too."""
+    """Checks the columns, since other graphs have tables with these names too."""
     try:
         _, header = next(parquet.rows(entities))
     except InputError:
-        return True  # ParsedGraph it says what is wrong.
+        return True  # Reading it says what is wrong.
     return "text_unit_ids" in header
 
 
@@ -79,13 +81,13 @@ def _rows(path: Path) -> Iterator[_Row]:
     for line, cells in rows:
         row = dict(zip(header, cells, strict=True))
         for key, cell in row.items():
-            if cell != "" and not _fits(key, cell):
+            if cell != "" and not _has_expected_type(key, cell):
                 message = f"'{key}' does not hold what GraphRAG writes there. Run its index again."
                 raise InputError.at(path, line, message)
         yield row
 
 
-def _fits(key: str, cell: object) -> bool:
+def _has_expected_type(key: str, cell: object) -> bool:
     if key in _LISTS:
         return isinstance(cell, list) and all(isinstance(item, str) for item in cell)
     if key == "level":
@@ -94,18 +96,20 @@ def _fits(key: str, cell: object) -> bool:
 
 
 def _communities(tables: Mapping[str, list[_Row]], ids: Mapping[str, str]) -> list[Community]:
-    members = {_number(row): row.get("entity_ids") or [] for row in tables["communities"]}
+    members = {_community_id(row): row.get("entity_ids") or [] for row in tables["communities"]}
     # Before 1.0, only the table of nodes says who is in a community.
     for row in tables["nodes"] if not any(members.values()) else ():
-        members.setdefault(_number(row), []).append(row.get("id"))
+        members.setdefault(_community_id(row), []).append(row.get("id"))
     ends = (row.get(end) for row in tables["relationships"] for end in ("source", "target"))
     degrees = Counter(ids.get(str(name)) for name in ends)
     return [
         Community(
-            id=f"community-{_number(row)}",
+            id=f"community-{_community_id(row)}",
             level=int(float(row.get("level") or 0)),
             parent=None if row.get("parent", -1) in (-1, "") else f"community-{row['parent']}",
-            members=sorted(map(str, members.get(_number(row), ())), key=lambda m: -degrees[m]),
+            members=sorted(
+                map(str, members.get(_community_id(row), ())), key=lambda m: -degrees[m]
+            ),
             title=row.get("title", ""),
             summary=row.get("summary", ""),
             report=row.get("full_content", ""),
@@ -115,5 +119,14 @@ def _communities(tables: Mapping[str, list[_Row]], ids: Mapping[str, str]) -> li
     ]
 
 
-def _number(row: _Row) -> str:
+def _community_id(row: _Row) -> str:
     return str(row.get("community", row.get("id")))
+
+
+FORMAT = Format(
+    "GraphRAG's output",
+    recognises=lambda files: bool(_tables_with(files.paths[0])),
+    read=read,
+    find_in_folder=lambda folder, files: _tables_in(folder),
+    find_with_file=lambda file, given: _tables_with(file),
+)

@@ -1,24 +1,30 @@
-"""Reads a graph from JSON: a learning graph, or typed nodes and edges."""
+"""Reads JSON with a learning graph or with typed nodes and edges, and writes a learning graph."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.graph import CONCEPT, DEPENDS_ON
+from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph, Value
 from kgplatform.files.json import JsonObject, read_json
+from kgplatform.files.saving import write_json
 from kgplatform.files.tables.table import position, spelling
+from kgplatform.files.text import suffix_of
 from kgplatform.files.values import as_ids, as_text
 from kgplatform.formats import roles
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
+from kgplatform.formats.format import Exporter, Format, GraphFiles
 from kgplatform.formats.learning import curriculum
 from kgplatform.formats.learning.categories import category_names_beside, names_of_groups
 from kgplatform.formats.learning.direction import runs_from_prerequisites
+from kgplatform.formats.typed import fields_of
 
 _EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
 
 
-def read(path: Path) -> ParsedGraph:
+def read(files: GraphFiles) -> ParsedGraph:
+    path = files.paths[0]
     document = read_json(path)
     if isinstance(document, list):
         document = {"nodes": document}
@@ -43,7 +49,7 @@ def read(path: Path) -> ParsedGraph:
 
 def _entries(path: Path, document: Any, keys: Iterable[str]) -> list[JsonObject] | None:
     fields = dict(document) if isinstance(document, Mapping) else {}
-    found = [entries for key in keys if (entries := _take(fields, [key])) is not None]
+    found = [entries for key in keys if (entries := roles.take(fields, [key])) is not None]
     if not found:
         return None
     entries = next(filter(None, found), found[0])  # An empty "edges" may stand beside "links".
@@ -56,16 +62,10 @@ def _has(entry: Mapping[str, Any], keys: Iterable[str]) -> bool:
     return position(list(entry), keys) is not None
 
 
-def _take(entry: dict[str, Any], keys: Iterable[str]) -> Any:
-    index = position(list(entry), keys)
-    return None if index is None else entry.pop(list(entry)[index])
-
-
 def _is_learning_graph(nodes: Sequence[JsonObject], edges: Sequence[JsonObject]) -> bool:
-    """It is, unless edges have other types, or nodes have types and no category."""
-    type_keys = (*roles.EDGE_TYPE_KEYS, "label")
-    types = {spelling(as_text(_take(dict(edge), type_keys))) for edge in edges}
-    labels = {as_text(_take(dict(node), roles.LABEL_KEYS)) for node in nodes}
+    """A graph is a learning graph unless edges have types, or nodes have types and no category."""
+    types = {spelling(as_text(roles.take(dict(edge), roles.EDGE_TYPE_KEYS))) for edge in edges}
+    labels = {as_text(roles.take(dict(node), roles.LABEL_KEYS)) for node in nodes}
     has_categories = all(_has(node, curriculum.CATEGORY_KEYS) for node in nodes)
     return types <= {"", spelling(DEPENDS_ON)} and (labels <= {"", CONCEPT} or has_categories)
 
@@ -78,36 +78,27 @@ def _add_learning_graph(
     edges: Sequence[JsonObject],
 ) -> None:
     rests = [dict(node) for node in nodes]
-    ids = as_ids([_take(rest, curriculum.ID_KEYS) for rest in rests])
-    has_names = any(_has(node, curriculum.NAME_KEYS) for node in nodes)
+    ids = as_ids([roles.take(rest, curriculum.ID_KEYS) for rest in rests])
+    has_ids, has_names = any(ids), any(_has(node, curriculum.NAME_KEYS) for node in nodes)
     concepts = []
     for node, node_id, rest in zip(nodes, ids, rests, strict=True):
-        name = as_text(_take(rest, curriculum.NAME_KEYS)) or ("" if has_names else node_id)
-        category = as_text(_take(rest, curriculum.CATEGORY_KEYS))
-        category_name = as_text(_take(rest, curriculum.CATEGORY_NAME_KEYS))
-        dependencies = _take(rest, curriculum.DEPENDENCY_KEYS)
-        node_id = node_id if any(ids) else name
-        concepts.append(
-            curriculum.Concept(
-                node.line,
-                node_id,
-                name,
-                category,
-                category_name,
-                dependencies,
-                _with_nested_properties(rest),
-            )
-        )
+        name = as_text(roles.take(rest, curriculum.NAME_KEYS)) or ("" if has_names else node_id)
+        category = as_text(roles.take(rest, curriculum.CATEGORY_KEYS))
+        category_name = as_text(roles.take(rest, curriculum.CATEGORY_NAME_KEYS))
+        dependencies = roles.take(rest, curriculum.DEPENDENCY_KEYS)
+        node_id = node_id if has_ids else name
+        fields = (node_id, name, category, category_name, dependencies, _unnested(rest))
+        concepts.append(curriculum.ConceptRecord(node.line, *fields))
     names = names_of_groups(document) | category_names_beside(path)
     curriculum.add_concepts(builder, path, concepts, names)
 
-    links = [_link(edge) for edge in edges]
+    links = [_split_edge(edge) for edge in edges]
     # An edge that calls itself DEPENDS_ON has already said which way it runs.
     untyped = [(source, target) for source, edge_type, target, _ in links if not edge_type]
     turned = runs_from_prerequisites(builder, path, document.get("metadata"), ids, untyped)
     for edge, (source, edge_type, target, rest) in zip(edges, links, strict=True):
         source, target = (target, source) if turned and not edge_type else (source, target)
-        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, _with_nested_properties(rest))
+        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, rest)
 
 
 def _add_typed_graph(
@@ -116,28 +107,68 @@ def _add_typed_graph(
     for node in nodes:
         keys, values = list(node), list(node.values())
         found = roles.node_roles(keys)
-        rest = _with_nested_properties({keys[i]: values[i] for i in found.others(len(keys))})
+        rest = _unnested(found.properties_in(keys, values))
         node_id = "" if found.id is None else as_text(values[found.id])
-        name = next(filter(None, (as_text(values[i]) for i in found.names)), "")
-        name = name or as_text(rest.pop("name", None) or rest.get("title"))
-        labels = [label for i in found.labels for label in roles.labels_in(values[i])]
-        builder.add_node(path, node.line, node_id, name, labels, rest)
+        name = found.name_in(values) or as_text(rest.pop("name", None) or rest.get("title"))
+        builder.add_node(path, node.line, node_id, name, found.labels_in(values), rest)
     for edge in edges:
-        source, edge_type, target, rest = _link(edge)
-        builder.add_edge(path, edge.line, source, edge_type, target, _with_nested_properties(rest))
+        builder.add_edge(path, edge.line, *_split_edge(edge))
 
 
-def _link(edge: JsonObject) -> tuple[str, str, str, dict[str, Any]]:
+def _split_edge(edge: JsonObject) -> tuple[str, str, str, dict[str, Any]]:
     keys, rest = list(edge), dict(edge)
     source, edge_type, target = (
         "" if index is None else as_text(rest.pop(keys[index])) for index in roles.edge_roles(keys)
     )
-    return source, edge_type, target, rest
+    return source, edge_type, target, _unnested(rest)
 
 
-def _with_nested_properties(rest: dict[str, Any]) -> dict[str, Any]:
-    """Exports often put the properties under a key of that name."""
+def _unnested(rest: dict[str, Any]) -> dict[str, Any]:
+    """Lifts out the properties that exports often put under the key "properties"."""
     nested = rest.get("properties")
     if isinstance(nested, Mapping) and nested.keys() & rest.keys() <= {"properties"}:
         return {key: value for key, value in rest.items() if key != "properties"} | dict(nested)
     return rest
+
+
+def write(graph: Graph, folder: Path) -> None:
+    nodes, groups = [], {}
+    for node_id, name, _, properties in graph.nodes:
+        node: dict[str, object] = {"id": _json_id(node_id), "label": name}
+        if isinstance(category := properties.get(CATEGORY), str):
+            node["group"] = properties.pop(CATEGORY)
+            if CATEGORY_NAME in properties:
+                groups[category] = {"classifierName": properties[CATEGORY_NAME]}
+        nodes.append(node | _nested(properties))
+    document = {
+        "metadata": {"edge_direction": "dependent_to_prerequisite"},
+        "groups": groups,
+        "nodes": nodes,
+        "edges": [
+            {"from": _json_id(a), "to": _json_id(b), **_nested(p)} for a, _, b, p in graph.edges
+        ],
+    }
+    write_json(folder / "learning-graph.json", document)
+
+
+def _can_hold(graph: Graph) -> bool:
+    fields = fields_of(graph.nodes.properties) + fields_of(graph.edges.properties)
+    return graph.is_learning_graph and not any(field.type.startswith("date") for field in fields)
+
+
+def _nested(properties: dict[str, Value]) -> dict[str, object]:
+    """Nests the properties, so that one called `label` or `from` is not read as that field."""
+    return {"properties": properties} if properties else {}
+
+
+def _json_id(node_id: str) -> int | str:
+    return int(node_id) if re.fullmatch(r"0|[1-9][0-9]{0,14}", node_id) else node_id
+
+
+FORMAT = Format(
+    "Learning-graph JSON",
+    recognises=lambda files: suffix_of(files.paths[0]) == ".json",
+    read=read,
+    suffixes=(".json",),
+    exporter=Exporter("json", write, _can_hold, outranked_by=("learning-graph.csv",)),
+)

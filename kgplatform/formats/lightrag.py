@@ -1,4 +1,4 @@
-"""Reads LightRAG's graph, and its chunks if they lie beside it."""
+"""Reads the GraphML that LightRAG writes, and the file of text chunks beside it."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 
 from kgplatform.core.errors import InputError
 from kgplatform.files.json import read_json
-from kgplatform.formats.builder import ParsedGraph
+from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.extracted import ExtractedGraph
 
 GRAPH_FILE = "graph_chunk_entity_relation.graphml"
@@ -14,8 +14,8 @@ GRAPH_FILE = "graph_chunk_entity_relation.graphml"
 _CHUNK_FILE = "kv_store_text_chunks.json"
 _SEPARATOR = "<SEP>"
 
-# An element of the GraphML file: its line, its attributes and its data.
-Element = tuple[int, Mapping[str, str], dict[str, Any]]
+# The nodes or the edges of a GraphML file: the line, the attributes and the data of each.
+Elements = Iterable[tuple[int, Mapping[str, str], dict[str, Any]]]
 
 
 def is_lightrag(node_keys: Iterable[str]) -> bool:
@@ -23,8 +23,8 @@ def is_lightrag(node_keys: Iterable[str]) -> bool:
     return {"entity_type", "description"} <= keys and bool(keys & {"entity_id", "source_id"})
 
 
-def read(path: Path, nodes: Iterable[Element], edges: Iterable[Element]) -> ParsedGraph:
-    graph = ExtractedGraph()
+def read(builder: GraphBuilder, path: Path, nodes: Elements, edges: Elements) -> ParsedGraph:
+    graph = ExtractedGraph(builder)
     for key, chunk in _chunks(path.with_name(_CHUNK_FILE)).items():
         source = chunk.get("file_path") or chunk.get("full_doc_id") or "text"
         graph.add_chunk(key, str(source), str(chunk.get("content", "")))
@@ -49,7 +49,7 @@ def _chunks(path: Path) -> dict[str, Mapping[str, Any]]:
 
 
 def _unquoted(value: object) -> str:
-    """Early versions kept the quotation marks of the model's reply."""
+    """Removes the quotation marks that early versions of LightRAG left around a value."""
     text = str(value).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 

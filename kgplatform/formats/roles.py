@@ -1,8 +1,9 @@
-"""Which fields of a property graph are the id, the name, the labels, the ends and the type."""
+"""Works out which fields hold a node's id, name and labels, and an edge's ends and type."""
 
+import json
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from kgplatform.files.tables.table import position, spelling
 from kgplatform.files.values import as_text, list_items
@@ -19,20 +20,26 @@ END_KEYS = (
 )
 EDGE_TYPE_KEYS = (
     *("relation", "relationship", "relationtype", "relationshiptype", "reltype", "edgetype"),
-    *("type", "predicate", "metaedge", "rel", "kind"),
+    *("type", "predicate", "metaedge", "rel", "kind", "label"),
 )
 
 
 class NodeRoles(NamedTuple):
-    """Positions among the fields. The first of `names` that has a value names the node."""
+    """Positions among a node's fields. Those in `consumed` are not stored as properties."""
 
     id: int | None
     names: list[int]
     labels: list[int]
     consumed: set[int | None]
 
-    def others(self, fields: int) -> list[int]:
-        return [index for index in range(fields) if index not in self.consumed]
+    def name_in(self, values: Sequence[object]) -> str:
+        return next(filter(None, (as_text(values[index]) for index in self.names)), "")
+
+    def labels_in(self, values: Sequence[object]) -> list[str]:
+        return [label for index in self.labels for label in split_labels(values[index])]
+
+    def properties_in(self, keys: Sequence[str], values: Sequence[Any]) -> dict[str, Any]:
+        return {key: values[index] for index, key in enumerate(keys) if index not in self.consumed}
 
 
 class EdgeRoles(NamedTuple):
@@ -72,19 +79,26 @@ def edge_roles(fields: Sequence[str]) -> EdgeRoles:
         marked = _marked(headings, role)
         return position(keys, spellings) if marked is None else marked
 
-    # The ends go as a pair: in from,to,source the last says where the fact came from.
+    # The ends are matched as a pair, since in from,to,source the last is only a property.
     present = set(map(spelling, keys))
     pairs = [pair for pair in END_KEYS if present.issuperset(pair)] or END_KEYS
     return EdgeRoles(
         find("start_id", [source for source, _ in pairs]),
-        find("type", (*EDGE_TYPE_KEYS, "label")),
+        find("type", EDGE_TYPE_KEYS),
         find("end_id", [target for _, target in pairs]),
     )
 
 
-def labels_in(value: object) -> list[str]:
-    """
-    >>> labels_in("Person;Actor"), labels_in(":Person:Actor"), labels_in("owl:Class")
+def take(fields: dict[str, Any], spellings: Iterable[str]) -> Any:
+    """Removes the field with the first of these spellings, and returns its value or None."""
+    index = position(list(fields), spellings)
+    return None if index is None else fields.pop(list(fields)[index])
+
+
+def split_labels(value: object) -> list[str]:
+    """Reads the labels in one value.
+
+    >>> split_labels("Person;Actor"), split_labels(":Person:Actor"), split_labels("owl:Class")
     (['Person', 'Actor'], ['Person', 'Actor'], ['owl:Class'])
     """
     if isinstance(value, list):
@@ -94,6 +108,12 @@ def labels_in(value: object) -> list[str]:
         return [as_text(label) for label in list_items(text)]
     labels = re.split(":" if text.startswith(":") else ";", text)
     return [label.strip() for label in labels if label.strip()]
+
+
+def join_labels(labels: tuple[str, ...]) -> str:
+    """Writes labels as one value, which is JSON if `split_labels` would misread it otherwise."""
+    joined = ";".join(labels)
+    return json.dumps(labels) if joined.count(";") >= len(labels) or joined[0] in ":[" else joined
 
 
 def _marked(headings: Sequence[Heading], role: str) -> int | None:

@@ -1,4 +1,4 @@
-"""Properties as text with a declared type, for the formats that have no types of their own."""
+"""Writes properties as text with a declared type, for formats that have no types of their own."""
 
 import json
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ _TYPE_NAMES = {bool: "boolean", int: "long", float: "double", date: "date", date
 
 @dataclass(frozen=True, order=True)
 class Field:
-    """A key that holds several types is one field for each."""
+    """A property key and a type. A key with values of several types has a field for each."""
 
     key: str
     type: str
@@ -21,17 +21,17 @@ class Field:
         return f"{self.key}:{self.type}"
 
     def cell(self, properties: dict[str, Value]) -> object:
-        """The value if it has this field's type, else None. Numbers stay numbers."""
+        """Returns the value if it has this field's type, as text unless it is a number."""
         value = properties.get(self.key)
-        if value is None or type_name(value) != self.type:
+        if value is None or _type_name(value) != self.type:
             return None
-        return value if type(value) in (int, float) else as_text(value)
+        return value if type(value) in (int, float) else _to_text(value)
 
 
 def fields_of(properties: Properties) -> list[Field]:
     return sorted(
         {
-            Field(key, type_name(value))
+            Field(key, _type_name(value))
             for key, column in properties.columns.items()
             for value in column
             if value is not None
@@ -39,15 +39,15 @@ def fields_of(properties: Properties) -> list[Field]:
     )
 
 
-def type_name(value: Value) -> str:
+def _type_name(value: Value) -> str:
     if isinstance(value, list):
-        return f"{type_name(value[0]) if value else 'string'}[]"
+        return f"{_type_name(value[0]) if value else 'string'}[]"
     return _TYPE_NAMES.get(type(value), "string")
 
 
-def as_text(value: Value) -> str:
+def _to_text(value: Value) -> str:
     if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False, default=as_text)
+        return json.dumps(value, ensure_ascii=False, default=_to_text)
     if isinstance(value, bool):
         return str(value).lower()
     return value.isoformat() if isinstance(value, date) else str(value)

@@ -1,8 +1,8 @@
-"""The quality properties of a learning graph: cycles, foundations, components, longest chain."""
+"""Checks a learning graph for cycles, and measures its foundations, components and depth."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,13 @@ from kgplatform.core.errors import InputError, Problem
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.sources import find_sources
 
-_CYCLES_NAMED_PER_TANGLE = 25
+_CYCLES_NAMED_PER_COMPONENT = 25
 _NAMES_SHOWN = 12
 
 
 @dataclass(frozen=True)
 class Validation:
-    """`longest_chain` counts concepts. It and `foundations` are None for other kinds of graph."""
+    """The result of `kg validate`. The three measures are None unless it is a learning graph."""
 
     nodes: int
     edges: int
@@ -37,32 +37,23 @@ def validate_files(path: Path) -> Validation:
         found = find_sources([path])
     except InputError as error:
         return Validation(0, 0, errors=list(map(str, error.problems)))
-    return merged([validate(source.read()) for source in found])
+    return _merge([validate(source.read()) for source in found])
 
 
-def validate(reading: ParsedGraph) -> Validation:
-    graph = reading.graph
-    errors, warnings = list(reading.errors), list(reading.warnings)
-    measures = []
-    if graph.is_learning_graph:
-        curriculum = _Curriculum(reading)
-        errors += curriculum.cycles()
-        warnings += [*curriculum.repeated_labels(), *curriculum.shape_warnings()]
-        measures = [curriculum.foundations, curriculum.longest_chain(), len(curriculum.components)]
-    foundations, longest_chain, components = measures or (None, None, None)
-    return Validation(
-        len(graph.nodes),
-        len(graph.edges),
-        foundations,
-        longest_chain,
-        components,
-        errors=list(map(str, errors)),
-        warnings=list(map(str, warnings)),
-    )
+def validate(parsed: ParsedGraph) -> Validation:
+    errors, warnings = list(parsed.errors), list(parsed.warnings)
+    result = Validation(len(parsed.graph.nodes), len(parsed.graph.edges))
+    if parsed.graph.is_learning_graph:
+        course = _Curriculum(parsed)
+        errors += course.cycles()
+        warnings += [*course.repeated_labels(), *course.shape_warnings()]
+        measures = course.foundations, course.longest_chain(), len(course.components)
+        result = Validation(result.nodes, result.edges, *measures)
+    return replace(result, errors=list(map(str, errors)), warnings=list(map(str, warnings)))
 
 
-def merged(validations: Sequence[Validation]) -> Validation:
-    """Totals over several graphs, with the longest chain of any."""
+def _merge(validations: Sequence[Validation]) -> Validation:
+    """Adds up the results for several graphs, and takes the longest chain of any."""
 
     def known(name: str) -> list[int]:
         return [value for each in validations if (value := getattr(each, name)) is not None]
@@ -78,25 +69,25 @@ def merged(validations: Sequence[Validation]) -> Validation:
     )
 
 
-def load_warnings(reading: ParsedGraph) -> list[str]:
-    """What someone who loads this graph should hear, although it loads."""
-    warnings = list(reading.warnings)
-    if reading.graph.is_learning_graph:
-        curriculum = _Curriculum(reading)
+def load_warnings(parsed: ParsedGraph) -> list[str]:
+    """Returns the warnings of a load. They include cycles, which do not stop it."""
+    warnings = list(parsed.warnings)
+    if parsed.graph.is_learning_graph:
+        curriculum = _Curriculum(parsed)
         warnings += [*curriculum.cycles(), *curriculum.repeated_labels()]
     return list(map(str, warnings))
 
 
 class _Curriculum:
-    def __init__(self, reading: ParsedGraph) -> None:
-        nodes, edges = reading.graph.nodes, reading.graph.edges
-        self._path = reading.node_places[0][0]
+    def __init__(self, parsed: ParsedGraph) -> None:
+        nodes, edges = parsed.graph.nodes, parsed.graph.edges
+        self._path = parsed.node_places[0][0]
         self._names = dict(zip(nodes.ids, nodes.names, strict=True))
-        self._lines = {i: line for i, (_, line) in zip(nodes.ids, reading.node_places, strict=True)}
+        self._lines = {i: line for i, (_, line) in zip(nodes.ids, parsed.node_places, strict=True)}
         self._graph: nx.DiGraph[str] = nx.DiGraph()
         self._graph.add_nodes_from(nodes.ids)
         for source, target, line in zip(
-            edges.sources, edges.targets, reading.edge_lines, strict=True
+            edges.sources, edges.targets, parsed.edge_lines, strict=True
         ):
             self._graph.add_edge(source, target, line=line)
 
@@ -109,7 +100,7 @@ class _Curriculum:
         return sorted(nx.weakly_connected_components(self._graph), key=len, reverse=True)
 
     def longest_chain(self) -> int:
-        """The concepts of a cycle count once each."""
+        """Counts the concepts on the longest chain. Those of a cycle count once each."""
         groups = nx.condensation(self._graph)
         length: dict[int, int] = {}
         for group in reversed(list(nx.topological_sort(groups))):
@@ -121,12 +112,12 @@ class _Curriculum:
         for concept in nx.nodes_with_selfloops(self._graph):
             line = self._graph.edges[concept, concept]["line"]
             message = (
-                f"self-reference: {self._called(concept)} depends on itself, which is a cycle."
+                f"self-reference: {self._describe(concept)} depends on itself, which is a cycle."
             )
             yield Problem(self._path, line, f"{message} Remove that dependency.")
-        for tangle in nx.strongly_connected_components(self._graph):
-            if len(tangle) > 1:
-                yield from self._cycles_in(tangle)
+        for component in nx.strongly_connected_components(self._graph):
+            if len(component) > 1:
+                yield from self._cycles_in(component)
 
     def repeated_labels(self) -> Iterator[Problem]:
         by_name = defaultdict(list)
@@ -135,7 +126,7 @@ class _Curriculum:
         for first, *others in by_name.values():
             for other in others:
                 message = (
-                    f"{self._called(other)} repeats the label of #{first} on line "
+                    f"{self._describe(other)} repeats the label of #{first} on line "
                     f"{self._lines[first]}. Questions about it will ask which is meant."
                 )
                 yield Problem(self._path, self._lines[other], message)
@@ -149,22 +140,23 @@ class _Curriculum:
             message = f"not connected to the rest of the graph: {self._listed(members, ', ')}."
             yield Problem(self._path, self._lines[members[0]], message)
 
-    def _cycles_in(self, tangle: set[str]) -> Iterator[Problem]:
-        """Cycles can be exponentially many, so each one named is broken before the next is sought.
+    def _cycles_in(self, component: set[str]) -> Iterator[Problem]:
+        """Names the cycles of one strongly connected component.
 
-        Every cycle has a dependency on a later concept: the likeliest slip, and the line given.
+        They can be exponentially many, so each is broken before the next is sought. The line given
+        is that of the cycle's dependency on a later concept, which is the likeliest mistake.
         """
-        members = self._in_file_order(tangle)
+        members = self._in_file_order(component)
         rank = {concept: index for index, concept in enumerate(members)}
-        edges = [(a, b) for a in members for b in self._graph.succ[a] if b in tangle and a != b]
+        edges = [(a, b) for a in members for b in self._graph.succ[a] if b in component and a != b]
         remaining = nx.DiGraph(edges)
         named = 0
         for concept, later in (edge for edge in edges if rank[edge[0]] < rank[edge[1]]):
             if not nx.has_path(remaining, later, concept):
                 continue
             line = self._graph.edges[concept, later]["line"]
-            if named == _CYCLES_NAMED_PER_TANGLE:
-                message = f"more cycles run through these {len(tangle)} concepts."
+            if named == _CYCLES_NAMED_PER_COMPONENT:
+                message = f"more cycles run through these {len(component)} concepts."
                 yield Problem(self._path, line, f"{message} Break those above, then check again.")
                 return
             cycle = self._listed([concept, *nx.shortest_path(remaining, later, concept)], " -> ")
@@ -175,9 +167,9 @@ class _Curriculum:
     def _in_file_order(self, concepts: set[str]) -> list[str]:
         return sorted(concepts, key=lambda c: (self._lines[c] or 0, len(c), c))
 
-    def _called(self, concept: str) -> str:
+    def _describe(self, concept: str) -> str:
         return f"{self._names[concept]} (#{concept})"
 
     def _listed(self, concepts: Sequence[str], separator: str) -> str:
         more = [f"{len(concepts) - _NAMES_SHOWN} more"] if len(concepts) > _NAMES_SHOWN else []
-        return separator.join([*map(self._called, concepts[:_NAMES_SHOWN]), *more])
+        return separator.join([*map(self._describe, concepts[:_NAMES_SHOWN]), *more])

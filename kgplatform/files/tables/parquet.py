@@ -1,4 +1,4 @@
-"""The numbered rows of a parquet file. Its column names are row 0."""
+"""Reads the rows of a parquet file, with its column names as row 0."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,13 +30,13 @@ def rows(path: Path) -> Iterator[Row]:
 
 
 def _unpacked_sizes(data: Any, metadata: Any) -> Iterator[int]:
-    """Ever closer lower bounds, each of which is safe to work out if the last was small.
+    """Yields rising lower bounds on the unpacked size, so the caller can stop at a large one.
 
     Parquet stores a repeated value once, so its own sizes say little about a table's.
     """
     import pyarrow.parquet
 
-    # Not from each column's own metadata: if that is damaged, pyarrow aborts the process.
+    # Each column's own metadata is not read: if that is damaged, pyarrow aborts the process.
     groups = map(metadata.row_group, range(metadata.num_row_groups))
     yield sum(max(group.total_byte_size, group.num_rows * group.num_columns) for group in groups)
     texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]

@@ -1,6 +1,7 @@
-"""The numbered rows of a CSV, TSV, xlsx or parquet file, before any is taken as the header."""
+"""Reads the numbered rows of a CSV, TSV, xlsx or parquet file, header or not."""
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from kgplatform.core import limits
 from kgplatform.core.errors import InputError
 from kgplatform.files import text
-from kgplatform.files.spreadsheet import unguarded
+from kgplatform.files.spreadsheet import unescape
 from kgplatform.files.tables import parquet
 from kgplatform.files.values import Row
 
@@ -25,14 +26,14 @@ _TOO_LONG = f"a cell is over the limit of {limits.CELL_CHARACTERS:,} characters.
 
 
 class Sheet(NamedTuple):
-    """One way to read a file. If it has a `delimiter`, every cell is text."""
+    """A worksheet, a parquet file, or text split at one `delimiter`, whose cells are strings."""
 
     rows: Callable[[], Iterator[Row]]
     delimiter: str | None = None
 
 
 def sheets_of(path: Path) -> list[Sheet]:
-    """Each worksheet of a workbook; or a text file, read with each likely delimiter."""
+    """Returns each worksheet of a workbook, or a text file once for each possible delimiter."""
     suffix = text.suffix_of(path)
     if suffix == ".xlsx":
         from kgplatform.files.tables.workbook import worksheets  # openpyxl is slow to import.
@@ -40,46 +41,50 @@ def sheets_of(path: Path) -> list[Sheet]:
         return [Sheet(rows.__iter__) for rows in worksheets(path)]
     if suffix == ".parquet":
         return [Sheet(partial(parquet.rows, path))]
-    data = text.unfenced(text.read_utf8(path))
+    data = text.strip_fence(text.read_utf8(path))
     declared = re.match(rb'"?sep=([,;\t|])"?[,;]*[\r\n]', data)
-    delimiters = declared[1].decode() if declared else _DELIMITERS
     if declared:
         data = data[declared.end() - 1 :]
-    return [Sheet(partial(_delimited, path, data, each), each) for each in delimiters]
+    # The header settles the delimiter. CleverCSV goes by the rows, and splits a lone column at ;.
+    delimiters = declared[1].decode() if declared else _DELIMITERS
+    return [Sheet(partial(_text_rows, path, data, each), each) for each in delimiters]
 
 
-def _delimited(path: Path, data: bytes, delimiter: str) -> Iterator[Row]:
+def _text_rows(path: Path, data: bytes, delimiter: str) -> Iterator[Row]:
     csv.field_size_limit(limits.CELL_CHARACTERS)
     # In TSV a quote is often just a character, as in: "Hello" World.
     literal_quotes = delimiter == "\t" and b'"' in data and not _is_well_quoted(data)
     reader = csv.reader(
-        text.lines_of(data),
+        _lines(data),
         delimiter=delimiter,
         strict=True,
         skipinitialspace=True,
         quoting=csv.QUOTE_NONE if literal_quotes else csv.QUOTE_MINIMAL,
     )
-    guarded = b"'" in data
+    escaped = b"'" in data
     line = 1
     try:
         for cells in reader:
             cells = list(map(str.strip, cells))
-            if any(cells) and not (delimiter == "|" and _is_rule(cells)):
-                yield line, list(map(unguarded, cells)) if guarded else cells
+            if any(cells) and not (delimiter == "|" and _is_markdown_rule(cells)):
+                yield line, list(map(unescape, cells)) if escaped else cells
             line = reader.line_num + 1
     except csv.Error as error:
         message = _TOO_LONG if "field limit" in str(error) else _BADLY_QUOTED
         raise InputError.at(path, line, message) from error
 
 
-def _is_rule(cells: list[str]) -> bool:
-    """The line under the header of a Markdown table."""
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+
+
+def _is_markdown_rule(cells: list[str]) -> bool:
     return all(re.fullmatch(r"(:?-{2,}:?)?", cell) for cell in cells)
 
 
 def _is_well_quoted(data: bytes) -> bool:
     try:
-        for _ in csv.reader(text.lines_of(data), delimiter="\t", strict=True):
+        for _ in csv.reader(_lines(data), delimiter="\t", strict=True):
             pass
     except csv.Error:
         return False

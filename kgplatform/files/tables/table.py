@@ -26,7 +26,7 @@ _INDEX_NAME = re.compile(r"index|level_0|X")
 
 
 def spelling(name: str) -> str:
-    """What two spellings of one header have in common.
+    """Reduces a header to its letters and digits in lower case, for comparison.
 
     >>> spelling("Concept ID"), spelling("concept_id")
     ('conceptid', 'conceptid')
@@ -35,14 +35,14 @@ def spelling(name: str) -> str:
 
 
 def position(header: Sequence[str], spellings: Iterable[str]) -> int | None:
-    """The column with the first of these spellings that the header has."""
+    """Returns the column that has the first of these spellings that is present."""
     present = [spelling(name) for name in header]
     return next((present.index(wanted) for wanted in spellings if wanted in present), None)
 
 
 @dataclass
 class Table:
-    """An empty cell is "". Rows with too many cells are left out, and named in `problems`."""
+    """Columns under a header. An empty cell is "". Rows with too many cells go in `damaged`."""
 
     path: Path
     header: list[str]
@@ -55,7 +55,7 @@ class Table:
     damaged: list[Row] = field(default_factory=list)
 
     def other_columns(self, taken: Iterable[int | None]) -> list[int]:
-        """The rest of the columns, less empty ones and the row numbers that pandas and R add."""
+        """Returns the columns not in `taken`, except empty ones and pandas' or R's row numbers."""
         used = set(taken)
         rest = (index for index in range(len(self.header)) if index not in used)
         return [index for index in rest if not self._is_filler(index)]
@@ -64,7 +64,7 @@ class Table:
         return not _NO_NAME.fullmatch(self.header[column])
 
     def require_sound(self) -> None:
-        """For a reader that has no list of errors and warnings to add these to."""
+        """Raises the table's errors and logs its warnings."""
         if self.problems:
             raise InputError(self.problems)
         for warning in self.warnings:
@@ -82,6 +82,8 @@ class Table:
 
 
 class TableFile:
+    """A file in which to look for tables. The caller says what a header looks like."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._sheets = sheets_of(path)
@@ -90,7 +92,7 @@ class TableFile:
         return any(self._header_in(sheet, is_header) for sheet in self._sheets)
 
     def tables(self, is_header: Callable[[list[str]], bool]) -> list[Table]:
-        """The table with such a header; in a workbook, one for each sheet that has one."""
+        """Reads the table under such a header, or one from each worksheet that has one."""
         found = [
             (sheet, row) for sheet in self._sheets if (row := self._header_in(sheet, is_header))
         ]
@@ -98,15 +100,20 @@ class TableFile:
             found = [max(found, key=lambda each: len(each[1][1]))]
         return [self._read(sheet, header) for sheet, header in found]
 
+    def require_tables(self, is_header: Callable[[list[str]], bool], expected: str) -> list[Table]:
+        if not (tables := self.tables(is_header)):
+            raise self.unrecognised(expected)
+        return tables
+
     def headerless(self, header_for: Callable[[list[list[str]]], list[str] | None]) -> Table | None:
-        """The whole file, under the header that `header_for` makes up from its first rows."""
+        """Reads every row as data, under a header that `header_for` infers from the first."""
         for sheet in self._sheets:
             if header := header_for([cells for _, cells in _first_rows(sheet)]):
                 return self._read(sheet, (-1, header))
         return None
 
     def unrecognised(self, expected: str) -> InputError:
-        """The error for a file in which no header was found."""
+        """Returns the error for a file in which no header was found."""
         firsts = [row for sheet in self._sheets for row in _first_rows(sheet)[:1]]
         if not firsts:
             for sheet in self._sheets:
@@ -120,10 +127,10 @@ class TableFile:
         return InputError.at(self.path, line or None, f"'{found}' is no known header. {expected}")
 
     def _header_in(self, sheet: Sheet, is_header: Callable[[list[str]], bool]) -> Row | None:
-        """The first row that could be the header, unless it is a title above a wider one."""
+        """Finds the first row that could be the header, unless it is a title above a wider one."""
         found = [row for row in _first_rows(sheet) if is_header(row[1])]
-        if len(found) > 1 and _filled(found[0][1]) <= _WIDEST_TITLE:
-            return max(found, key=lambda row: _filled(row[1]))
+        if len(found) > 1 and _count_filled(found[0][1]) <= _WIDEST_TITLE:
+            return max(found, key=lambda row: _count_filled(row[1]))
         return found[0] if found else None
 
     def _read(self, sheet: Sheet, header_row: Row) -> Table:
@@ -136,23 +143,23 @@ class TableFile:
         table = Table(self.path, header, max(header_line, 0), sheet.delimiter)
         table.columns = [[] for _ in header]
         body = _body(table, sheet.rows(), header_line)
-        shared: dict[str, str] = {}
+        interned: dict[str, str] = {}
         while rows := list(islice(body, _ROWS_AT_ONCE)):
             for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True):
-                column += map(shared.setdefault, cells, cells) if sheet.delimiter else cells
+                column += map(interned.setdefault, cells, cells) if sheet.delimiter else cells
         return table
 
 
 def _body(table: Table, rows: Iterator[Row], header_line: int) -> Iterator[list[Any]]:
-    """The cells of each row of data, as wide as the header. The table notes lines and faults."""
+    """Yields the data rows, as wide as the header, and records lines and faults in `table`."""
     header, width, added = table.header, len(table.header), 0
     overlong = []
     for line, cells in rows:
         if line <= header_line:
-            if line < header_line and _filled(cells) >= max(width - 1, min(width, 3)):
+            if line < header_line and _count_filled(cells) >= max(width - 1, min(width, 3)):
                 table.warnings.append(Problem(table.path, line, _ABOVE_HEADER))
             continue
-        if len(cells) > width and _filled(cells[width:]):
+        if len(cells) > width and _count_filled(cells[width:]):
             table.damaged.append((line, cells))
             table.problems.append(Problem(table.path, line, _too_many_cells(cells, table)))
             continue
@@ -170,7 +177,7 @@ def _body(table: Table, rows: Iterator[Row], header_line: int) -> Iterator[list[
         if cells != header:
             table.lines.append(line)
             yield cells
-    # Empty cells after every row are a spreadsheet's. After a few, a separator may have slipped in.
+    # A spreadsheet pads every row. If only a few are too long, they may hold a stray separator.
     if table.delimiter and 0 < 2 * len(overlong) < len(table.lines):
         message = f"the row has more cells than the others. Is a {table.delimiter!r} not in quotes?"
         table.warnings.append(Problem(table.path, overlong[0], message))
@@ -184,20 +191,20 @@ def _first_rows(sheet: Sheet) -> list[Row]:
     except InputError:
         if sheet.delimiter is None:
             raise
-        # Perhaps only the wrong delimiter. If it is the right one, the full read reports this.
+        # The delimiter may be the wrong one. If it is right, the full read reports the error.
     return rows
 
 
-def _filled(cells: list[Any]) -> int:
+def _count_filled(cells: list[Any]) -> int:
     return sum(cell != "" for cell in cells)
 
 
 def _is_comment(cells: list[Any]) -> bool:
-    """Once a spreadsheet has saved it, a comment has empty cells after it."""
+    """Whether the row is a # comment, to which a spreadsheet may have added empty cells."""
     first = cells[0]
     if type(first) is not str or not first.startswith("#"):
         return False
-    return len(cells) == 1 or (first.startswith("# ") and _filled(cells) == 1)
+    return len(cells) == 1 or (first.startswith("# ") and _count_filled(cells) == 1)
 
 
 def _too_many_cells(cells: list[Any], table: Table) -> str:

@@ -1,4 +1,4 @@
-"""The numbered rows of each sheet of an xlsx workbook."""
+"""Reads the numbered rows of each visible sheet of an xlsx workbook."""
 
 import io
 import re
@@ -14,11 +14,11 @@ from openpyxl.utils.cell import range_boundaries
 
 from kgplatform.core import limits
 from kgplatform.core.errors import InputError
-from kgplatform.files.spreadsheet import unguarded
+from kgplatform.files.spreadsheet import unescape
 from kgplatform.files.unpacking import open_archive, read_bytes
 from kgplatform.files.values import Row, as_cell
 
-_LAST_ROW = 2**20  # Excel's own.
+_LAST_ROW = 2**20  # Excel's own limit.
 _UNCALCULATED = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 )
@@ -29,9 +29,9 @@ def worksheets(path: Path) -> list[list[Row]]:
     data = read_bytes(path)
     try:
         archive = open_archive(path, data)
-        with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+        with warnings.catch_warnings(action="ignore"):  # It warns of styles, which we ignore.
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            # A hidden sheet is an old version or a list to pick from, and not what its author sees.
+            # A hidden sheet is usually an old version, or the choices of a drop-down list.
             shown = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
             return [_worksheet(path, sheet, archive) for sheet in shown]
     except InputError:
@@ -42,7 +42,7 @@ def worksheets(path: Path) -> list[list[Row]]:
 
 
 def _worksheet(path: Path, sheet: Any, archive: zipfile.ZipFile) -> list[Row]:
-    # openpyxl's quick mode tells of neither formulas without a value nor merged cells.
+    # openpyxl's read-only mode reports neither formulas without a value nor merged cells.
     xml = archive.read(sheet._worksheet_path)
     if cell := _UNCALCULATED.search(xml):
         message = f"the formula in {cell[1].decode()} has no value yet. Open the file and save it."
@@ -70,15 +70,16 @@ def _rows(path: Path, sheet: Any) -> Iterator[Row]:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return unguarded(value.replace("_x000D_", "").strip())
+        return unescape(value.replace("_x000D_", "").strip())
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)  # A workbook has one kind of number, however it was written.
-    is_plain_date = isinstance(value, datetime) and value.time() == time()
-    return value.date() if isinstance(value, datetime) and is_plain_date else as_cell(value)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date()
+    return as_cell(value)
 
 
 def _fill_down(rows: dict[int, list[Any]], block: str) -> None:
-    """A cell that is merged over several rows, as a category often is, holds for each of them."""
+    """Copies the value of a cell that is merged over several rows into each of them."""
     column, top, _, bottom = (bound or 0 for bound in range_boundaries(block))
     if not 0 < column <= len(rows.get(top, ())):
         return

@@ -17,7 +17,7 @@ _HEADING = re.compile(r"^#+ +(?:\d+\. *)?(.+?) +\((\w+)\) *$", re.MULTILINE)
 
 
 def category_names_beside(graph_file: Path) -> dict[str, str]:
-    """Of the files that name a code, the later in this list wins."""
+    """Maps category codes to names. Where the files disagree, the last one listed here wins."""
     readers: dict[str, Callable[[Path], dict[str, str]]] = {
         "concept-taxonomy.md": _from_markdown,
         f"{stem_of(graph_file)}.json": lambda path: names_of_groups(read_json(path)),
@@ -35,7 +35,7 @@ def category_names_beside(graph_file: Path) -> dict[str, str]:
 
 
 def names_of_groups(document: Any) -> dict[str, str]:
-    """The names in the `groups` of a learning graph's JSON."""
+    """Returns the category names in the `groups` of a learning graph's JSON."""
     return _names(document.get("groups")) if isinstance(document, Mapping) else {}
 
 
@@ -50,7 +50,7 @@ def _names(entries: Any) -> dict[str, str]:
 
 
 def _from_markdown(path: Path) -> dict[str, str]:
-    """Headings like `### 1. Limits (LIMIT)`, and tables with a code and a name column."""
+    """Reads headings like `### 1. Limits (LIMIT)`, and tables with a code and a name column."""
     text = read_text(path)
     names = {code: name for name, code in _HEADING.findall(text)}
     code_column = name_column = None

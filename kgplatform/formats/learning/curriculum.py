@@ -7,7 +7,7 @@ from typing import Any
 
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON
 from kgplatform.formats.builder import GraphBuilder
-from kgplatform.formats.learning.references import References, UnclearError
+from kgplatform.formats.learning.references import AmbiguousReferenceError, References
 
 ID_KEYS = (
     *("conceptid", "id", "nodeid", "topicid", "skillid", "conceptnumber", "conceptno"),
@@ -30,8 +30,8 @@ _NAMESAKES_SHOWN = 5
 
 
 @dataclass
-class Concept:
-    """`dependencies` is one cell still to be split, or a list of references."""
+class ConceptRecord:
+    """A concept as its file gives it. `dependencies` is an unsplit cell, or a list."""
 
     line: int | None
     id: str
@@ -45,7 +45,7 @@ class Concept:
 def add_concepts(
     builder: GraphBuilder,
     path: Path,
-    concepts: Sequence[Concept],
+    concepts: Sequence[ConceptRecord],
     category_names: Mapping[str, str],
 ) -> None:
     for concept in concepts:
@@ -65,13 +65,13 @@ def add_concepts(
         try:
             for reference in references.in_cell(concept.dependencies):
                 _add_dependency(builder, path, concept, reference, references.ids(reference))
-        except UnclearError as word:
+        except AmbiguousReferenceError as word:
             message = f"'{word}' could be the concept of that name, or mean no dependencies."
             builder.error(path, concept.line, f"{message} Use its id, or leave the cell empty.")
 
 
 def _add_dependency(
-    builder: GraphBuilder, path: Path, concept: Concept, reference: str, ids: list[str]
+    builder: GraphBuilder, path: Path, concept: ConceptRecord, reference: str, ids: list[str]
 ) -> None:
     if len(ids) == 1:
         builder.add_edge(path, concept.line, concept.id, DEPENDS_ON, ids[0], {})
@@ -79,4 +79,4 @@ def _add_dependency(
         message = f"'{reference}' names concepts {' and '.join(ids[:_NAMESAKES_SHOWN])}."
         builder.error(path, concept.line, f"{message} Use the id.")
     else:
-        builder.unknown(path, concept.line, reference)
+        builder.unknown_id(path, concept.line, reference)

@@ -1,6 +1,6 @@
 """Works out which way the edges of a learning graph's JSON point, since authors differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from kgplatform.formats.builder import GraphBuilder
@@ -10,13 +10,16 @@ _FROM_DEPENDENT = "dependent_to_prerequisite"
 _FROM_PREREQUISITE = "prerequisite_to_dependent"
 _FEWEST_EDGES_TO_TURN = 5
 
-Link = tuple[str, str]
+_Edges = list[tuple[str, str]]
 
 
 def runs_from_prerequisites(
-    builder: GraphBuilder, path: Path, metadata: object, ids: list[str], links: Sequence[Link]
+    builder: GraphBuilder, path: Path, metadata: object, ids: list[str], links: _Edges
 ) -> bool:
-    """Authors number prerequisites first, and a course fans out from a few foundations."""
+    """Whether the edges point from prerequisite to dependent, and so must be reversed.
+
+    Authors tend to number prerequisites first, and to build a course on a few foundations.
+    """
     declared = metadata.get(_KEY) if isinstance(metadata, Mapping) else None
     if declared is not None:
         if declared not in (_FROM_DEPENDENT, _FROM_PREREQUISITE):
@@ -26,7 +29,8 @@ def runs_from_prerequisites(
     if not links:
         return False
 
-    forward = _forward(ids, [(builder.resolve(a) or a, builder.resolve(b) or b) for a, b in links])
+    resolved = [(builder.resolve(a) or a, builder.resolve(b) or b) for a, b in links]
+    forward = _count_forward(ids, resolved)
     sources, targets = (set(ends) for ends in zip(*links, strict=True))
     share, narrows = forward / len(links), len(targets - sources) > 2 * len(sources - targets)
     if share <= (0.25 if narrows else 0.5):
@@ -44,8 +48,8 @@ def runs_from_prerequisites(
     return turned
 
 
-def _forward(ids: list[str], links: Sequence[Link]) -> int:
-    """How many edges point to a later concept: by number, or else by place in the file."""
+def _count_forward(ids: list[str], links: _Edges) -> int:
+    """Counts the edges that point to a later concept: by number, or else by place in the file."""
     is_numbered = all(node_id.isdecimal() for node_id in ids)
     ordered = sorted(ids, key=lambda node_id: (len(node_id), node_id)) if is_numbered else ids
     rank = {node_id: index for index, node_id in enumerate(ordered)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from kgplatform.files.values import as_text, written_list
+from kgplatform.files.values import as_text, parse_list
 
 _NO_DEPENDENCIES = re.compile(
     r"[(\[{<]?(|none|#?n[/.]?a|nan|null|nil|nothing|0|0\.0|[-\u2013\u2014]+"
@@ -16,12 +16,12 @@ _NO_DEPENDENCIES = re.compile(
 _SEPARATORS = (r"[|\n]", r"[|\n;]", r"[|\n;,]", r"[|;,\s]")
 
 
-class UnclearError(ValueError):
+class AmbiguousReferenceError(ValueError):
     """A word for "no dependencies" is also the name of a concept."""
 
 
 class References:
-    """`resolve` gives the id that a reference means. `cells` are every concept's dependencies."""
+    """Finds the concepts that a cell refers to. `cells` are every concept's dependencies."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class References:
         self._resolve, self._cells = resolve, cells
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for concept, name in names:
-            # A number is always an id: a slip must not land on a concept that is called "10".
+            # A number is always an id: a mistyped id must not match a concept called "10".
             if concept and name and not name.isdigit():
                 self._by_name[_folded(name)].append(concept)
 
@@ -42,25 +42,25 @@ class References:
 
     def in_cell(self, cell: object) -> list[str]:
         if isinstance(cell, str) and _means_none(cell) and _folded(cell) in self._by_name:
-            return [cell] if self._is_meant(cell) else []
+            return [cell] if self._names_a_concept(cell) else []
         parts = cell.split("|") if isinstance(cell, str) else []
         if len(parts) > 1 and all(map(self._resolve, parts)) and not self.ids(str(cell)):
-            return parts  # The usual cell is spared the trials of other separators.
+            return parts  # Most cells are ids between bars, and need no other separator tried.
         references = self._split(cell)
-        # A 0 among other ids is a slip, and not a way to say that there are none.
+        # A 0 among other ids is a mistake, and not a way to say that there are none.
         return [
             each
             for each in references
             if self.ids(each) or not _means_none(each) or (each == "0" and len(references) > 1)
         ]
 
-    def _is_meant(self, word: str) -> bool:
-        """A course on Python has a concept called None. The other cells show what is meant."""
+    def _names_a_concept(self, word: str) -> bool:
+        """Whether a word like None names a concept here, judging by the other cells."""
         is_id = bool(self._resolve(word))
         if is_id and not word.isalpha():
             return True
         if self._has_empty_cells != (is_id or self._has_names):
-            raise UnclearError(word)
+            raise AmbiguousReferenceError(word)
         return self._has_empty_cells
 
     @cached_property
@@ -81,7 +81,7 @@ class References:
             return cell.split(",")
         if self.ids(cell) or _means_none(cell):
             return [cell]
-        if (items := written_list(cell)) is not None:
+        if (items := parse_list(cell)) is not None:
             return items
         # Names may hold commas and brackets, so take the coarsest split that explains the cell.
         bare = cell[1:-1] if cell[0] + cell[-1] in ("[]", "()", "{}") else cell
@@ -101,5 +101,5 @@ def _means_none(text: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    """A word processor curls the apostrophe in one cell, and not in another."""
+    """Ignores case, spacing, and the apostrophes that a word processor curls."""
     return " ".join(name.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").casefold().split())
