@@ -84,13 +84,23 @@ def zipped(parts):
     return file.getvalue()
 
 
+def workbook(**sheets):
+    import pandas as pd  # It is slow to import, and few tests need it.
+
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer) as writer:
+        for name, frame in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False)
+    return buffer.getvalue()
+
+
 def read(path):
     (source,) = find_sources([path])
     return source.read()
 
 
 def content(graph):
-    """A graph as values that compare equal whatever the order, and only if the types agree."""
+    """Returns a graph as values that are equal in any order, but only if the types agree."""
     return (
         sorted((*identity, fingerprint(properties)) for *identity, properties in graph.nodes),
         sorted((*identity, fingerprint(properties)) for *identity, properties in graph.edges),
@@ -98,9 +108,9 @@ def content(graph):
 
 
 def clean(path):
-    reading = read(path)
-    assert reading.errors == []
-    return content(reading.graph)
+    parsed = read(path)
+    assert parsed.errors == []
+    return content(parsed.graph)
 
 
 def errors(path):

@@ -21,7 +21,7 @@ LARGE = 4 * limits.ANY_RATIO_BYTES
 
 
 def refusal(path):
-    """The message, from a reading that never held more than a few megabytes."""
+    """Returns the error's message, and checks that reading took only a few megabytes."""
     read(write_files(path.parent / "warm", {"nodes.csv": "id\na"}))
     tracemalloc.start()
     try:

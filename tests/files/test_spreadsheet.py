@@ -4,7 +4,7 @@ import io
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kgplatform.files.spreadsheet import csv_lines, unguarded
+from kgplatform.files.spreadsheet import csv_lines, unescape
 
 
 @settings(max_examples=300)
@@ -15,7 +15,7 @@ def test_no_cell_is_a_formula_and_every_cell_comes_back(row):
     (cells,) = csv.reader(io.StringIO(line, newline=""))
     parts = [part for cell in cells for part in cell.split(";")]
     assert not [part for part in parts if part.lstrip(" ").startswith(tuple("=+-@\t\r"))]
-    assert list(map(unguarded, cells)) == row
+    assert list(map(unescape, cells)) == row
 
 
 def test_numbers_and_ordinary_text_are_left_alone():

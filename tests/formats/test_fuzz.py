@@ -50,13 +50,11 @@ VALUES = [
 
 
 def graph(path):
-    reading = read(path)
-    validate(reading)
-    assert reading.errors or reading.graph.nodes
-    assert {*reading.graph.edges.sources, *reading.graph.edges.targets} <= {
-        *reading.graph.nodes.ids
-    }
-    repr(reading.graph).encode()
+    parsed = read(path)
+    validate(parsed)
+    assert parsed.errors or parsed.graph.nodes
+    assert {*parsed.graph.edges.sources, *parsed.graph.edges.targets} <= {*parsed.graph.nodes.ids}
+    repr(parsed.graph).encode()
 
 
 def saved(write):

@@ -7,17 +7,9 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from tests.support import FILMS, clean, errors, read, write_files
+from tests.support import FILMS, clean, errors, read, workbook, write_files
 
 NODES, EDGES = (pd.read_csv(io.StringIO(FILMS[name])) for name in ("nodes.csv", "edges.csv"))
-
-
-def workbook(**sheets):
-    buffer = io.BytesIO()
-    with pd.ExcelWriter(buffer) as writer:
-        for name, frame in sheets.items():
-            frame.to_excel(writer, sheet_name=name, index=False)
-    return buffer.getvalue()
 
 
 def graphml():
@@ -82,29 +74,6 @@ def test_labels_types_and_property_types_reach_the_store(kb, films):
     ]
 
 
-@pytest.mark.parametrize(
-    ("cells", "values"),
-    [
-        (["1", "-2"], [1, -2]),
-        (["1.5", "2"], [1.5, 2.0]),
-        (["TRUE", "false"], [True, False]),
-        (["01234", "56789"], ["01234", "56789"]),
-        (["1", "one"], ["1", "one"]),
-        (["12345678901234567890123", "1"], ["12345678901234567890123", "1"]),
-        (["3.1", "3.10"], ["3.1", "3.10"]),
-        (["+4915112345", "1"], ["+4915112345", "1"]),
-        (["NA", "EU"], ["NA", "EU"]),
-        (["NA", "7"], [None, 7]),
-        (["1,5", "2,25"], [1.5, 2.25]),
-        (["1,500", "2,250"], ["1,500", "2,250"]),
-    ],
-)
-def test_a_column_gets_a_type_only_if_nothing_is_lost(tmp_path, cells, values):
-    text = "id;x\n" + "".join(f"n{row};{cell}\n" for row, cell in enumerate(cells))
-    column = read(write_files(tmp_path, {"nodes.csv": text})).graph.nodes.properties.columns["x"]
-    assert repr(column) == repr(values)
-
-
 def test_neo4j_admin_headers_with_id_spaces_lists_and_several_labels(tmp_path):
     files = {
         "people.csv": "personId:ID(Person),name,:LABEL,born:date,x:IGNORE\n"
@@ -121,54 +90,6 @@ def test_neo4j_admin_headers_with_id_spaces_lists_and_several_labels(tmp_path):
     assert list(graph.edges) == [("Person:1", "ACTED_IN", "Movie:1", {"roles": ["Eve", "Mum"]})]
 
 
-def test_json_with_summaries_evidence_assertions_and_bridges(kb, load):
-    node = {
-        "id": "r1",
-        "label": "Rule One",
-        "type": "Rule",
-        "domain": "chess",
-        "summary": "White moves first.",
-        "key_points": ["order", "colour"],
-        "evidence": {"source": "Handbook", "quote": "White begins."},
-    }
-    edge = {
-        "source": "r1",
-        "target": "r2",
-        "relation": "DIFFERS_FROM",
-        "assertion": "a",
-        "bridge": "b",
-    }
-    document = {"nodes": [node, {"id": "r2", "label": "Rule Two", "type": "Rule"}], "edges": [edge]}
-    result = load({"graph.json": json.dumps(document)})
-    assert "source_domain" in result.warnings[0]
-    (row,) = kb.cypher("MATCH (n:Rule {domain: $d})-[r]->() RETURN n, r", {"d": result.name})
-    assert row["r"] == {"_type": "DIFFERS_FROM", "assertion": "a", "bridge": "b"}
-    assert row["n"] == {
-        "_labels": ["Rule"],
-        "domain": result.name,
-        "id": "r1",
-        "name": "Rule One",
-        "source_domain": "chess",
-        "summary": "White moves first.",
-        "key_points": ["order", "colour"],
-        "evidence_source": "Handbook",
-        "evidence_quote": "White begins.",
-    }
-
-
-def test_only_identical_edges_are_merged(tmp_path):
-    edges = "source,type,target,sum\na,PAID,b,1\na,PAID,b,2\na,PAID,b,1\n"
-    reading = read(write_files(tmp_path, {"nodes.csv": "id\na\nb\n", "edges.csv": edges}))
-    assert reading.graph.edges.properties.columns == {"sum": [1, 2]}
-    assert reading.warnings[0].line == 4
-
-
-GRAPHML = """<graphml>
-<key id="k" attr.name="n" attr.type="int"/><graph>
-<node id="a"/>
-{}</graph></graphml>"""
-
-
 @pytest.mark.parametrize(
     ("files", "line", "message"),
     [
@@ -181,14 +102,6 @@ GRAPHML = """<graphml>
         ({"nodes.csv": "id,type\na,KgDomain\n"}, 2, "reserved"),
         ({"nodes.csv.gz": gzip.compress(b"id\na\n")[:-9]}, None, "gzip"),
         ({"nodes.parquet": "no"}, None, "parquet"),
-        ({"graph.graphml": GRAPHML.format('<edge source="a" target="b"/>')}, 4, "unknown id 'b'"),
-        (
-            {"graph.graphml": GRAPHML.format('<node id="b"><data key="k">x</data></node>')},
-            4,
-            "type int",
-        ),
-        ({"graph.graphml": GRAPHML.format("<node>")}, 4, "not valid XML"),
-        ({"graph.graphml": '<!DOCTYPE g [<!ENTITY a "b">]><graphml/>'}, 1, "entity"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -213,8 +126,8 @@ def test_types_from_a_json_label_a_file_name_and_ends_taken_as_a_pair(tmp_path):
 
 
 def test_nodes_with_no_edge_table_are_warned_of(tmp_path, caplog):
-    reading = read(write_files(tmp_path, {"nodes.csv": "id\na\n", "knows.csv": "x,y\na,a\n"}))
-    assert "no edges" in reading.warnings[0].message
+    parsed = read(write_files(tmp_path, {"nodes.csv": "id\na\n", "knows.csv": "x,y\na,a\n"}))
+    assert "no edges" in parsed.warnings[0].message
     assert "knows.csv" in caplog.text
 
 
@@ -234,23 +147,9 @@ def test_gephis_type_column_gives_way_to_its_label(tmp_path, label, expected):
     assert edge[:3] == ("a", expected, "#b")
 
 
-@pytest.mark.parametrize(("cell", "line"), [("about 3", 4), ("1.950", 1)])
-def test_an_unclear_text_among_a_workbooks_numbers_is_warned_of(tmp_path, cell, line):
-    nodes = workbook(a=pd.DataFrame({"id": list("abc"), "n": [1, 2, cell]}))
-    reading = read(write_files(tmp_path, {"nodes.xlsx": nodes, "edges.csv": "source,target"}))
-    assert [warning.line for warning in reading.warnings] == [line]
-    assert reading.graph.nodes.properties.columns["n"] == ["1", "2", cell]
-
-
 @pytest.mark.parametrize(
     ("second", "expected"), [("Person", ("b", ("Person",))), ("Bo", ("Bo", ("Node",)))]
 )
 def test_a_label_column_is_the_type_if_it_repeats(tmp_path, second, expected):
     nodes, _ = clean(write_files(tmp_path, {"nodes.csv": f"id,label\na,Person\nb,{second}\n"}))
     assert nodes[1][1:3] == expected
-
-
-def test_a_stray_separator_before_an_empty_last_cell_is_warned_of(tmp_path):
-    nodes = "id,name,note\na,Ann,\nb,Reed, Bo,\nc,Cy,\n"
-    reading = read(write_files(tmp_path, {"nodes.csv": nodes, "edges.csv": "source,target,\n"}))
-    assert [(each.line, "more cells" in each.message) for each in reading.warnings] == [(3, True)]

@@ -43,9 +43,9 @@ def test_every_sound_file_has_the_profiles_concepts_and_edges(found):
     assert {found / name for name, *_ in rows} == files
     for name, concepts, edges, oddities in rows:
         if name not in (*BARE_LISTS, *DAMAGED_LINES):
-            reading, repeats = read(found / name), REPEATED_EDGES.get(name.split("/")[0], 0)
-            result = validate(reading)
-            assert (reading.errors, reading.graph.is_learning_graph) == ([], True), name
+            parsed, repeats = read(found / name), REPEATED_EDGES.get(name.split("/")[0], 0)
+            result = validate(parsed)
+            assert (parsed.errors, parsed.graph.is_learning_graph) == ([], True), name
             assert (result.nodes, result.edges) == (int(concepts), int(edges) - repeats), name
             assert bool(result.errors) == ("cycles" in oddities), name
 
