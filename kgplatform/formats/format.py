@@ -1,7 +1,7 @@
 """What a graph format provides: how to recognise its files, read them, and write them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -10,11 +10,25 @@ from kgplatform.files.tables.table import TableFile
 from kgplatform.formats.builder import ParsedGraph
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user said about how to read a graph.
+
+    Attributes:
+        name_key: The column or property that names the nodes that have it.
+        mapping: The text of a mapping from related tables to labels and edges.
+    """
+
+    name_key: str | None = None
+    mapping: str | None = None
+
+
 @dataclass
 class GraphFiles:
     """The files of one graph."""
 
     paths: Sequence[Path]
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     @cached_property
     def table(self) -> TableFile:

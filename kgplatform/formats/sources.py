@@ -10,7 +10,7 @@ from kgplatform.files.tables.table import spelling
 from kgplatform.files.text import entries_in, stem_of, suffix_of
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.folders import file_called, graph_files, one_per_stem
-from kgplatform.formats.format import GraphFiles
+from kgplatform.formats.format import GraphFiles, ReadOptions
 from kgplatform.formats.registry import FALLBACK, FORMATS, SUFFIXES
 
 log = logging.getLogger(__name__)
@@ -23,9 +23,9 @@ class Source:
     name: str
     files: tuple[Path, ...]
 
-    def read(self) -> ParsedGraph:
+    def read(self, options: ReadOptions | None = None) -> ParsedGraph:
         """Reads the graph. Faults in the files are listed in its `errors`, and not raised."""
-        files = GraphFiles(self.files)
+        files = GraphFiles(self.files, options or ReadOptions())
         try:
             return next((each for each in FORMATS if each.recognises(files)), FALLBACK).read(files)
         except InputError as error:
