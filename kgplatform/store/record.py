@@ -86,7 +86,7 @@ class DomainRecord:
     embedding_size: int | None
     searchable: bool
     text: TextRecord | None = None
-    edge_counts: list[int] | None = None
+    edge_counts: list[int] = field(default_factory=list)
     format_1_keys: Mapping[str, list[str]] | None = None
 
     @classmethod
@@ -171,7 +171,7 @@ class DomainRecord:
             learning_graph=stored["learning_graph"],
             schema=Schema.from_dict(json.loads(stored["schema"])),
             format_1_keys=json.loads(stored.get("loaded", "null")),
-            edge_counts=stored.get("edge_counts"),
+            edge_counts=stored.get("edge_counts", []),
             sources=stored["sources"],
             digest=stored["digest"],
             embedding_model=stored.get("embedding_model"),

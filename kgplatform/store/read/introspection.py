@@ -47,10 +47,10 @@ def rescan(run: Runner, record: DomainRecord) -> tuple[DomainRecord, bool]:
     return replace(record, schema=now, edge_counts=counts, learning_graph=is_course), has_strays
 
 
-def edge_counts(run: Runner, record: DomainRecord) -> list[int] | None:
+def edge_counts(run: Runner, record: DomainRecord) -> list[int]:
     """For a large domain, counts that Neo4j keeps and that a change to its edges moves."""
     if record.schema.edges <= _EDGES_QUICK_TO_SCAN:
-        return None
+        return []
     types = ["", *sorted({f":{quoted(pattern.type)}" for pattern in record.schema.patterns})]
     parts = [
         template("catalog/edge_count").fill(label=quoted(label), type=edge_type)

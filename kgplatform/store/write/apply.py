@@ -137,8 +137,9 @@ def _save_record(run: Runner, diff: Diff, copy: str) -> DomainRecord:
     has_other_nodes = diff.old or scope.registered
     schema = scan_schema(run, scope) if has_other_nodes else schema_of(diff.load.graph, scope)
     record = _record(diff, copy, schema)
-    record = replace(record, edge_counts=edge_counts(run, record))
     run(statement("catalog/save", fields=record.to_properties()))
+    if counts := edge_counts(run, record):  # Only now, since they count the record's own keys too.
+        run(statement("catalog/update", key=record.key, fields={"edge_counts": counts}))
     run(statement("load/unmark_leftover", copy=copy))
     return record
 
