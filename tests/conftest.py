@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from hypothesis import settings
+from typer.testing import CliRunner
 
 from kgplatform import KnowledgeBase
 from kgplatform.cli import main

@@ -3,7 +3,8 @@
 import dataclasses
 import inspect
 
-import click
+from typer.core import TyperGroup
+from typer.main import get_command
 
 import kgplatform
 from kgplatform import plan
@@ -15,7 +16,7 @@ from kgplatform.serve.mcp_tools import Tools
 
 def facts():
     """A release may add lines. One that drops a line breaks somebody's program."""
-    return sorted({*_python(), *_commands(main, "kg"), *_routes(), *_tools()})
+    return sorted({*_python(), *_commands(get_command(main), "kg"), *_routes(), *_tools()})
 
 
 def _python():
@@ -53,7 +54,7 @@ def _commands(command, place):
     yield f"command {place}"
     for option in command.params:
         yield from (f"command {place} {flag}" for flag in (*option.opts, *option.secondary_opts))
-    for name, below in command.commands.items() if isinstance(command, click.Group) else ():
+    for name, below in command.commands.items() if isinstance(command, TyperGroup) else ():
         yield from _commands(below, f"{place} {name}")
 
 

@@ -6,13 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-import click
 import pytest
+from typer.core import TyperGroup
+from typer.main import get_command
 
 from kgplatform.cli import main
 from tests.manual import PAGES, SHELLS, TEXT, blocks, mentions
 from tests.support import ROOT
 
+KG = get_command(main)
 # These would take minutes, or stop the server under the other tests. Each file has such a line.
 RUN_ELSEWHERE = {
     "make demo": ("tests/test_installed.py", '"demo"'),
@@ -41,12 +43,12 @@ def beside_the_samples(kb, tmp_path, monkeypatch):
 
 def command_names(group, prefix="kg"):
     for name, command in group.commands.items():
-        is_group = isinstance(command, click.Group)
+        is_group = isinstance(command, TyperGroup)
         yield from command_names(command, f"{prefix} {name}") if is_group else [f"{prefix} {name}"]
 
 
 def test_every_command_and_setting_is_documented():
-    assert [name for name in command_names(main) if f"`{name}`" not in TEXT["reference.md"]] == []
+    assert [name for name in command_names(KG) if f"`{name}`" not in TEXT["reference.md"]] == []
     settings = re.findall(r'"((?:KG|NEO4J)_\w+)"', (ROOT / "kgplatform/config.py").read_text())
     assert settings
     assert [name for name in settings if f"`{name}`" not in "".join(TEXT.values())] == []
@@ -61,8 +63,8 @@ def test_links_lead_somewhere(page):
 def unknown_words(line):
     """The command or options of a `kg` line that do not exist. Capitals are placeholders."""
     words = re.sub(r"\"[^\"]*\"|'[^']*'|[\[\]]|\s[#|>&].*", " ", line).split()[1:]
-    command = main
-    while isinstance(command, click.Group) and words and words[0][0].islower():
+    command = KG
+    while isinstance(command, TyperGroup) and words and words[0][0].islower():
         if not (command := command.commands.get(name := words.pop(0))):
             return [name]
     known = {"--help", *(flag for p in command.params for flag in (*p.opts, *p.secondary_opts))}

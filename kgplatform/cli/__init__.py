@@ -1,14 +1,18 @@
-"""The `kg` command: arguments and printing, over `KnowledgeBase`."""
+"""The `kg` command: arguments and printing, over `KnowledgeBase`.
 
-import io
-import logging
-import os
-import sys
-from typing import Any
+To add a command, write a function and list it in `_PANELS`. Every run imports all of these
+modules, so a command imports anything heavy inside its function.
+"""
 
-import click
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+from typer import Option
+from typer.completion import completion_init  # type: ignore[attr-defined]
 
 from kgplatform.cli import (
+    admin,
     ask,
     author,
     bench,
@@ -16,58 +20,63 @@ from kgplatform.cli import (
     demo,
     documents,
     domains,
-    integrations,
     serve,
     server,
-    suggestions,
     teach,
 )
-from kgplatform.cli.output import printable
-from kgplatform.core.errors import KgError, UsageError
+from kgplatform.cli.connection import open_connections
+from kgplatform.cli.group import Group
+from kgplatform.cli.output import configure_output, say
+
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Get started": [demo.demo, admin.doctor, admin.completion],
+    "Load graphs": [domains.validate, domains.load_domain, domains.register],
+    "Domains": [domains.domains, domains.show, domains.schema, domains.export, domains.drop],
+    "Documents": [documents.ingest, documents.documents, documents.remove],
+    "Questions": [ask.ask, ask.search, cypher.cypher],
+    "Teaching": [teach.plan, teach.recommend, teach.analyze, teach.diff],
+    "New graphs": [author.generate],
+    "Explore and serve": [serve.serve, serve.mcp, serve.viz, serve.bloom],
+    "Benchmarks": [bench.bench, bench.score, bench.report, bench.runs, bench.compare],
+    "Database": [admin.backup, admin.restore],
+}
+
+main = typer.Typer(
+    cls=Group,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+completion_init()  # Without add_completion, typer does not register the shells by itself.
+
+for _panel, _functions in _PANELS.items():
+    for _function in _functions:
+        _class = bench.BenchCommand if _function is bench.bench else None
+        main.command(cls=_class, rich_help_panel=_panel)(_function)
+main.add_typer(author.build, cls=Group, rich_help_panel="New graphs")
+main.add_typer(server.server, cls=Group, rich_help_panel="Database")
 
 
-class _Commands(click.Group):
-    """Gives each of our failures one message and its exit code, and no traceback."""
+def _print_version(context: typer.Context, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        from importlib.metadata import version
 
-    def invoke(self, context: click.Context) -> Any:
-        try:
-            return super().invoke(context)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise click.exceptions.Exit(1) from None
-        except (KgError, OSError) as error:
-            kind = click.UsageError if isinstance(error, UsageError) else click.ClickException
-            raise kind(printable(str(error))) from error
+        say(f"{context.info_name}, version {version('kgplatform')}")
+        raise typer.Exit
 
 
-class _Notices(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(printable(prefix + record.getMessage()), file=sys.stderr)
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="kgplatform")
-@click.option("--json", "as_json", is_flag=True, hidden=True)
-@click.pass_context
-def main(context: click.Context, as_json: bool) -> None:
+@main.callback()
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", hidden=True)] = False,
+) -> None:
     """Load graphs into Neo4j, get exact answers with their proof, and benchmark retrievers.
 
     New here? Run `kg demo`.
     """
-    context.meta["json"] = as_json
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A narrow locale must not lose the whole answer.
-    ours = logging.getLogger("kgplatform")
-    ours.setLevel(logging.INFO)
-    ours.handlers = [_Notices()]
-    # What goes wrong in these reaches the user as an error of ours.
-    for library in ("neo4j", "jgo"):
-        logging.getLogger(library).handlers = [logging.NullHandler()]
-
-
-_GROUPS = (ask, author, bench, cypher, demo, documents, domains, integrations, serve, server, teach)
-for _module in _GROUPS:
-    for _command in _module.COMMANDS:
-        main.add_command(_command)
-suggestions.attach(main)
+    context.with_resource(open_connections)
+    configure_output()

@@ -1,69 +1,64 @@
-"""kg ask and kg search."""
+"""Commands that ask a domain questions and search it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import click
+from typer import Argument, Option
 
-from kgplatform.cli.options import (
-    COUNT,
-    PATH,
-    domain_option,
-    json_option,
-    knowledge_base,
-    model_options,
-)
-from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.cli import options
+from kgplatform.cli.connection import import_driver_without_pandas, knowledge_base
+from kgplatform.cli.output import print_json, print_table, print_usage, say
+from kgplatform.core.errors import KgError, UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
-from kgplatform.plan.evidence import Passage
 
 if TYPE_CHECKING:
     from kgplatform.answer.answer import Answer
 
 
-@click.command()
-@click.argument("question", required=False)
-@domain_option
-@click.option("--questions", type=PATH, help='A file with {"domain", "question"} on each line.')
-@click.option("--retriever", default="auto", show_default=True)
-@click.option("--limit", type=COUNT, default=DEFAULT_RESULT_LIMIT, help="Where a result is cut.")
-@click.option("--explain", is_flag=True, help="Show the Cypher, ready to paste, and the steps.")
-@click.option("--prose", type=click.Choice(["direct", "refine"]), help="The model writes the text.")
-@model_options
-@json_option
 def ask(
-    question: str | None,
-    domain: str | None,
-    questions: Path | None,
-    explain: bool,
-    as_json: bool,
-    model: str | None,
-    max_cost: float | None,
-    **options: Any,
+    question: Annotated[str | None, Argument(help="The question, in quotes.")] = None,
+    domain: options.Domain = None,
+    questions: Annotated[Path | None, Option(help='Lines of {"domain", "question"}.')] = None,
+    retriever: Annotated[
+        str, Option(autocompletion=options.retriever_names, help="How to find the evidence.")
+    ] = "auto",
+    limit: Annotated[int, options.count(help="The most nodes or edges.")] = DEFAULT_RESULT_LIMIT,
+    explain: Annotated[bool, Option("--explain", help="Show the Cypher and the steps.")] = False,
+    prose: Annotated[
+        Literal["direct", "refine"] | None, options.llm(help="The model writes the text.")
+    ] = None,
+    model: options.Model = None,
+    max_cost: options.MaxCost = None,
+    natural_evidence: options.NaturalEvidence = False,
+    no_relevance_filter: options.NoRelevanceFilter = False,
+    as_json: options.Json = False,
 ) -> None:
     """Answer a question from a domain."""
     if (question is None) == (questions is None):
-        raise click.UsageError("Give either a question or --questions FILE.")
+        raise UsageError("Give either a question or --questions FILE.")
+    import_driver_without_pandas()
     kb = knowledge_base(model, max_cost)
+    settings: dict[str, Any] = {"retriever": retriever, "limit": limit, "prose": prose}
+    settings |= {"natural_evidence": natural_evidence, "relevance_filter": not no_relevance_filter}
     if questions:
-        for answer in kb.ask_file(questions, domain, **options):
+        for answer in kb.ask_file(questions, domain, **settings):
             print_answer(answer, explain, as_json)
         return
-    answer = kb.ask(question or "", domain, **options)
+    answer = kb.ask(question or "", domain, **settings)
     if as_json or not answer.error:
         print_answer(answer, explain, as_json)
     if answer.error:
-        raise click.ClickException(answer.error)
+        raise KgError(answer.error)
 
 
-@click.command()
-@click.argument("text")
-@domain_option
-@click.option("-k", type=COUNT, default=10, show_default=True, help="How many to return.")
-@click.option("--embedder", metavar="MODEL", help="Fail unless the domain was embedded with it.")
-@json_option
-def search(text: str, domain: str | None, k: int, embedder: str | None, as_json: bool) -> None:
-    """Find the nodes nearest in meaning, an exact name first."""
+def search(
+    text: Annotated[str, Argument(help="What to look for.")],
+    domain: options.Domain = None,
+    k: Annotated[int, options.count("-k", help="How many nodes to return.")] = 10,
+    embedder: Annotated[str | None, Option(help="Fail if the domain uses another model.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the nodes nearest in meaning. An exact name comes first."""
     rows = knowledge_base().search(text, domain, k=k, embedder=embedder)
     if as_json:
         print_json({"nodes": rows})
@@ -75,6 +70,8 @@ def search(text: str, domain: str | None, k: int, embedder: str | None, as_json:
 
 
 def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False) -> None:
+    from kgplatform.plan.evidence import Passage
+
     if as_json:
         print_json(answer.to_dict())
         return
@@ -82,16 +79,7 @@ def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False)
     for citation in answer.citations:
         cited = citation.element.place if isinstance(citation.element, Passage) else citation.fact
         say(f"[{citation.number}] {cited or 'Not retrieved.'}", dim=True)
-    if answer.usage.input_tokens:
-        usage = answer.usage
-        cost = "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
-        say(
-            f"{answer.retriever}: {usage.input_tokens + usage.output_tokens:,} tokens, {cost}",
-            dim=True,
-        )
+    print_usage(answer.usage, f"{answer.retriever}: ")
     if explain:
         comments = [line for step in [*answer.steps, answer.reading] for line in step.splitlines()]
         say("\n".join(["", *(f"// {line}" for line in comments), answer.explain()]), fg="cyan")
-
-
-COMMANDS = [ask, search]

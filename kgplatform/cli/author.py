@@ -1,99 +1,104 @@
 """Commands that build new learning graphs."""
 
-import logging
 import shlex
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-import click
+from typer import Argument, Option, Typer
 
-from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base
-from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.cli import options
+from kgplatform.cli.connection import knowledge_base
+from kgplatform.cli.output import print_json, print_table, say, warn
 
-log = logging.getLogger(__name__)
-
-_force_option = click.option(
-    "--force", "overwrite", is_flag=True, help="Replace files that are already there."
+build = Typer(
+    name="build", help="Build a learning graph from data, with no model.", no_args_is_help=True
 )
 
 
-@click.command()
-@click.argument("course", type=PATH)
-@click.option("--out", type=PATH, help="The folder to write.  [default: named after the course]")
-@click.option("--concepts", type=int, default=200, show_default=True, help="How many to ask for.")
-@click.option(
-    "--batch-size",
-    type=COUNT,
-    default=20,
-    show_default=True,
-    help="How many concepts' prerequisites to ask for in a call. Try 1 for a small model.",
-)
-@click.option(
-    "--min-score", type=click.IntRange(0, 100), default=0, help="Exit 1 if the score is below this."
-)
-@click.option("--dry-run", is_flag=True, help="Only score the description and estimate the cost.")
-@click.option("--model", help="anthropic:MODEL or openai:MODEL, instead of KG_MODEL.")
-@click.option("--max-cost", type=click.FloatRange(min=0), help="The most dollars to spend.")
-@_force_option
-@json_option
-def generate(model: str | None, max_cost: float | None, as_json: bool, **options: Any) -> None:
+def generate(
+    course: Annotated[Path, Argument(help="The file that describes the course.")],
+    out: Annotated[Path | None, Option(help="By default, a folder named as the course.")] = None,
+    concepts: Annotated[int, Option(help="How many concepts to ask for.")] = 200,
+    batch_size: Annotated[
+        int, options.count(help="Concepts in a call for prerequisites. Try 1 for a small model.")
+    ] = 20,
+    min_score: Annotated[
+        int, options.count(min=0, max=100, help="Exit 1 if the description scores less.")
+    ] = 0,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show score and cost.")] = False,
+    model: options.Model = None,
+    max_cost: options.MaxCost = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
     """Have a model draft a learning graph from a course description.
 
     If it is interrupted, the same command goes on from where it stopped.
     """
-    result = knowledge_base(model, max_cost).generate(**options)
-    for warning in result.warnings:
-        log.warning("%s", warning)
+    result = knowledge_base(model, max_cost).generate(
+        course,
+        out,
+        concepts=concepts,
+        batch_size=batch_size,
+        min_score=min_score,
+        dry_run=dry_run,
+        overwrite=force,
+    )
+    warn(result.warnings)
     if as_json:
         print_json(result.to_dict())
-    elif options["dry_run"]:
+    elif dry_run:
         rows = ([each.name, each.points, each.out_of, each.suggestion] for each in result.rubric)
         print_table(["Criterion", "Points", "Of", "Suggestion"], rows)
         say(f"\nThe description scores {result.score} of 100.\nEstimate: {result.estimate}.")
     else:
         say(f"{result.nodes:,} concepts and {result.edges:,} dependencies; {result.usage}.")
-        _say_written(result.files)
-
-
-@click.group()
-def build() -> None:
-    """Build a learning graph from structured data, with no model."""
+        _print_files(result.files)
 
 
 @build.command()
-@click.option(
-    "--from", "saved", type=PATH, multiple=True, help="A saved reply, or a folder. Repeatable."
-)
-@click.option("--condition", help="Search for a condition or disease.")
-@click.option("--intervention", help="Search for a drug or other intervention.")
-@click.option("--term", help="Search for any other terms.")
-@click.option("--status", multiple=True, help="Such as completed or recruiting. Repeatable.")
-@click.option("--limit", type=COUNT, help="The most studies to fetch.  [default: 1000]")
-@click.option("--api-url", help="A mirror of https://clinicaltrials.gov/api/v2.")
-@click.option("--out", type=PATH, required=True, help="The folder to write.")
-@_force_option
-@json_option
-def clinicaltrials(as_json: bool, **options: Any) -> None:
+def clinicaltrials(
+    out: options.OutFolder,
+    saved: Annotated[
+        list[Path] | None, Option("--from", help="A saved reply or a folder. Repeatable.")
+    ] = None,
+    condition: Annotated[str | None, Option(help="Search for a condition or disease.")] = None,
+    intervention: Annotated[str | None, Option(help="Search for a drug or treatment.")] = None,
+    term: Annotated[str | None, Option(help="Search for any other terms.")] = None,
+    status: Annotated[list[str] | None, Option(help="Such as recruiting. Repeatable.")] = None,
+    limit: Annotated[
+        int | None, options.count(help="The most studies to fetch. By default 1000.")
+    ] = None,
+    api_url: Annotated[str | None, Option(help="A mirror of clinicaltrials.gov/api/v2.")] = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
     """Build a learning graph and a prose corpus from ClinicalTrials.gov."""
-    result = knowledge_base().build_clinicaltrials(**options)
-    for warning in result.warnings:
-        log.warning("%s", warning)
+    result = knowledge_base().build_clinicaltrials(
+        out,
+        saved=saved or (),
+        condition=condition,
+        intervention=intervention,
+        term=term,
+        status=status or (),
+        limit=limit,
+        api_url=api_url,
+        overwrite=force,
+    )
+    warn(result.warnings)
     if as_json:
         print_json(result.to_dict())
         return
     counts = ", ".join(f"{count:,} {code}" for code, count in result.categories.items())
     say(f"{result.nodes:,} concepts ({counts}) and {result.edges:,} dependencies.")
-    _say_written(result.files)
+    _print_files(result.files)
 
 
-def _say_written(files: Sequence[Path]) -> None:
+def _print_files(files: Sequence[Path]) -> None:
     folder = files[0].parent
     say("\n".join(f"Wrote {file}" for file in files if file.parent == folder))
     for parent, count in Counter(file.parent for file in files if file.parent != folder).items():
         say(f"Wrote {count:,} files in {parent}")
     say(f"To load it: kg load-domain {shlex.quote(str(folder))}", dim=True)
-
-
-COMMANDS: list[click.Command] = [generate, build]

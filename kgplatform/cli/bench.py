@@ -1,96 +1,140 @@
 """Commands that run, score and compare benchmarks."""
 
-import logging
-from collections.abc import Callable, Sequence
-from inspect import signature
+from collections.abc import Sequence
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import click
+from typer import Argument, Option
+from typer.core import TyperCommand
 
 from kgplatform.bench.reports import display
-from kgplatform.cli.options import COUNT, PATH, json_option, knowledge_base, model_options
+from kgplatform.cli import options
+from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.core.errors import KgError
 
 if TYPE_CHECKING:
     from kgplatform.bench.reports.report import Report
 
-log = logging.getLogger(__name__)
+_SUITES = "ckg, structural, next-concept, extraction, abstention, false-premise or saturation."
+_VALUES_IF_LEFT_OUT = {"--resume": "latest", "--generate": "direct", "--judge": ""}
+
+_report_option = partial(Option, rich_help_panel="Report")
+Csv = Annotated[Path | None, _report_option(help="Write every answer's scores.")]
+Html = Annotated[Path | None, _report_option(help="Write a self-contained page.")]
+SaveQuestions = Annotated[Path | None, _report_option(help="Write the cases, to edit and rerun.")]
+FailUnder = Annotated[float | None, _report_option(help="Exit 1 if a retriever's F1 is lower.")]
+AllMetrics = Annotated[bool, _report_option("--all-metrics", help="Print every metric.")]
 
 
-def _report_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that `_deliver` takes."""
-    for option in (
-        json_option,
-        click.option("--all-metrics", is_flag=True, help="Print every metric."),
-        click.option("--fail-under", type=float, help="Exit 1 if a retriever's F1 is below this."),
-        click.option("--save-questions", type=PATH, help="Write the cases, to edit and run again."),
-        click.option("--html", type=PATH, help="Write a self-contained page."),
-        click.option("--csv", type=PATH, help="Write every answer's scores."),
-    ):
-        command = option(command)
-    return command
+class BenchCommand(TyperCommand):
+    """Lets `--resume`, `--generate` and `--judge` go without a value, which typer cannot do."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = []
+        for word, following in zip_longest(args, args[1:], fillvalue="--"):
+            is_bare = word in _VALUES_IF_LEFT_OUT and following.startswith("-") and following != "-"
+            words.append(f"{word}={_VALUES_IF_LEFT_OUT[word]}" if is_bare else word)
+        return super().parse_args(ctx, words)
 
 
-@click.command()
-@click.option(
-    "--retriever",
-    "retrievers",
-    multiple=True,
-    help="A name, FILE.py:FUNCTION, or a file of predictions. Repeatable.  [default: auto]",
-)
-@click.option("-d", "--domain", "domains", multiple=True, help="Repeatable.")
-@click.option(
-    "--suite",
-    help="ckg, structural, next-concept, extraction, abstention, false-premise or saturation.",
-)
-@click.option("--questions", type=PATH, help="A file or folder of questions, instead of a suite.")
-@click.option(
-    "--limit", type=COUNT, help="At most this many questions, spread over the categories."
-)
-@click.option("--per-category", type=COUNT, help="How many cases to generate in each category.")
-@click.option("--repeats", type=COUNT, default=1, help="How often to ask each question.")
-@click.option("--seed", type=int, default=42, show_default=True)
-@click.option("--costs", is_flag=True, help="Measure build and update cost, or cold latency.")
-@click.option("--resume", metavar="[RUN]", is_flag=False, flag_value="latest", help="Finish a run.")
-@click.option(
-    "--generate",
-    type=click.Choice(["direct", "refine", "self", "coach"]),
-    is_flag=False,
-    flag_value="direct",
-    help="The model writes prose from each retriever's evidence, and token F1 scores that.",
-)
-@click.option("--coach", metavar="MODEL", help="The model that outlines for --generate coach.")
-@click.option("--judge", metavar="[MODEL]", is_flag=False, flag_value="", help="Grade the answers.")
-@click.option("--rephrase", is_flag=True, help="The model rewords each question eight ways.")
-@model_options
-@_report_options
-def bench(model: str | None, max_cost: float | None, judge: str | None, **options: Any) -> None:
+def bench(
+    retriever: Annotated[
+        list[str] | None,
+        Option(
+            autocompletion=options.retriever_names,
+            help="A name, FILE.py:FUNCTION, or a file of predictions. Repeatable; auto by default.",
+        ),
+    ] = None,
+    domain: Annotated[list[str] | None, options.domain(help="A domain. Repeatable.")] = None,
+    suite: Annotated[str | None, Option(help=_SUITES)] = None,
+    questions: Annotated[Path | None, Option(help="Use this file or folder as the suite.")] = None,
+    limit: Annotated[
+        int | None, options.count(help="The most questions, spread over the categories.")
+    ] = None,
+    per_category: Annotated[int | None, options.count(help="Cases to make per category.")] = None,
+    repeats: Annotated[int, options.count(help="How often to ask each question.")] = 1,
+    seed: Annotated[int, Option(help="The seed of every random choice.")] = 42,
+    costs: Annotated[
+        bool, Option("--costs", help="Measure build and update cost, or cold latency.")
+    ] = False,
+    resume: Annotated[
+        str | None, Option(metavar="[RUN]", help="Finish RUN, or the latest.")
+    ] = None,
+    generate: Annotated[
+        Literal["direct", "refine", "self", "coach"] | None,
+        options.llm(
+            metavar="[METHOD]",
+            help="Score prose from the evidence: direct (the default), refine, self, coach.",
+        ),
+    ] = None,
+    coach: Annotated[str | None, options.llm(help="The model for --generate coach.")] = None,
+    judge: Annotated[str | None, options.llm(metavar="[MODEL]", help="Grade the answers.")] = None,
+    rephrase: Annotated[bool, options.llm("--rephrase", help="Ask in eight wordings.")] = False,
+    model: options.Model = None,
+    max_cost: options.MaxCost = None,
+    natural_evidence: options.NaturalEvidence = False,
+    no_relevance_filter: options.NoRelevanceFilter = False,
+    csv: Csv = None,
+    html: Html = None,
+    save_questions: SaveQuestions = None,
+    fail_under: FailUnder = None,
+    all_metrics: AllMetrics = False,
+    as_json: options.Json = False,
+) -> None:
     """Score retrievers on the nodes and edges that they return."""
-    delivery = {name: options.pop(name) for name in list(signature(_deliver).parameters)[1:]}
-    kb = knowledge_base(model, max_cost)
-    _deliver(kb.bench(judge=True if judge == "" else judge, **options), **delivery)
+    result = knowledge_base(model, max_cost).bench(
+        domain or (),
+        retrievers=retriever or (),
+        suite=suite,
+        questions=questions,
+        resume=resume,
+        limit=limit,
+        per_category=per_category,
+        repeats=repeats,
+        seed=seed,
+        costs=costs,
+        generate=generate,
+        coach=coach,
+        judge=True if judge == "" else judge,
+        rephrase=rephrase,
+        natural_evidence=natural_evidence,
+        relevance_filter=not no_relevance_filter,
+    )
+    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
 
 
-@click.command()
-@click.argument("recorded", type=PATH)
-@_report_options
-def score(recorded: Path, **delivery: Any) -> None:
+def score(
+    recorded: Annotated[Path, Argument(help="A file or folder of recorded answers.")],
+    csv: Csv = None,
+    html: Html = None,
+    save_questions: SaveQuestions = None,
+    fail_under: FailUnder = None,
+    all_metrics: AllMetrics = False,
+    as_json: options.Json = False,
+) -> None:
     """Score answers that another system recorded as prose."""
-    _deliver(knowledge_base().score(recorded), **delivery)
+    result = knowledge_base().score(recorded)
+    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
 
 
-@click.command()
-@click.argument("run", required=False)
-@_report_options
-def report(run: str | None, **delivery: Any) -> None:
+def report(
+    run: Annotated[str | None, Argument(help="The run's id or folder.")] = None,
+    csv: Csv = None,
+    html: Html = None,
+    save_questions: SaveQuestions = None,
+    fail_under: FailUnder = None,
+    all_metrics: AllMetrics = False,
+    as_json: options.Json = False,
+) -> None:
     """Score a saved run again; by default, the latest."""
-    _deliver(knowledge_base().report(run), **delivery)
+    result = knowledge_base().report(run)
+    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
 
 
-@click.command()
-@json_option
-def runs(as_json: bool) -> None:
+def runs(as_json: options.Json = False) -> None:
     """List the saved runs."""
     rows = knowledge_base().runs()
     if as_json:
@@ -102,12 +146,12 @@ def runs(as_json: bool) -> None:
         say("There are no saved runs. Make one with `kg bench`.")
 
 
-@click.command()
-@click.argument("first")
-@click.argument("second")
-@json_option
-def compare(first: str, second: str, as_json: bool) -> None:
-    """Compare two runs question by question. Each is RUN or RUN:RETRIEVER."""
+def compare(
+    first: Annotated[str, Argument(help="The baseline, as RUN or RUN:RETRIEVER.")],
+    second: Annotated[str, Argument(help="The run to compare with it, in the same form.")],
+    as_json: options.Json = False,
+) -> None:
+    """Compare two runs question by question."""
     result = knowledge_base().compare(first, second)
     if as_json:
         print_json(result.to_dict())
@@ -148,14 +192,8 @@ def print_report(report: "Report", *, breakdowns: Sequence[str], all_metrics: bo
         print_table(["", "N", *titles], rows)
         say()
     if all_metrics and retrievers:
-        names = next(iter(retrievers.values()))["metrics"]
-        table = (
-            [
-                display.title(m),
-                *(display.figure(m, each["metrics"][m]) for each in retrievers.values()),
-            ]
-            for m in names
-        )
+        scored = [each["metrics"] for each in retrievers.values()]
+        table = ([display.title(m), *(display.figure(m, s[m]) for s in scored)] for m in scored[0])
         print_table(["Metric", *retrievers], table)
         say()
     for note in report.notes:
@@ -163,41 +201,33 @@ def print_report(report: "Report", *, breakdowns: Sequence[str], all_metrics: bo
     say(f"Saved as run {report.id}. For a page with every miss: kg report --html FILE", dim=True)
 
 
-def _deliver(
+def _output_report(
     report: "Report",
-    as_json: bool,
+    csv: Csv,
+    html: Html,
+    save_questions: SaveQuestions,
+    fail_under: FailUnder,
     all_metrics: bool,
-    fail_under: float | None,
-    save_questions: Path | None,
-    html: Path | None,
-    csv: Path | None,
+    as_json: bool,
 ) -> None:
+    """Print a report, write the files that were asked for, and apply --fail-under."""
     if as_json:
         print_json(report.to_dict())
     else:
         print_report(report, breakdowns=list(report.breakdowns), all_metrics=all_metrics)
-    outputs = [
-        (csv, report.write_csv),
-        (html, report.write_html),
-        (save_questions, report.write_questions),
-    ]
-    for path, write in outputs:
+    writers = (report.write_csv, report.write_html, report.write_questions)
+    for path, write in zip((csv, html, save_questions), writers, strict=True):
         if path:
             write(path)
-            log.info("Wrote %s", path)
+            say(f"Wrote {path}", err=True)
     if fail_under is not None:
         _require_at_least(report, fail_under)
 
 
 def _require_at_least(report: "Report", threshold: float) -> None:
     if not report.manifest["finished"]:
-        raise click.ClickException("The run is not finished, so it cannot pass --fail-under.")
+        raise KgError("The run is not finished, so it cannot pass --fail-under.")
     metric = report.headline
     scores = {name: each["metrics"][metric] or 0.0 for name, each in report.retrievers.items()}
     if low := [f"{name} {score:.4f}" for name, score in scores.items() if not score >= threshold]:
-        raise click.ClickException(
-            f"{display.title(metric)} is under {threshold}: {', '.join(low)}."
-        )
-
-
-COMMANDS = [bench, score, report, runs, compare]
+        raise KgError(f"{display.title(metric)} is under {threshold}: {', '.join(low)}.")

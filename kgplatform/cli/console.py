@@ -27,6 +27,7 @@ _KEYWORDS = (
 
 
 def interact(kb: "KnowledgeBase", run: Callable[[str], None], *, write: bool) -> None:
+    """Read statements from the terminal and `run` each, until the user leaves."""
     completer = CypherCompleter(kb)
     home = Settings.from_environment().home
     home.mkdir(parents=True, exist_ok=True)
@@ -54,7 +55,7 @@ def interact(kb: "KnowledgeBase", run: Callable[[str], None], *, write: bool) ->
 
 
 class CypherCompleter(Completer):
-    """Labels after `(n:`, relationship types after `[r:`, keys after `n.`, and else keywords."""
+    """Offers labels after `(n:`, types after `[r:`, keys after `n.`, and otherwise keywords."""
 
     def __init__(self, kb: "KnowledgeBase") -> None:
         def names(procedure: str) -> list[str]:

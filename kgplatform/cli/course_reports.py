@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from kgplatform.cli.output import print_table, say
-from kgplatform.plan.evidence import Node
 
 if TYPE_CHECKING:
+    from kgplatform.plan.evidence import Node
     from kgplatform.teach.analysis import Analysis
     from kgplatform.teach.changes import Changes, EdgeChange
 
@@ -90,7 +90,7 @@ def print_changes(changes: "Changes") -> None:
     )
 
 
-def _names(nodes: Iterable[Node], separator: str) -> str:
+def _names(nodes: Iterable["Node"], separator: str) -> str:
     return separator.join(node.name for node in nodes)
 
 

@@ -1,63 +1,65 @@
-"""kg cypher: one query, or a console."""
+"""The command that runs Cypher, from its argument, from stdin or in a console."""
 
 import json
-import logging
 import sys
-from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-import click
+from typer import Argument, Option
 
-from kgplatform.cli.options import COUNT, json_option, knowledge_base
-from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.cli import options
+from kgplatform.cli.connection import knowledge_base
+from kgplatform.cli.output import print_json, print_table, say, warn
+from kgplatform.core.errors import UsageError
 from kgplatform.core.rows import Rows
 from kgplatform.core.settings import DEFAULT_ROW_LIMIT
-from kgplatform.store.cypher import lexer
-
-log = logging.getLogger(__name__)
 
 _ROWS_IN_A_TABLE = 500
 
 
-@click.command()
-@click.argument("query", required=False)
-@click.option("-p", "--param", "params", multiple=True, metavar="NAME=VALUE", help="JSON or text.")
-@click.option("--write", is_flag=True, help="Allow changes, procedures and administration.")
-@click.option("--limit", type=COUNT, help="The most rows to fetch.")
-@json_option
 def cypher(
-    query: str | None, params: Sequence[str], write: bool, limit: int | None, as_json: bool
+    query: Annotated[str | None, Argument(help="One or more statements.")] = None,
+    params: Annotated[
+        list[str] | None,
+        Option("-p", "--param", metavar="NAME=VALUE", help="A parameter, as JSON or text."),
+    ] = None,
+    write: Annotated[bool, Option("--write", help="Allow changes and procedures.")] = False,
+    limit: Annotated[int | None, options.count(help="The most rows to fetch.")] = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Run Cypher on the whole database. With no query, open a console or read stdin."""
-    from kgplatform.cli import console
+    """Run Cypher on the whole database, or open a console.
 
-    kb, parameters = knowledge_base(), dict(map(_parameter, params))
+    With no query, it reads stdin, or opens the console if stdin is a terminal.
+    """
+    from kgplatform.cli import console
+    from kgplatform.store.cypher import lexer
+
+    kb, parameters = knowledge_base(), dict(map(_parse_parameter, params or ()))
     limit = limit or (DEFAULT_ROW_LIMIT if as_json else _ROWS_IN_A_TABLE)
 
     def run(statement: str) -> None:
-        _print(kb.cypher(statement, parameters, write=write, limit=limit), as_json)
+        _print_rows(kb.cypher(statement, parameters, write=write, limit=limit), as_json)
 
     if query is None and sys.stdin.isatty():
         console.interact(kb, run, write=write)
         return
     statements = lexer.statements(sys.stdin.read() if query is None else query)
     if not statements:
-        raise click.UsageError("There is no query to run.")
+        raise UsageError("There is no query to run.")
     for statement in statements:
         run(statement)
 
 
-def _parameter(assignment: str) -> tuple[str, Any]:
+def _parse_parameter(assignment: str) -> tuple[str, Any]:
     name, equals, text = assignment.partition("=")
     if not equals:
-        raise click.UsageError(f"Write the parameter '{assignment}' as NAME=VALUE.")
+        raise UsageError(f"Write the parameter '{assignment}' as NAME=VALUE.")
     try:
         return name, json.loads(text)
     except ValueError:
         return name, text
 
 
-def _print(rows: Rows, as_json: bool) -> None:
+def _print_rows(rows: Rows, as_json: bool) -> None:
     if as_json:
         print_json({"rows": rows, "truncated": rows.truncated})
     elif rows.columns:
@@ -66,7 +68,4 @@ def _print(rows: Rows, as_json: bool) -> None:
     else:
         say("Done.")
     if rows.truncated:
-        log.warning("There are more rows than these %s. Raise --limit to get them.", len(rows))
-
-
-COMMANDS = [cypher]
+        warn([f"There are more rows than these {len(rows)}. Raise --limit to get them."])

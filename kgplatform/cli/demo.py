@@ -1,26 +1,23 @@
-"""kg demo: a tour on the bundled sample."""
+"""The command that gives a tour of the others, on the bundled sample."""
 
 import shlex
 from pathlib import Path
 
-import click
-
 from kgplatform.cli.ask import print_answer
 from kgplatform.cli.bench import print_report
+from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.domains import print_loads
-from kgplatform.cli.options import knowledge_base
 from kgplatform.cli.output import say
 from kgplatform.core.bundled import DEFAULT_SAMPLE
 
 
-@click.command()
 def demo() -> None:
-    """Load a sample curriculum, ask it some questions, and benchmark it."""
+    """Load a sample course, ask it questions, and benchmark it."""
     kb, name = knowledge_base(), DEFAULT_SAMPLE.name
     for taken in (row["name"] for row in kb.domains() if row["name"].casefold() == name):
         sources = kb.show(taken)["sources"]
         if [Path(source).parts[-3:-1] for source in sources] != [DEFAULT_SAMPLE.parts[-2:]]:
-            name = f"{name}-sample"  # That one is the user's own, and must not be replaced.
+            name = f"{name}-sample"  # The user's own domain of that name must not be replaced.
 
     _show_command("load-domain", str(DEFAULT_SAMPLE))
     print_loads(kb.load_domain(DEFAULT_SAMPLE, name=name), as_json=False)
@@ -38,6 +35,3 @@ def demo() -> None:
 
 def _show_command(*arguments: str) -> None:
     say(f"\n$ kg {shlex.join(arguments)}", bold=True, fg="green")
-
-
-COMMANDS = [demo]

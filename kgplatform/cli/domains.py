@@ -1,66 +1,48 @@
-"""Commands that bring domains in, describe them and take them out."""
+"""Commands that load domains, describe them, export them and drop them."""
 
-import logging
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Literal
 
-import click
+from typer import Argument, Option, confirm
 
-from kgplatform.cli.options import PATH, domain_option, json_option, knowledge_base
-from kgplatform.cli.output import print_json, print_table, say
+from kgplatform.cli import options
+from kgplatform.cli.connection import knowledge_base
+from kgplatform.cli.output import print_json, print_table, say, warn
+from kgplatform.core.errors import KgError, UsageError
 
 if TYPE_CHECKING:
     from kgplatform.store.write.writer import LoadResult
 
-log = logging.getLogger(__name__)
-
-_no_embeddings = click.option(
-    "--no-embeddings", is_flag=True, help="Skip the vectors; search then goes by words."
-)
-_embedder = click.option("--embedder", metavar="MODEL", help="A sentence-transformers model.")
+Embedder = Annotated[str | None, Option(help="A sentence-transformers model to embed with.")]
 
 
-@click.command("load-domain")
-@click.argument("paths", nargs=-1, required=True, type=PATH)
-@click.option("--name", help="The domain's name, instead of the folder's or the file's.")
-@_no_embeddings
-@_embedder
-@json_option
 def load_domain(
-    paths: Sequence[Path],
-    name: str | None,
-    no_embeddings: bool,
-    embedder: str | None,
-    as_json: bool,
+    paths: Annotated[list[Path], Argument(help="Files, folders, or folders of domains.")],
+    name: Annotated[str | None, Option(help="The domain's name, if not that of the path.")] = None,
+    no_embeddings: options.NoEmbeddings = False,
+    embedder: Embedder = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Load or reload a graph: a file, a folder, or a folder of domains."""
+    """Load or reload graphs from files."""
     results = knowledge_base().load_domain(
         *paths, name=name, embeddings=not no_embeddings, embedder=embedder
     )
     print_loads(results, as_json)
 
 
-@click.command()
-@click.argument("name")
-@click.option("--label", "labels", multiple=True, required=True, help="Repeat it for each label.")
-@click.option("--id-key", help="The property that identifies a node.")
-@click.option("--name-key", help="The property that names a node.")
-@_no_embeddings
-@_embedder
-@json_option
 def register(
-    name: str,
-    labels: Sequence[str],
-    id_key: str | None,
-    name_key: str | None,
-    no_embeddings: bool,
-    embedder: str | None,
-    as_json: bool,
+    name: Annotated[str, Argument(help="The new domain's name.")],
+    labels: Annotated[list[str], Option("--label", help="A label of its nodes. Repeatable.")],
+    id_key: Annotated[str | None, Option(help="The property that identifies a node.")] = None,
+    name_key: Annotated[str | None, Option(help="The property that names a node.")] = None,
+    no_embeddings: options.NoEmbeddings = False,
+    embedder: Embedder = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Use a graph that is already in Neo4j as a domain, without a copy."""
+    """Use a graph already in Neo4j as a domain, without a copy."""
     result = knowledge_base().register(
         name,
         labels,
@@ -72,10 +54,9 @@ def register(
     print_loads([result], as_json)
 
 
-@click.command()
-@click.argument("path", type=PATH)
-@json_option
-def validate(path: Path, as_json: bool) -> None:
+def validate(
+    path: Annotated[Path, Argument(help="A file or a folder.")], as_json: options.Json = False
+) -> None:
     """Check a graph's files. Exits 1 if they have errors."""
     result = knowledge_base().validate(path)
     if as_json:
@@ -88,12 +69,10 @@ def validate(path: Path, as_json: bool) -> None:
         measures = {k: v for k, v in result.to_dict().items() if isinstance(v, int)}
         say(", ".join(f"{key.replace('_', ' ')}: {count:,}" for key, count in measures.items()))
     if result.errors:
-        raise click.ClickException(f"{path} has {len(result.errors):,} error(s).")
+        raise KgError(f"{path} has {len(result.errors):,} error(s).")
 
 
-@click.command()
-@json_option
-def domains(as_json: bool) -> None:
+def domains(as_json: options.Json = False) -> None:
     """List the domains."""
     rows = knowledge_base().domains()
     if as_json:
@@ -110,11 +89,11 @@ def domains(as_json: bool) -> None:
         say("No domain is loaded. Try `kg load-domain PATH`, or `kg demo`.")
 
 
-@click.command()
-@click.argument("name", required=False)
-@domain_option
-@json_option
-def show(name: str | None, domain: str | None, as_json: bool) -> None:
+def show(
+    name: options.OptionalDomainArgument = None,
+    domain: options.Domain = None,
+    as_json: options.Json = False,
+) -> None:
     """Describe a domain: its size, sources and categories."""
     shown = knowledge_base().show(name or domain)
     if as_json:
@@ -133,59 +112,55 @@ def show(name: str | None, domain: str | None, as_json: bool) -> None:
         print_table(["Category", "Name", "Nodes"], (row.values() for row in shown["categories"]))
 
 
-@click.command()
-@click.argument("name", required=False)
-@domain_option
-@json_option
-def schema(name: str | None, domain: str | None, as_json: bool) -> None:
-    """Print a domain's labels, relationship patterns, properties and counts."""
+def schema(
+    name: options.OptionalDomainArgument = None,
+    domain: options.Domain = None,
+    as_json: options.Json = False,
+) -> None:
+    """Print a domain's labels, patterns, properties and counts."""
     found = knowledge_base().schema(name or domain)
     if as_json:
         print_json(found.to_dict())
         return
-    labels = ([each.name, f"{each.count:,}", _typed(each.properties)] for each in found.labels)
+    labels = ([each.name, f"{each.count:,}", _with_types(each.properties)] for each in found.labels)
     print_table(["Label", "Nodes", "Properties"], labels)
     say()
     patterns = (
-        [f"({p.source})-[{p.type}]->({p.target})", f"{p.count:,}", _typed(p.properties)]
+        [f"({p.source})-[{p.type}]->({p.target})", f"{p.count:,}", _with_types(p.properties)]
         for p in found.patterns
     )
     print_table(["Pattern", "Edges", "Properties"], patterns)
 
 
-@click.command()
-@click.argument("domain")
-@click.option("--out", required=True, type=PATH, help="The folder to write to.")
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["csv", "json", "tables", "graphml"]),
-    help="By default csv for a learning graph, and tables for any other.",
-)
-@click.option("--force", is_flag=True, help="Replace files that are already there.")
-@json_option
-def export(domain: str, out: Path, format_name: str | None, force: bool, as_json: bool) -> None:
+def export(
+    domain: options.DomainArgument,
+    out: options.OutFolder,
+    format: Annotated[
+        Literal["csv", "json", "tables", "graphml"] | None,
+        Option(help="By default csv for a learning graph, and tables for any other."),
+    ] = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
     """Write a domain to a folder that load-domain reads."""
-    files = knowledge_base().export(domain, out, format=format_name, overwrite=force)
+    files = knowledge_base().export(domain, out, format=format, overwrite=force)
     if as_json:
         print_json({"files": files})
     else:
         say("\n".join(f"Wrote {file}" for file in files))
 
 
-@click.command()
-@click.argument("domain")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
-@json_option
-def drop(domain: str, yes: bool, as_json: bool) -> None:
+def drop(
+    domain: options.DomainArgument, yes: options.Yes = False, as_json: options.Json = False
+) -> None:
     """Delete a domain. A registered graph itself is left as it is."""
     kb = knowledge_base()
     if not yes:
         if not sys.stdin.isatty():
-            raise click.UsageError("There is no terminal to ask in. To drop it, add --yes.")
+            raise UsageError("There is no terminal to ask in. To drop it, add --yes.")
         shown = kb.show(domain)
         size = f"{shown['kind']}, {shown['nodes']:,} nodes"
-        click.confirm(f"Drop {shown['name']} ({size})?", abort=True, err=True)
+        confirm(f"Drop {shown['name']} ({size})?", abort=True, err=True)
     name = kb.drop(domain)
     if as_json:
         print_json({"dropped": name})
@@ -194,8 +169,7 @@ def drop(domain: str, yes: bool, as_json: bool) -> None:
 
 
 def print_loads(results: Sequence["LoadResult"], as_json: bool) -> None:
-    for warning in (warning for result in results for warning in result.warnings):
-        log.warning("%s", warning)
+    warn(warning for result in results for warning in result.warnings)
     if as_json:
         print_json({"domains": [asdict(result) for result in results]})
         return
@@ -208,8 +182,5 @@ def print_loads(results: Sequence["LoadResult"], as_json: bool) -> None:
     )
 
 
-def _typed(properties: Mapping[str, str]) -> str:
+def _with_types(properties: Mapping[str, str]) -> str:
     return ", ".join(f"{key}: {kind}" for key, kind in properties.items())
-
-
-COMMANDS = [load_domain, register, validate, domains, show, schema, export, drop]

@@ -1,46 +1,63 @@
-"""What several commands share."""
+"""The arguments and options that several commands share, and the names that Tab offers."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated
 
-import click
+import typer
+from typer import Argument, Option
 
-if TYPE_CHECKING:
+from kgplatform.core.errors import KgError
+from kgplatform.core.settings import Settings
+
+
+def domain_names() -> list[str]:
+    """List the loaded domains if the server is running. A key press must not start it."""
     from kgplatform.api import KnowledgeBase
 
-PATH = click.Path(path_type=Path)
-COUNT = click.IntRange(min=1)
-
-json_option = click.option(
-    "--json",
-    "as_json",
-    is_flag=True,
-    callback=lambda context, _, value: value or context.meta.get("json", False),
-    help="Print JSON, and nothing else, on stdout.",
-)
-domain_option = click.option("-d", "--domain", help="May be left out if only one is loaded.")
+    try:
+        with KnowledgeBase() as kb:
+            is_running = Settings.from_environment().own_server or kb.server.status().running
+            return [row["name"] for row in kb.domains()] if is_running else []
+    except KgError:
+        return []
 
 
-def model_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option(
-            "--no-relevance-filter",
-            "relevance_filter",
-            flag_value=False,
-            default=True,
-            help="Let kg-agent keep every node that it visits.",
-        ),
-        click.option("--natural-evidence", is_flag=True, help="Show the model fuller sentences."),
-        click.option("--max-cost", type=click.FloatRange(min=0), help="The most dollars to spend."),
-        click.option("--model", help="anthropic:MODEL or openai:MODEL, instead of KG_MODEL."),
-    ):
-        command = option(command)
-    return command
+def retriever_names() -> list[str]:
+    from kgplatform.retrievers.registry import RETRIEVERS
+
+    return list(RETRIEVERS)
 
 
-def knowledge_base(model: str | None = None, max_cost: float | None = None) -> "KnowledgeBase":
-    """One that closes when the command ends."""
-    from kgplatform.api import KnowledgeBase
+def _json_here_or_before(context: typer.Context, value: bool) -> bool:
+    """Make `kg --json COMMAND` mean the same as `kg COMMAND --json`."""
+    return value or context.find_root().params["as_json"]
 
-    return click.get_current_context().with_resource(KnowledgeBase(model=model, max_cost=max_cost))
+
+# Each of these is `Option` with some of its arguments filled in.
+count = partial(Option, min=1, metavar="N")
+domain = partial(Option, "-d", "--domain", autocompletion=domain_names)
+llm = partial(Option, rich_help_panel="Language model")
+
+Json = Annotated[
+    bool, Option("--json", callback=_json_here_or_before, help="Print only JSON on stdout.")
+]
+Domain = Annotated[str | None, domain(help="The domain, if several are loaded.")]
+DomainArgument = Annotated[str, Argument(autocompletion=domain_names, help="The domain's name.")]
+OptionalDomainArgument = Annotated[
+    str | None, Argument(autocompletion=domain_names, help="The domain, in place of --domain.")
+]
+OutFolder = Annotated[Path, Option(help="The folder to write to.")]
+Force = Annotated[bool, Option("--force", help="Replace files that are already there.")]
+Yes = Annotated[bool, Option("-y", "--yes", help="Do not ask first.")]
+NoEmbeddings = Annotated[
+    bool, Option("--no-embeddings", help="Skip the vectors; search then goes by words.")
+]
+Model = Annotated[str | None, llm(help="anthropic:MODEL or openai:MODEL, instead of KG_MODEL.")]
+MaxCost = Annotated[float | None, llm(min=0, metavar="USD", help="The most to spend.")]
+NaturalEvidence = Annotated[
+    bool, llm("--natural-evidence", help="Show the model edges as sentences.")
+]
+NoRelevanceFilter = Annotated[
+    bool, llm("--no-relevance-filter", help="Let kg-agent keep every node it visits.")
+]

@@ -1,4 +1,4 @@
-"""Commands that show a domain or serve it."""
+"""Commands that serve domains, draw them, and hand them to Neo4j's viewers."""
 
 import os
 import re
@@ -6,46 +6,35 @@ import sys
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
-import click
+from typer import BadParameter, Option
 
-from kgplatform.cli.options import PATH, domain_option, json_option, knowledge_base
+from kgplatform.cli import options
+from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.output import print_json, say
-
-_model_option = click.option(
-    "--model", help="anthropic:MODEL or openai:MODEL, instead of KG_MODEL."
-)
-_cost_option = click.option(
-    "--max-cost", type=click.FloatRange(min=0), help="The most dollars to spend while it runs."
-)
+from kgplatform.core.errors import KgError
 
 
-@click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 is any."
-)
-@click.option("--token", envvar="KG_SERVE_TOKEN", show_envvar=True, help="What clients must send.")
-@click.option(
-    "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
-    default=120,
-    show_default=True,
-    help="The most seconds for one request.",
-)
-@click.option("--open/--no-open", "opens", default=None, help="Open the page in a browser.")
-@_model_option
-@_cost_option
-@json_option
+def _above_zero(value: float) -> float:
+    if value <= 0:
+        raise BadParameter("Input should be greater than 0")
+    return value
+
+
 def serve(
-    host: str,
-    port: int,
-    token: str | None,
-    timeout: float,
-    opens: bool | None,
-    model: str | None,
-    max_cost: float | None,
-    as_json: bool,
+    host: Annotated[str, Option(help="Any but the default needs a token.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free port.")] = 8765,
+    token: Annotated[
+        str | None, Option(envvar="KG_SERVE_TOKEN", help="What clients must send.")
+    ] = None,
+    timeout: Annotated[
+        float, Option(callback=_above_zero, help="The most seconds for one request.")
+    ] = 120,
+    opens: Annotated[bool | None, Option("--open/--no-open", help="Open the page or not.")] = None,
+    model: options.Model = None,
+    max_cost: options.MaxCost = None,
+    as_json: options.Json = False,
 ) -> None:
     """Serve the explorer and the read-only HTTP API, until Ctrl-C."""
     from kgplatform.serve.http import Server
@@ -61,15 +50,12 @@ def serve(
             limit = "with no --max-cost" if max_cost is None else f"for up to ${max_cost:g}"
             spending = f"Questions may call {kb.model_name}, {limit}. " if kb.model_name else ""
             say(f"{spending}Ctrl-C stops it.", dim=True)
-        if _is_at_a_desktop() if opens is None else opens:
+        if _can_open_browser() if opens is None else opens:
             webbrowser.open(server.url)
         server.run()
 
 
-@click.command()
-@_model_option
-@_cost_option
-def mcp(model: str | None, max_cost: float | None) -> None:
+def mcp(model: options.Model = None, max_cost: options.MaxCost = None) -> None:
     """Offer the domains to an MCP client, over stdin and stdout."""
     from kgplatform.serve import mcp_server
     from kgplatform.serve.service import Service
@@ -78,31 +64,22 @@ def mcp(model: str | None, max_cost: float | None) -> None:
         mcp_server.run(kb)
 
 
-@click.command()
-@click.argument("name", required=False)
-@domain_option
-@click.option("--ask", "question", metavar="QUESTION", help="Draw the answer to this.")
-@click.option("--around", multiple=True, metavar="NAME", help="Draw this node and its neighbours.")
-@click.option("--schema", is_flag=True, help="Draw the labels and relationship types.")
-@click.option("--out", type=PATH, help="An .html or .svg file. By default DOMAIN.html.")
-@click.option("--force", is_flag=True, help="Replace a file that is already there.")
-@json_option
 def viz(
-    name: str | None,
-    domain: str | None,
-    question: str | None,
-    around: tuple[str, ...],
-    schema: bool,
-    out: Path | None,
-    force: bool,
-    as_json: bool,
+    name: options.OptionalDomainArgument = None,
+    domain: options.Domain = None,
+    question: Annotated[str | None, Option("--ask", help="Draw this question's answer.")] = None,
+    around: Annotated[list[str] | None, Option(help="Draw around a node. Repeatable.")] = None,
+    schema: Annotated[bool, Option("--schema", help="Draw the labels and edge types.")] = False,
+    out: Annotated[Path | None, Option(help="An .html or .svg file; DOMAIN.html if none.")] = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Write a domain or an answer as one HTML file, which needs no server."""
+    """Draw a domain or an answer in a file that needs no server."""
     kb, domain = knowledge_base(), name or domain
     answer = None if question is None else kb.ask(question, domain)
     if answer is not None and answer.status != "answered":
-        raise click.ClickException(f"There is nothing to draw. {answer.text}")
-    picture = kb.viz(domain, answer=answer, around=around, schema=schema)
+        raise KgError(f"There is nothing to draw. {answer.text}")
+    picture = kb.viz(domain, answer=answer, around=around or (), schema=schema)
     default = Path(re.sub(r"[^\w-]+", "-", picture.title) + ".html")
     file = picture.write(out or default, overwrite=force)
     if as_json:
@@ -111,10 +88,23 @@ def viz(
         say(f"Wrote {file}. {picture.caption}.")
 
 
-def _is_at_a_desktop() -> bool:
-    """With no display, `webbrowser` would start a text browser in this terminal."""
+def bloom(
+    domain: options.DomainArgument,
+    out: options.OutFolder,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write a Bloom perspective, and files for Neo4j Browser."""
+    files = knowledge_base().bloom(domain, out, overwrite=force)
+    if as_json:
+        print_json({"files": files})
+        return
+    perspective, style, *scripts = files
+    say(f"Wrote {perspective}: import it in Bloom's list of perspectives.")
+    say(f"Wrote {style} and {len(scripts)} scripts in {scripts[0].parent}: drop them on Browser.")
+
+
+def _can_open_browser() -> bool:
+    # With no display, `webbrowser` would start a text browser in this terminal.
     has_display = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     return sys.stdout.isatty() and bool(has_display)
-
-
-COMMANDS = [serve, mcp, viz]

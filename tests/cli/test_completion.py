@@ -4,14 +4,16 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.shell_completion import ShellComplete
+from typer.testing import CliRunner
 
 from kgplatform.cli import main
 
 
 def offered(*words):
-    completer = ShellComplete(main, {}, "kg", "_KG_COMPLETE")
-    return [item.value for item in completer.get_completions(list(words[:-1]), words[-1])]
+    typed = {"COMP_WORDS": " ".join(["kg", *words]), "COMP_CWORD": str(len(words))}
+    variables = {"_KG_COMPLETE": "complete_bash", **typed}
+    result = CliRunner().invoke(main, env=variables, prog_name="kg", catch_exceptions=False)
+    return result.stdout.split()
 
 
 def test_bash_completes_with_the_script(kg):

@@ -1,0 +1,26 @@
+"""Opens the `KnowledgeBase` that a command works on."""
+
+import sys
+from contextlib import ExitStack
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kgplatform.api import KnowledgeBase
+
+open_connections = ExitStack()
+
+
+def knowledge_base(model: str | None = None, max_cost: float | None = None) -> "KnowledgeBase":
+    """Open a knowledge base that is closed when the command ends."""
+    from kgplatform.api import KnowledgeBase
+
+    return open_connections.enter_context(KnowledgeBase(model=model, max_cost=max_cost))
+
+
+def import_driver_without_pandas() -> None:
+    """Save 0.4 seconds: Neo4j's driver imports pandas if it can, to take frames as parameters."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        import_module("kgplatform.store.database")
+        del sys.modules["pandas"]
