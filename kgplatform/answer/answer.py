@@ -50,7 +50,7 @@ class Answer:
 
     @property
     def nodes(self) -> list[Node]:
-        """Those that answer the question, then the other ends of the edges."""
+        """The nodes that answer the question, then the other ends of the edges."""
         return [*self.evidence.nodes, *self.evidence.supporting]
 
     @property
@@ -91,7 +91,7 @@ class Answer:
         return "\n\n".join(map(pasteable, self.cypher))
 
     def to_pandas(self) -> "pd.DataFrame":
-        """The nodes that answer the question; if it is about edges, those, with their names."""
+        """A table of the nodes that answer the question, or of the edges if it is about those."""
         evidence = self.evidence
         if evidence.nodes or not evidence.edges:
             return Rows(map(asdict, evidence.nodes), ["id", "name", "type"]).to_pandas()

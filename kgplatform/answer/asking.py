@@ -22,6 +22,7 @@ from kgplatform.models.pool import ModelPool
 from kgplatform.models.session import Meter, Session
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers.context import Context, Options
+from kgplatform.retrievers.facts import numbered_facts
 from kgplatform.retrievers.premise import contradiction
 from kgplatform.retrievers.registry import AUTO, RETRIEVERS, Retriever
 from kgplatform.store.catalog import Catalog
@@ -30,7 +31,7 @@ from kgplatform.store.read.domain import Domain
 
 @dataclass(frozen=True)
 class Asker:
-    """`prose` is the method by which the model writes the text. Without one, the code does."""
+    """Asks questions. `prose` is the method by which a model words answers, if one is to."""
 
     catalog: Catalog
     options: Options = field(default_factory=Options)
@@ -40,7 +41,7 @@ class Asker:
     budget: Budget = field(default_factory=Budget)
 
     def ask(self, question: str, domain: str, retriever: Retriever) -> Answer:
-        """A query or a model call that fails gives a failed answer. A fault of set-up raises."""
+        """A failed query or model call gives a failed answer. A wrong setting raises."""
         # Starting the server is no part of the time that an answer takes.
         self.catalog.open(domain)
         started, meter = time.perf_counter(), Meter()
@@ -59,9 +60,9 @@ class Asker:
             evidence = retrieved = self.catalog.read(domain, retrieve)
             method = self.prose or ("direct" if _writes_prose(retriever, evidence) else None)
             if model and method and _is_worth_prose(evidence):
-                written = prose.write(
-                    method, question, evidence, model, coach, self.options.natural_evidence
-                )
+                facts = numbered_facts(evidence, natural=self.options.natural_evidence)
+                task = prose.ProseTask(question, facts, evidence.reasoning, model, coach)
+                written = prose.write(method, task)
                 evidence = _with_prose(evidence, written)
         except (QueryError, ModelError) as error:
             evidence = Evidence(status="failed", note=str(error))
@@ -112,14 +113,14 @@ def failure(retriever: str, error: object) -> Answer:
 
 
 def _writes_prose(asked: Retriever, evidence: Evidence) -> bool:
-    """Where `auto` chose, an exact answer needs no model."""
+    """Whether a model should word the answer. Under `auto` it never words an exact one."""
     if asked.name == AUTO and evidence.retriever:
         return RETRIEVERS[evidence.retriever].writes_prose and evidence.plan is None
     return asked.writes_prose
 
 
 def _is_worth_prose(evidence: Evidence) -> bool:
-    """With no evidence a model would improvise, and it would soften a correction."""
+    """Not without evidence, as a model would improvise, nor for a correction that it may soften."""
     has_facts = any([evidence.nodes, evidence.edges, evidence.passages, evidence.literals])
     is_open = evidence.status == "answered" and not (evidence.prose or evidence.correction)
     return is_open and (has_facts or evidence.value is not None)

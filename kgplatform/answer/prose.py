@@ -1,4 +1,4 @@
-"""Has a model write an answer from evidence. The code, not the model, keeps it to that evidence."""
+"""Has a model write an answer from numbered facts, and checks what it cites."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from kgplatform.core.errors import ModelError
 from kgplatform.models.session import Session, list_of
-from kgplatform.plan.evidence import Evidence
-from kgplatform.retrievers.facts import Element, Facts, numbered_facts
+from kgplatform.retrievers.facts import Element, Facts
 
 _CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
 _WRITE = (
@@ -27,7 +26,7 @@ _OUTLINE = (
 
 @dataclass(frozen=True)
 class Citation:
-    """`element` is what was cited, and `fact` its text. One not `retrieved` was made up."""
+    """A [number] in an answer, with the fact that it cites. If not `retrieved`, it was made up."""
 
     number: int
     retrieved: bool
@@ -45,7 +44,9 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class _Task:
+class ProseTask:
+    """What a model is to write from. `coach` is the model that outlines, if it is another."""
+
     question: str
     facts: Facts
     reasoning: str
@@ -58,35 +59,24 @@ class _Task:
         return f"{self.facts.text}\n\nQuestion: {self.question}{reasoning}"
 
 
-def write(
-    method: str,
-    question: str,
-    evidence: Evidence,
-    model: Session,
-    coach: Session | None,
-    natural: bool,
-) -> Prose:
-    facts = numbered_facts(evidence, natural=natural)
-    text, steps = METHODS[method](_Task(question, facts, evidence.reasoning, model, coach))
+def write(method: str, task: ProseTask) -> Prose:
+    """Have the model write by one of `METHODS`, and check each citation against the facts."""
+    text, steps = METHODS[method](task)
     if _declines(text):
         return Prose(None, steps=steps)
-    citations = tuple(
-        Citation(n, True, *facts.elements[n - 1])
-        if 1 <= n <= len(facts.elements)
-        else Citation(n, False)
-        for n in _cited(text)
-    )
+    facts = dict(enumerate(task.facts.elements, start=1))
+    citations = tuple(Citation(n, n in facts, *facts.get(n, (None, ""))) for n in _cited(text))
     if invented := [f"[{each.number}]" for each in citations if not each.retrieved]:
         text += f"\nWarning: {', '.join(invented)} cites nothing that was retrieved."
     return Prose(text, citations, steps)
 
 
-def _direct(task: _Task) -> tuple[str, tuple[str, ...]]:
+def _direct(task: ProseTask) -> tuple[str, tuple[str, ...]]:
     return task.model.text(_WRITE, task.prompt), ()
 
 
-def _refined(task: _Task) -> tuple[str, tuple[str, ...]]:
-    """Draft, validate, refine. A small model can ruin a good draft, so the better one is kept."""
+def _refined(task: ProseTask) -> tuple[str, tuple[str, ...]]:
+    """Write a draft, check it and revise it. The revision is kept only if it is better."""
     draft = task.model.text(_WRITE, task.prompt)
     if _declines(draft):
         return draft, ()
@@ -101,19 +91,18 @@ def _refined(task: _Task) -> tuple[str, tuple[str, ...]]:
     except ModelError as error:
         return draft, (f"The draft was kept, unchecked: {error}",)
     if len(new_faults) < len(faults) and new_support >= support:
-        return revision, (
-            f"Refined: unsupported claims went from {len(faults)} to {len(new_faults)}.",
-        )
+        step = f"Refined: unsupported claims went from {len(faults)} to {len(new_faults)}."
+        return revision, (step,)
     return draft, (f"The draft was kept, as its revision was no better. Unsupported: {findings}",)
 
 
-def _outlined(task: _Task, outliner: Session) -> tuple[str, tuple[str, ...]]:
+def _outlined(task: ProseTask, outliner: Session) -> tuple[str, tuple[str, ...]]:
     outline = outliner.text(_OUTLINE, task.prompt)
     text = task.model.text(_WRITE, f"{task.prompt}\n\nFollow this outline:\n{outline}")
     return text, (f"Outline by {outliner.model.name}: {outline}",)
 
 
-def _unsupported(text: str, task: _Task) -> tuple[list[str], int]:
+def _unsupported(text: str, task: ProseTask) -> tuple[list[str], int]:
     """The sentences that trace to no fact, and how many distinct facts the others rest on."""
     sentences = [each for each in re.split(r"(?<=[.!?\]])\s+(?=[A-Z])|\n+", text) if each.strip()]
     listed = "\n".join(f"Sentence {n}: {each}" for n, each in enumerate(sentences, start=1))
@@ -125,22 +114,20 @@ def _unsupported(text: str, task: _Task) -> tuple[list[str], int]:
         for index, sentence in enumerate(sentences[: len(support)])
         if support[index] in real and all(number in real for number in _cited(sentence))
     }
-    return [s for index, s in enumerate(sentences) if index not in traced], len(
-        set(traced.values())
-    )
+    untraced = [sentence for index, sentence in enumerate(sentences) if index not in traced]
+    return untraced, len(set(traced.values()))
 
 
 def _cited(text: str) -> list[int]:
-    return list(
-        dict.fromkeys(int(n) for group in _CITATION.findall(text) for n in group.split(","))
-    )
+    numbers = (int(number) for group in _CITATION.findall(text) for number in group.split(","))
+    return list(dict.fromkeys(numbers))
 
 
 def _declines(text: str) -> bool:
     return text.strip(" .*").upper() == "NONE" or text.startswith("NONE")
 
 
-METHODS: dict[str, Callable[[_Task], tuple[str, tuple[str, ...]]]] = {
+METHODS: dict[str, Callable[[ProseTask], tuple[str, tuple[str, ...]]]] = {
     "direct": _direct,
     "refine": _refined,
     "self": lambda task: _outlined(task, task.model),

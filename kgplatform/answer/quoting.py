@@ -31,7 +31,7 @@ def quote(question: str, evidence: Evidence) -> str:
 
 
 def _descriptions(question: str, evidence: Evidence) -> list[str]:
-    """Those of entities and relations that have most of the question's words."""
+    """The descriptions of entities and relations that have most of the question's words."""
     asked = stems(question)
     entities = [
         f"{node.name}: {text}"
@@ -49,13 +49,13 @@ def _relation_descriptions(evidence: Evidence) -> list[str]:
 
 
 def _to_the_point(question: str, passages: tuple[Passage, ...]) -> tuple[Passage, ...]:
-    """The best, and the next if it has no fewer of the question's words."""
+    """The best passage, and the next too if it has as many of the question's words."""
     shared = [len(stems(question) & stems(each.text)) for each in passages[:2]]
     return passages[: 2 if shared[-1] >= max(shared[0], 1) else 1]
 
 
 def _excerpt(question: str, passage: Passage) -> str:
-    """From the sentence with most of the question's words, other than those of its heading."""
+    """Quote from the sentence that shares most words with the question, the heading's aside."""
     title = passage.heading.rpartition(HEADING_SEPARATOR)[2]
     body = passage.text.removeprefix(f"{title}\n\n")
     sentences = [" ".join(each.split()) for each in _SENTENCE_END.split(body) if each.strip()]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME
 from kgplatform.plan import Edges, Path, Relation
-from kgplatform.plan.evidence import Evidence
+from kgplatform.plan.evidence import Evidence, Node
 
 _MOST_LISTED = 100
 
@@ -23,13 +23,11 @@ def _result(evidence: Evidence) -> str:
     plan = evidence.plan
     if plan is None:
         found = _edges(evidence) or [*_described(evidence), *evidence.literals]
-        if evidence.value is not None and not found:
-            return (
-                {True: "Yes.", False: "No."}[evidence.value]
-                if isinstance(evidence.value, bool)
-                else f"{evidence.value:,}."
-            )
-        return _all(found)
+        if found or evidence.value is None:
+            return _all(found)
+        if isinstance(evidence.value, bool):
+            return "Yes." if evidence.value else "No."
+        return f"{evidence.value:,}."
     reading = str(plan)[0].upper() + str(plan)[1:]
     match plan.returns, plan.select:
         case "exists", _:
@@ -42,7 +40,7 @@ def _result(evidence: Evidence) -> str:
         case _, Edges():
             return f"{reading}: {_listed(_edges(evidence))}."
         case "details", _:
-            return _sentences(*(_details(evidence, index) for index in range(len(evidence.nodes))))
+            return _sentences(*(_details(evidence, node) for node in evidence.nodes))
         case _, Path() if evidence.nodes:
             return f"{reading}: {' → '.join(node.name for node in evidence.nodes)}."
         case _, Path(start, goal, _):
@@ -70,15 +68,13 @@ def _values(evidence: Evidence) -> str:
     )
 
 
-def _details(evidence: Evidence, index: int) -> str:
-    node = evidence.nodes[index]
+def _details(evidence: Evidence, node: Node) -> str:
     details = dict(evidence.details.get(node.id, {}))
     category = ""
     if CATEGORY in details:
         full_name = details.pop(CATEGORY_NAME, None)
-        category = f" in category {details.pop(CATEGORY)}" + (
-            f" ({full_name})" if full_name else ""
-        )
+        category = f" in category {details.pop(CATEGORY)}"
+        category += f" ({full_name})" if full_name else ""
     facts = (f"{key}: {str(value).rstrip('.')}." for key, value in details.items())
     article = "an" if node.type[0].lower() in "aeiou" else "a"
     return _sentences(f"{node.name} is {article} {node.type}{category}.", *facts)

@@ -13,7 +13,7 @@ _BRACKETS = {"(": "(?:", "[": "(?:", ")": ")", "]": ")?", "|": "|"}
 
 @dataclass(frozen=True)
 class Match:
-    """`slots` has the question's own text for each placeholder."""
+    """A question that fits a wording. `slots` has the question's text for each placeholder."""
 
     kind: str
     slots: Mapping[str, str]
@@ -21,7 +21,7 @@ class Match:
 
 @dataclass(frozen=True)
 class _Phrasing:
-    """There is one more fixed part than there are slots. Each word is followed by a space."""
+    """One wording: a pattern for the words before, between and after its slots."""
 
     kind: str
     fixed: Sequence[re.Pattern[str]]
@@ -30,7 +30,7 @@ class _Phrasing:
 
 
 def matches(question: str) -> Iterator[Match]:
-    """Every way that the question fits a wording: names may hold words like "to" and "and"."""
+    """Every way that the question fits a wording. A name with "to" or "and" can give several."""
     words = re.sub(r"\s*[?.!]\Z", "", question.strip()).split()
     plain = [f"{_plain(word)} " for word in words]
     sentence = "".join(plain)

@@ -48,16 +48,10 @@ def readings(question: str, linker: Linker, has_prerequisites: bool) -> list[Lin
     found = [match for match in matches(question) if has_prerequisites or match.kind == "describe"]
 
     def read(find: Callable[[str], list[Node]]) -> list[LinkedPhrasing]:
-        return [
-            LinkedPhrasing(
-                match,
-                {
-                    slot: linker.categories.find(text) if slot == "category" else find(text)
-                    for slot, text in match.slots.items()
-                },
-            )
-            for match in found
-        ]
+        def meanings(slot: str, text: str) -> list[Any]:
+            return linker.categories.find(text) if slot == "category" else find(text)
+
+        return [LinkedPhrasing(m, {s: meanings(s, t) for s, t in m.slots.items()}) for m in found]
 
     texts = [text for match in found for text in match.slots.values()]
     if texts and (shortlist := linker.shortlist(texts)):
@@ -67,8 +61,8 @@ def readings(question: str, linker: Linker, has_prerequisites: bool) -> list[Lin
     return read(linker.find)
 
 
-def exactly(readings: list[LinkedPhrasing]) -> Understood | Evidence | None:
-    """The outcome, if some reading has only names that are spelt as the graph has them."""
+def read_exactly(readings: list[LinkedPhrasing]) -> Understood | Evidence | None:
+    """The plan or the ambiguity, if some reading spells all its names as the graph does."""
     readings = [reading for reading in readings if not reading.unknown]
     if not readings:
         return None
@@ -87,8 +81,8 @@ def exactly(readings: list[LinkedPhrasing]) -> Understood | Evidence | None:
     return Understood(plans[0])
 
 
-def loosely(readings: list[LinkedPhrasing], linker: Linker) -> Understood | Evidence | None:
-    """For when the planner has declined too: what the unknown name may be, or that it is absent."""
+def read_loosely(readings: list[LinkedPhrasing], linker: Linker) -> Understood | Evidence | None:
+    """The last resort: match an unknown name loosely, or report that the graph lacks it."""
     if not readings:
         return None
     reading = min(readings, key=lambda reading: reading.words_in(reading.unknown))
@@ -107,13 +101,10 @@ def loosely(readings: list[LinkedPhrasing], linker: Linker) -> Understood | Evid
     is_slip = bool(near) and near[0][2] >= _SURELY_A_SLIP
     is_open = reading.match.kind == "describe"
     says_more = _QUALIFIER.search(text) or (is_open and _ABOUT_A_NAME.search(text))
-    if not is_slip and (
-        (is_open and _NO_NAME.match(text)) or (says_more and linker.nodes.mentions(text))
-    ):
+    is_a_question = is_open and _NO_NAME.match(text)
+    if not is_slip and (is_a_question or (says_more and linker.nodes.mentions(text))):
         return None
     missing = "no category" if slot == "category" else "nothing"
-    return Evidence(
-        status="not_found",
-        candidates=tuple(dict.fromkeys(name for name, _, _ in near)),
-        note=f"{linker.domain.name} has {missing} called '{text}'.",
-    )
+    note = f"{linker.domain.name} has {missing} called '{text}'."
+    candidates = tuple(dict.fromkeys(name for name, _, _ in near))
+    return Evidence(status="not_found", note=note, candidates=candidates)

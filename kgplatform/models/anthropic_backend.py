@@ -27,27 +27,22 @@ class AnthropicBackend:
         if not key and not os.environ.get("ANTHROPIC_BASE_URL"):
             raise ModelSetupError("Set ANTHROPIC_API_KEY to use an Anthropic model.")
         self._key = key or "no-key-needed"
-        self._model, self._max_tokens = model, settings.max_tokens
+        self._options: dict[str, Any] = {"model": model, "max_tokens": settings.max_tokens}
         self._client = anthropic.Anthropic(
             api_key=self._key, timeout=settings.seconds, max_retries=chat.RETRIES
         )
         self.url = str(self._client.base_url)
 
     def send(self, request: Request) -> Reply:
-        options: dict[str, Any] = {
+        options: dict[str, Any] = self._options | {
             "system": [{"type": "text", "text": request.system, **_CACHED}],
             "messages": [_message(turn) for turn in request.turns],
         }
         if request.tools:
             options["tools"] = [
-                {
-                    "name": tool.name,
-                    "description": tool.description,
-                    "input_schema": tool.parameters,
-                }
-                for tool in request.tools
+                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                for t in request.tools
             ]
-        if request.tools:
             # Cache what comes before the question, for the next one, and all, for the next step.
             question = max(i for i, turn in enumerate(request.turns) if isinstance(turn, str))
             for index in {max(question - 1, 0), len(request.turns) - 1}:
@@ -56,18 +51,12 @@ class AnthropicBackend:
         if request.schema:
             options["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
         try:
-            return _reply(
-                self._client.messages.create(
-                    model=self._model, max_tokens=self._max_tokens, **options
-                )
-            )
+            return _reply(self._client.messages.create(**options))
         except anthropic.APIStatusError as error:
             raise chat.http_failure(error.status_code, error.message, self._key) from None
         except anthropic.APIConnectionError as error:
             timed_out = isinstance(error, anthropic.APITimeoutError)
-            raise chat.connection_failure(
-                timed_out=timed_out, variable="ANTHROPIC_BASE_URL"
-            ) from None
+            raise chat.connection_failure("ANTHROPIC_BASE_URL", timed_out=timed_out) from None
         except (AttributeError, TypeError, ValueError) as error:
             raise ModelError("The server's reply is not in Anthropic's form.") from error
 
@@ -77,13 +66,8 @@ def _message(turn: Turn) -> dict[str, Any]:
         return {"role": "user", "content": [{"type": "text", "text": turn}]}
     if isinstance(turn, Reply):
         calls = [
-            {
-                "type": "tool_use",
-                "id": call.id,
-                "name": call.name,
-                "input": json.loads(call.arguments),
-            }
-            for call in turn.calls
+            {"type": "tool_use", "id": c.id, "name": c.name, "input": json.loads(c.arguments)}
+            for c in turn.calls
         ]
         return {
             "role": "assistant",

@@ -8,7 +8,7 @@ from kgplatform.core.errors import ModelError, ModelSetupError
 
 Stop: TypeAlias = Literal["done", "paused", "cut_off", "refused", "overflow", "off_schema"]
 
-RETRIES = 5
+RETRIES = 5  # The SDKs retry, and honour Retry-After.
 _SETUP_ADVICE = {
     401: "Check the API key.",
     403: "Check that the API key may use this model.",
@@ -25,7 +25,7 @@ class Tool:
 
 @dataclass(frozen=True)
 class ToolCall:
-    """`arguments` is JSON as the model wrote it, which may be broken."""
+    """A model's call of a tool. `arguments` is JSON as the model wrote it, and may be broken."""
 
     id: str
     name: str
@@ -74,14 +74,14 @@ class Backend(Protocol):
 
 
 def http_failure(status: int, detail: str, key: str) -> ModelError | ModelSetupError:
-    """Servers may quote the key that they refuse, so it is taken out of their message."""
+    """The error for an HTTP status. The API key is masked, since servers may quote it."""
     message = f"The model's server answered {status}: {detail.replace(key, '[key]')[:400]}"
     if status in _SETUP_ADVICE:
         return ModelSetupError(f"{message} {_SETUP_ADVICE[status]}")
     return ModelError(message)
 
 
-def connection_failure(*, timed_out: bool, variable: str) -> ModelError | ModelSetupError:
+def connection_failure(variable: str, *, timed_out: bool) -> ModelError | ModelSetupError:
     if timed_out:
         return ModelError("The model did not reply in time. Raise KG_MODEL_TIMEOUT.")
     return ModelSetupError(f"Cannot reach the model's server. Check {variable} and the network.")

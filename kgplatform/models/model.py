@@ -20,9 +20,8 @@ _HOW_TO_SET = (
 
 def no_model(what: str, alternative: str = "") -> ModelSetupError:
     without = f"\nThis works without one: {alternative}" if alternative else ""
-    return ModelSetupError(
-        f"{what} needs a language model, and none is set.\n{_HOW_TO_SET}{without}"
-    )
+    problem = f"{what} needs a language model, and none is set."
+    return ModelSetupError(f"{problem}\n{_HOW_TO_SET}{without}")
 
 
 class Budget:
@@ -43,7 +42,7 @@ class Budget:
 
 
 class Model:
-    """`name` is `anthropic:MODEL` or `openai:MODEL`. Threads may share it."""
+    """One model, named `anthropic:MODEL` or `openai:MODEL`. Threads may share it."""
 
     def __init__(self, name: str, settings: ModelSettings, cache: Path) -> None:
         self.name = name
@@ -59,8 +58,17 @@ class Model:
 
     @cached_property
     def _backend(self) -> Backend:
-        """An SDK takes a second to import, which a question that needs no model should not pay."""
-        return _backend(self._provider, self._model, self._settings)
+        """Made on first use, since an SDK takes a second to import."""
+        try:
+            if self._provider == "anthropic":
+                from kgplatform.models.anthropic_backend import AnthropicBackend
+
+                return AnthropicBackend(self._model, self._settings)
+            from kgplatform.models.openai_backend import OpenAIBackend
+
+            return OpenAIBackend(self._model, self._settings)
+        except ImportError as error:
+            raise MissingExtraError("Calling a language model", "llm") from error
 
     def checked(self) -> "Model":
         """Raise now if its SDK or its key is missing, and not at the first call."""
@@ -68,7 +76,7 @@ class Model:
         return self
 
     def complete(self, request: Request, budget: Budget, sample: int = 0) -> Reply:
-        """The same request and `sample` get the same reply, from the cache."""
+        """Send a request. A repeat of the same request and `sample` is answered from the cache."""
         file = self._cache_file(request, sample)
         if reply := _cached(file):
             return reply
@@ -89,7 +97,7 @@ class Model:
             file.unlink(missing_ok=True)
 
     def price(self, reply: Reply) -> float | None:
-        """In dollars, or None if this model's price is not known."""
+        """What a reply cost in dollars, or None if this model's price is not known."""
         import genai_prices
 
         if given := self._settings.price:
@@ -101,11 +109,10 @@ class Model:
             cache_write_tokens=reply.cache_write_tokens,
         )
         try:
-            return float(
-                genai_prices.calc_price(usage, self._model, provider_id=self._provider).total_price
-            )
+            price = genai_prices.calc_price(usage, self._model, provider_id=self._provider)
         except (LookupError, ValueError):
             return None
+        return float(price.total_price)
 
     def require_price(self) -> None:
         if self.price(Reply("")) is None:
@@ -126,16 +133,3 @@ def _cached(file: Path | None) -> Reply | None:
         return fields and Reply(**fields | {"calls": [ToolCall(**c) for c in fields["calls"]]})
     except (OSError, ValueError, TypeError, KeyError):
         return None
-
-
-def _backend(provider: str, model: str, settings: ModelSettings) -> Backend:
-    try:
-        if provider == "anthropic":
-            from kgplatform.models.anthropic_backend import AnthropicBackend
-
-            return AnthropicBackend(model, settings)
-        from kgplatform.models.openai_backend import OpenAIBackend
-
-        return OpenAIBackend(model, settings)
-    except ImportError as error:
-        raise MissingExtraError("Calling a language model", "llm") from error

@@ -54,7 +54,7 @@ class OpenAIBackend:
             raise chat.http_failure(error.status_code, error.message, self._key) from None
         except openai.APIConnectionError as error:
             timed_out = isinstance(error, openai.APITimeoutError)
-            raise chat.connection_failure(timed_out=timed_out, variable="OPENAI_BASE_URL") from None
+            raise chat.connection_failure("OPENAI_BASE_URL", timed_out=timed_out) from None
         except (AttributeError, IndexError, TypeError, ValueError) as error:
             raise ModelError("The server's reply is not in OpenAI's form.") from error
 
@@ -64,7 +64,7 @@ def _messages(turn: Turn) -> list[dict[str, Any]]:
         return [{"role": "user", "content": turn}]
     if isinstance(turn, Reply):
         calls = [
-            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": _whole(c)}}
+            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": _valid(c)}}
             for c in turn.calls
         ]
         return [
@@ -73,8 +73,8 @@ def _messages(turn: Turn) -> list[dict[str, Any]]:
     return [{"role": "tool", "tool_call_id": each.call_id, "content": each.text} for each in turn]
 
 
-def _whole(call: ToolCall) -> str:
-    """Servers refuse a history with broken JSON in it, even if their own model wrote it."""
+def _valid(call: ToolCall) -> str:
+    """A call's arguments, or {} if they are broken: servers refuse bad JSON in the history."""
     try:
         json.loads(call.arguments)
     except ValueError:

@@ -16,7 +16,7 @@ class ModelPool:
         self._models: dict[str, Model] = {}
 
     def named(self, name: str) -> Model:
-        """Its SDK and its key are not looked for until its first call, or `Model.checked`."""
+        """The model of that name. Its SDK and its key are not checked until they are needed."""
         if name not in self._models:
             model = Model(name, self._settings, self._cache)
             if self.budget.limit is not None:

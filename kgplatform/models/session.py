@@ -22,7 +22,7 @@ _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 
 @dataclass
 class Meter:
-    """`cost_usd` turns to None once a call of unknown price is made."""
+    """Adds up tokens and cost. `cost_usd` becomes None after a call of unknown price."""
 
     input_tokens: int = 0
     output_tokens: int = 0
@@ -50,11 +50,12 @@ class Session:
         tools: Sequence[Tool] = (),
         schema: Mapping[str, Any] | None = None,
     ) -> Reply:
-        """A reply that is whole, cut off or off its schema. Any other stop raises."""
+        """Get a reply, which may be cut off or off its schema. A refusal or overflow raises."""
         request = Request(system, list(turns), tools, schema)
         earlier_text = ""
         for _ in range(_MOST_PAUSES + 1):
-            reply = self._metered(request)
+            reply = self.model.complete(request, self.budget, self.sample)
+            self.meter.add(Meter(reply.input_tokens, reply.output_tokens, self.model.price(reply)))
             if reply.stop != "paused":
                 break
             earlier_text += reply.text
@@ -79,7 +80,7 @@ class Session:
         examples: Sequence[tuple[str, Mapping[str, Any]]] = (),
         mend: Callable[[Any], Any] = lambda value: value,
     ) -> dict[str, Any]:
-        """An object with these fields. Some servers ignore the schema, so it is checked here.
+        """Ask for a JSON object with these fields, and once more if the reply is not one.
 
         `examples` are prompts with their replies. As earlier turns they keep a small model brief.
         """
@@ -100,18 +101,11 @@ class Session:
                 problem = error.message
             except (ValueError, RecursionError):
                 problem = "it was cut off" if reply.stop == "cut_off" else "it is not JSON"
-            turns += [
-                reply,
-                f"That is unusable: {problem}. Reply with only JSON of: {json.dumps(schema)}",
-            ]
+            advice = f"That is unusable: {problem}. Reply with only JSON of: {json.dumps(schema)}"
+            turns += [reply, advice]
         for length in (len(turns) - 4, len(turns) - 2):
             self.model.forget(Request(system, turns[:length], (), schema), self.sample)
         raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
-
-    def _metered(self, request: Request) -> Reply:
-        reply = self.model.complete(request, self.budget, self.sample)
-        self.meter.add(Meter(reply.input_tokens, reply.output_tokens, self.model.price(reply)))
-        return reply
 
 
 def object_of(fields: Mapping[str, Any]) -> dict[str, Any]:

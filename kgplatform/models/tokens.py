@@ -1,4 +1,4 @@
-"""The one token meter, so that every retriever's context is counted alike."""
+"""Counts tokens with one tokenizer, so that every retriever's context is measured alike."""
 
 from collections.abc import Callable
 from functools import cache

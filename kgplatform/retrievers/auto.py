@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from kgplatform.language.english.words import stems
 from kgplatform.language.linking.linker import Linker
-from kgplatform.language.linking.mentions import Mentions
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers import ckg, graphrag, hybrid, text2cypher
 from kgplatform.retrievers.agents import tool_agents
@@ -39,7 +38,7 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 
 def _from_text(question: str, context: Context, planned: Evidence) -> Evidence | None:
-    """None if the question is not one for the text, or the graph has a better reply."""
+    """Answer from the text. None if it does not suit the question, or the graph does better."""
     stored = context.stored
     corpus, has_own_graph = stored.derived(Corpus), not stored.record.is_from_text
     if _guesses_at_a_relationship(question, planned, stored):
@@ -60,9 +59,8 @@ def _from_text(question: str, context: Context, planned: Evidence) -> Evidence |
     found = hybrid.after_planning(question, context, planned)
     is_missed_by_name = planned.status != "unsupported" and bool(stored.nodes)
     if found.status != "answered":
-        if is_missed_by_name or (
-            has_own_graph and not question_types.asks_for_an_explanation(question)
-        ):
+        is_for_the_graph = has_own_graph and not question_types.asks_for_an_explanation(question)
+        if is_missed_by_name or is_for_the_graph:
             return None
     elif is_missed_by_name and has_own_graph and not _has_the_name(question, found):
         return None
@@ -74,7 +72,7 @@ def _is_imported(domain: Domain) -> bool:
 
 
 def _guesses_at_a_relationship(question: str, planned: Evidence, domain: Domain) -> bool:
-    """An imported graph's edges have one type, which tells nothing of who leads or owns what."""
+    """Whether the planner took a verb for an imported graph's one type, which has no meaning."""
     if not (_is_imported(domain) and planned.plan and planned.note):
         return False
     follows_edges = any(each.type in str(planned.plan) for each in domain.record.schema.patterns)
@@ -88,20 +86,19 @@ def _gains_from_text(planned: Evidence, domain: Domain) -> bool:
 
 
 def _is_for_the_entities(question: str, domain: Domain) -> bool:
-    """An imported graph's descriptions state who and where more plainly than its long chunks."""
+    """Whether the extracted graph suits the question better than the chunks do."""
     if question_types.is_about_the_whole(question) or not domain.derived(Corpus).documents:
         return True
     is_a_look_up = _is_imported(domain) and not question_types.asks_for_an_explanation(question)
-    return is_a_look_up and bool(domain.derived(Mentions).count(question))
+    return is_a_look_up and bool(domain.derived(Linker).count(question))
 
 
 def _has_the_name(question: str, found: Evidence) -> bool:
-    """The graph lacks it or has it twice, so one passage must use every word of it."""
+    """Whether one passage has every word of the name that the graph could not link."""
     name = question_types.name_asked_for(question)
     return any(name <= stems(f"{each.heading} {each.text}") for each in found.passages)
 
 
 def _by(retriever: str, reason: str, evidence: Evidence) -> Evidence:
-    return replace(
-        evidence, retriever=retriever, steps=(f"Ran {retriever}: {reason}.", *evidence.steps)
-    )
+    step = f"Ran {retriever}: {reason}."
+    return replace(evidence, retriever=retriever, steps=(step, *evidence.steps))

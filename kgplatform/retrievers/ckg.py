@@ -24,22 +24,23 @@ _MOST_TYPES = 12
 def retrieve(question: str, context: Context) -> Evidence:
     outcome = _read(question, context)
     if isinstance(outcome, Evidence):
-        is_lost = outcome.status == "unsupported" and not outcome.candidates
-        return replace(outcome, note=f"{outcome.note} {_hint(context)}") if is_lost else outcome
-    return _settled(outcome, context) if outcome.rivals else _run(outcome, context)
+        needs_hint = outcome.status == "unsupported" and not outcome.candidates
+        return replace(outcome, note=f"{outcome.note} {_hint(context)}") if needs_hint else outcome
+    return _run_rivals(outcome, context) if outcome.rivals else _run(outcome, context)
 
 
-def _settled(outcome: Understood, context: Context) -> Evidence:
+def _run_rivals(outcome: Understood, context: Context) -> Evidence:
+    """Run every reading that fits the wording, and answer only if their results agree."""
     readings = (outcome, *outcome.rivals)
     results = [_run(reading, context) for reading in readings]
     found = [result for result in results if result.nodes or result.value]
-    if len(set(map(_gist, found))) == 1 and (outcome.alike or len(found) == len(results)):
+    if len(set(map(_bare_answer, found))) == 1 and (outcome.alike or len(found) == len(results)):
         return found[0]
     return unsupported("it can be read in several ways", (each.plan for each in readings[:3]))
 
 
-def _gist(evidence: Evidence) -> object:
-    """The answer without its proof."""
+def _bare_answer(evidence: Evidence) -> object:
+    """The value, edges or nodes alone, by which the results of rival readings are compared."""
     if evidence.value is not None:
         return evidence.value
     is_edges = evidence.plan and isinstance(evidence.plan.select, Edges)
@@ -59,12 +60,12 @@ def _read(question: str, context: Context) -> Understood | Evidence:
         return unsupported()
     linker = context.stored.derived(Linker)
     readings = set_wording.readings(question, linker, _has_prerequisites(context))
-    if exact := set_wording.exactly(readings):
+    if exact := set_wording.read_exactly(readings):
         return exact
     outcome = _read_everyday(question, context)
     if isinstance(outcome, Understood) or outcome.status == "ambiguous":
         return outcome
-    return set_wording.loosely(readings, linker) or outcome
+    return set_wording.read_loosely(readings, linker) or outcome
 
 
 def _read_everyday(question: str, context: Context) -> Understood | Evidence:
@@ -94,7 +95,5 @@ def _hint(context: Context) -> str:
     types = list(dict.fromkeys(pattern.type for pattern in context.schema.patterns))
     if not types:
         return "On this graph, try: What is X?"
-    more = ", ..." if len(types) > _MOST_TYPES else "."
-    return (
-        f"Try the graph's own words for its relationships: {', '.join(types[:_MOST_TYPES])}{more}"
-    )
+    listed = ", ".join(types[:_MOST_TYPES]) + (", ..." if len(types) > _MOST_TYPES else ".")
+    return f"Try the graph's own words for its relationships: {listed}"

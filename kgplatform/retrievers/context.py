@@ -32,7 +32,7 @@ class Options:
 
 
 class Context:
-    """One version of one domain. It knows nothing of the question's category or answer."""
+    """A retriever's access to one version of one domain. It holds no expected answer."""
 
     def __init__(self, stored: Domain, options: Options, model: Session | None) -> None:
         self.stored = stored

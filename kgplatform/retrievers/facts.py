@@ -17,7 +17,7 @@ Element = Node | Edge | Passage | None
 
 @dataclass(frozen=True)
 class Facts:
-    """`elements[0]` is what the text calls [1]."""
+    """Numbered facts as a model sees them. `elements[0]` is what the text calls [1]."""
 
     text: str
     elements: list[tuple[Element, str]]
@@ -31,20 +31,14 @@ def fact_lines(evidence: Evidence, *, natural: bool = False) -> list[tuple[Eleme
     edges = [
         (e, _edge(e, names, evidence.edge_details.get(e, {}), natural)) for e in evidence.edges
     ]
-    bridges = [
-        pair for pair in edges if natural and "bridge" in evidence.edge_details.get(pair[0], {})
-    ]
-    return [
-        *((None, value) for value in values),
-        *bridges,
-        *nodes,
-        *(pair for pair in edges if not bridges or pair not in bridges),
-        *((passage, passage.text) for passage in evidence.passages),
-    ]
+    bridges = [e for e in edges if natural and "bridge" in evidence.edge_details.get(e[0], {})]
+    others = [each for each in edges if each not in bridges]
+    passages = [(passage, passage.text) for passage in evidence.passages]
+    return [*((None, value) for value in values), *bridges, *nodes, *others, *passages]
 
 
 def numbered_facts(evidence: Evidence, *, natural: bool, budget: int = FACT_CHARACTERS) -> Facts:
-    """Passages are outside the budget: their retrievers have one of their own."""
+    """Number the facts that fit `budget` characters. Passages have a budget of their own."""
     everything = fact_lines(evidence, natural=natural)
     lines = [f"These facts are {evidence.plan}."] if evidence.plan else []
     elements: list[tuple[Element, str]] = []

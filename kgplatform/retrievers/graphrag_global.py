@@ -34,7 +34,7 @@ _POINTS = {"points": {"type": "array", "items": object_of(_POINT)}}
 
 
 class _Words:
-    """Of all the reports. No cosine tells a wide question from one on another subject."""
+    """The stems of all the reports. They show an off-topic question, which a cosine does not."""
 
     def __init__(self, domain: Domain) -> None:
         communities = domain.derived(Corpus).communities.values()
@@ -60,7 +60,7 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 
 def _ranked(inquiry: Inquiry, communities: Sequence[Community]) -> list[Community]:
-    """A question about the whole resembles no report much, so size counts too."""
+    """Rank by likeness to the question and by size, as a broad question resembles no report."""
     nearest = inquiry.nearest(max(1, len(communities)), COMMUNITY)
     top = 1.0 if inquiry.vector else max(nearest.values(), default=1.0)
     largest = max([1, *(len(each.members) for each in communities)])
@@ -74,7 +74,7 @@ def _ranked(inquiry: Inquiry, communities: Sequence[Community]) -> list[Communit
 def _mapped(
     question: str, ranked: Sequence[Community], model: Session
 ) -> tuple[list[tuple[Community, Passage]], tuple[str, ...]]:
-    """The points, most important first. Writing the answer from them is the reduction."""
+    """The map step: the model draws points from the reports. The most important come first."""
     points: list[tuple[int, Community, str]] = []
     steps, start = [], 0
     for _ in range(_MAP_CALLS):

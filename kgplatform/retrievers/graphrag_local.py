@@ -10,7 +10,7 @@ from typing import TypeVar
 from kgplatform.core.errors import QueryError
 from kgplatform.core.text import Chunk, Community, entity_of
 from kgplatform.language.english.words import stems
-from kgplatform.language.linking.mentions import Mentions
+from kgplatform.language.linking.linker import Linker
 from kgplatform.models.tokens import token_counter
 from kgplatform.plan.evidence import Edge, Evidence, Passage
 from kgplatform.retrievers.context import Context
@@ -47,7 +47,7 @@ def report_of(community: Community) -> Passage:
 
 
 def within_budget(items: Iterable[T], text_of: Callable[[T], str], tokens: float) -> list[T]:
-    """The first always fits: an imported chunk may be larger than its whole share."""
+    """The leading items that fit in `tokens`. The first is always kept, however large it is."""
     count, kept = token_counter(), list[T]()
     for item in items:
         if (tokens := tokens - count(text_of(item))) < 0 and kept:
@@ -61,7 +61,7 @@ def retrieve(question: str, context: Context) -> Evidence:
     inquiry = Inquiry(question, context.stored)
     nearest = inquiry.nearest(_ENTITIES, PROFILE)
     anchors, closeness = _anchors(inquiry, graph)
-    named = list(graph.derived(Mentions).count(question))
+    named = list(graph.derived(Linker).count(question))
     ids = _seeds(named, list(map(entity_of, nearest)), anchors)[: min(_ENTITIES, context.limit)]
     entities = inquiry.entities(graph.name, (each for each in ids if each in graph.nodes))
     details = {row["id"]: described(row) for row in entities}
@@ -71,10 +71,8 @@ def retrieve(question: str, context: Context) -> Evidence:
         _GRAPH * CONTEXT_TOKENS - token_counter()(str(list(details.values()))),
     )
     chunks = _chunks(inquiry, [*entities, *relations], anchors)
-    texts = [
-        *(f"{graph.nodes[i].name} {each}" for i, each in details.items()),
-        *(c.text for c in chunks),
-    ]
+    texts = [f"{graph.nodes[i].name} {each}" for i, each in details.items()]
+    texts += [chunk.text for chunk in chunks]
     if not inquiry.is_met_by(texts, nearest | closeness, is_named=bool(named)):
         return inquiry.nothing()
     edges = {Edge(row["source"], row["type"], row["target"]): described(row) for row in relations}
@@ -91,14 +89,14 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 
 def _anchors(inquiry: Inquiry, graph: Domain) -> tuple[list[Chunk], Scores]:
-    """Chunks that are nodes are ways into the graph. Those on the side are linked to nothing."""
+    """The chunks nearest the question that mention an entity, with the scores of the search."""
     nearest = inquiry.nearest(_ANCHOR_CHUNKS)
     linked = [chunk for chunk in inquiry.chunks(nearest, graph.name) if chunk.mentions]
     return linked, nearest if linked else {}
 
 
 def _seeds(named: list[str], nearest: list[str], anchors: Sequence[Chunk]) -> list[str]:
-    """Those that the question names, then those that both it and its nearest chunks point to."""
+    """Order the entities: those named in the question, then those near it and in its chunks."""
     votes = Counter(node for chunk in anchors for node in chunk.mentions)
     agreed, half = [node for node in nearest if node in votes], nearest[: _ENTITIES // 2]
     anchored = [node for node, _ in votes.most_common(_ANCHOR_CHUNKS)]
@@ -113,16 +111,14 @@ def described(row: Row) -> dict[str, str]:
 
 
 def _chunks(inquiry: Inquiry, facts: Sequence[Row], anchors: Sequence[Chunk]) -> list[Chunk]:
-    """The sources of the facts, those most like the question first."""
+    """The chunks that state the facts, those most like the question first."""
     sources = Counter(chunk for row in facts for chunk in row["chunks"])
-    ids = {
-        *(chunk for chunk, _ in sources.most_common(_CHUNK_CANDIDATES)),
-        *(c.id for c in anchors),
-    }
-    scores = inquiry.similarity(inquiry.vector, sorted(ids)) if inquiry.vector else {}
+    commonest = {chunk for chunk, _ in sources.most_common(_CHUNK_CANDIDATES)}
+    ids = sorted(commonest | {chunk.id for chunk in anchors})
+    scores = inquiry.similarity(inquiry.vector, ids) if inquiry.vector else {}
     asked = stems(inquiry.question)
     chunks = sorted(
-        inquiry.chunks(sorted(ids)),
+        inquiry.chunks(ids),
         key=lambda chunk: -(scores.get(chunk.id) or len(asked & stems(chunk.text))),
     )
     return within_budget(chunks, lambda chunk: chunk.text, _CHUNKS * CONTEXT_TOKENS)

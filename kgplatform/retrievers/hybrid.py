@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from kgplatform.core.text import CHUNKS, EXTRACTED, Chunk
-from kgplatform.language.linking.mentions import name_key, spellings
+from kgplatform.language.linking.keys import name_key, spellings
 from kgplatform.plan.evidence import Edge, Evidence
 from kgplatform.retrievers import ckg
 from kgplatform.retrievers.context import Context
@@ -32,7 +32,7 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 
 def after_planning(question: str, context: Context, planned: Evidence) -> Evidence:
-    """An exact answer stays as it is, and gains the passages about its nodes."""
+    """Add passages to the planner's exact answer, or search the text if it has none."""
     if planned.status == "answered" and context.stored.record.text is None:
         return planned
     inquiry, k = Inquiry(question, context.stored), min(TOP_CHUNKS, context.limit)
@@ -61,7 +61,7 @@ def is_about_a_pair(planned: Evidence) -> bool:
 
 
 def _in_words(planned: Evidence, inquiry: Inquiry) -> Evidence:
-    """An extracted graph's knowledge is in its descriptions. Chunks' ids tell a reader nothing."""
+    """Add an extracted graph's descriptions of edges, and drop the chunk ids from its nodes."""
     details = {
         node: {key: value for key, value in each.items() if key not in (CHUNKS, EXTRACTED)}
         for node, each in planned.details.items()

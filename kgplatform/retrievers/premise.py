@@ -38,12 +38,10 @@ def contradiction(question: str, context: Context) -> Evidence | None:
 
 
 def _claim(between: str, context: Context) -> tuple[str, bool] | None:
-    """The words between two names must be the verb and nothing more, or it is another claim."""
+    """The type and direction that the words between two names assert, if they are only a verb."""
     phrases = {pattern.type: (pattern.type, True) for pattern in context.schema.patterns}
     if DEPENDS_ON in phrases:
-        phrases |= {
-            phrase: (DEPENDS_ON, forward) for phrase, forward in _DEPENDENCY_PHRASES.items()
-        }
+        phrases |= {words: (DEPENDS_ON, forward) for words, forward in _DEPENDENCY_PHRASES.items()}
     for phrase, (edge_type, forward) in phrases.items():
         if _stems(between) and _stems(between) == _stems(phrase):
             is_turned = ("by" in folded(between).split()) != ("by" in _words(phrase))

@@ -10,7 +10,7 @@ _PICKS = 10
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    """Ten nodes, one edge out of each, and ten as its guess at any count."""
+    """Pick ten nodes and one edge out of each. The number picked is its guess at any count."""
     chance = random.Random(f"{context.options.seed} {question}")
     everything = list(context.stored.nodes.values())
     nodes = chance.sample(everything, min(_PICKS, len(everything)))

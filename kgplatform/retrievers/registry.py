@@ -29,7 +29,7 @@ OF_TEXT = ("rag", "hybrid", "graphrag", graphrag.LOCAL, graphrag.GLOBAL)
 
 @dataclass(frozen=True)
 class Retriever:
-    """`model_calls` is a typical number for a question, for estimates.
+    """A retriever's entry. `model_calls` is its typical number for a question, for estimates.
 
     A baseline gets no help from the graph: not even the check of a question's premise.
     """

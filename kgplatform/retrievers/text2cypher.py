@@ -57,7 +57,7 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 
 def _query_in(reply: Reply) -> tuple[str, bool]:
-    """The query, less any explanation around it, and whether its end was reached."""
+    """The query without any explanation around it, and whether it is complete."""
     if fenced := _FENCED.search(reply.text):
         return fenced[1].strip(), reply.stop != "cut_off" or bool(fenced[2])
     query, *explanation = _EXPLANATION.split(reply.text, maxsplit=1)
@@ -65,7 +65,7 @@ def _query_in(reply: Reply) -> tuple[str, bool]:
 
 
 def _examples(context: Context, name_key: str) -> list[Turn]:
-    """From the domain's commonest pattern, with made-up names: no real question is among them.
+    """Example turns made from the domain's commonest pattern, with X and Y for names.
 
     As turns, they also show a small model that a reply is the query and nothing else.
     """
@@ -92,7 +92,7 @@ def _examples(context: Context, name_key: str) -> list[Turn]:
 
 
 def _evidence(result: confined.Result, question: str, context: Context) -> Evidence:
-    """The first column answers, and plain values beside it describe it. Edges count anywhere."""
+    """Take the first column as the answer, other columns as details, and edges from any column."""
     cypher = (result.cypher,)
     everything = [value for row in result.rows for cell in row for value in cell]
     if result.warnings or not everything:
@@ -132,15 +132,13 @@ def _details(result: confined.Result, context: Context) -> dict[str, dict[str, A
                 shown = [getattr(each, "name", each) for each in cell if not isinstance(each, Edge)]
                 details.setdefault(node.id, {}).setdefault(column, []).extend(shown)
     return {
-        node_id: {
-            column: ", ".join(map(str, values)) for column, values in columns.items() if values
-        }
+        node_id: {name: ", ".join(map(str, values)) for name, values in columns.items() if values}
         for node_id, columns in details.items()
     }
 
 
 def _linked(value: Any, context: Context) -> list[Node | str]:
-    """Models often return names or ids where they were asked for nodes."""
+    """The nodes that a value stands for: models often return names or ids instead of nodes."""
     if isinstance(value, Node):
         return [value]
     if not isinstance(value, str):

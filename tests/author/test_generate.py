@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgplatform.author.course.soundness import sound
+from kgplatform.author.course.soundness import repaired
 from tests.scripted import USAGE, Say
 from tests.support import ROOT, read
 
@@ -97,8 +97,8 @@ def test_what_the_model_will_not_mend_is_repaired_and_listed(model, generate, tm
     assert "repaired by rule" in generate().stderr
     assert len(model.requests) == 6
     assert needs_in(tmp_path / "out") == NEEDS
-    repaired = {name for name, row in review_of(tmp_path / "out").items() if row["Repaired"]}
-    assert repaired == {"Variable"}
+    changed = {name for name, row in review_of(tmp_path / "out").items() if row["Repaired"]}
+    assert changed == {"Variable"}
 
 
 def test_a_correction_that_makes_things_worse_is_undone(model, generate, tmp_path):
@@ -192,7 +192,7 @@ def test_random_answers_still_end_in_a_sound_graph(model, generate, kg, tmp_path
 
 @given(st.dictionaries(st.sampled_from("abcdefg"), st.lists(st.sampled_from("abcdefgx"))))
 def test_any_answers_are_repaired_to_one_dag_and_every_change_is_listed(needs):
-    graph, faults = sound("abcdefg", needs)
+    graph, faults = repaired("abcdefg", needs)
     assert sorted(graph) == list("abcdefg")
     assert nx.is_directed_acyclic_graph(graph)
     assert nx.is_weakly_connected(graph)

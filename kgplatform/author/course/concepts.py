@@ -8,7 +8,7 @@ import logging
 import math
 
 from kgplatform.author.course.interview import Interview
-from kgplatform.author.course.labels import identity, label_of
+from kgplatform.author.course.labels import label_key, label_of
 from kgplatform.core.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 BATCH = 25
 FEWEST_CONCEPTS = 3
 _MOST_UNITS = 12
-_PATIENCE = 3
+_TRIES = 3
 _STRING = {"type": "string"}
 _SYSTEM = """\
 You design the learning graph of a course. A concept is one idea or skill that a student can \
@@ -33,21 +33,21 @@ def unit_count(concepts: int) -> int:
     return max(2, min(_MOST_UNITS, round(0.75 * math.sqrt(concepts))))
 
 
-def elicit(interview: Interview, description: str, target: int) -> None:
-    """Fill the draft with `target` concepts, or with as many as the model can tell apart."""
+def propose(interview: Interview, description: str, target: int) -> None:
+    """Fill the draft with `target` concepts, or with as many distinct ones as the model names."""
     draft, system = interview.draft, _SYSTEM + description
     if not draft.units:
         draft.units = {unit: [] for unit in _units(interview, system, unit_count(target))}
         interview.checkpoint()
     # A unit that keeps yielding nothing new is closed, and the open ones take over its share.
-    patience = dict.fromkeys(draft.units, _PATIENCE)
-    while (missing := target - len(draft.concepts)) > 0 and any(patience.values()):
-        sizes = {unit: len(draft.units[unit]) for unit in draft.units if patience[unit]}
+    tries_left = dict.fromkeys(draft.units, _TRIES)
+    while (missing := target - len(draft.concepts)) > 0 and any(tries_left.values()):
+        sizes = {unit: len(draft.units[unit]) for unit in draft.units if tries_left[unit]}
         share = math.ceil((missing + sum(sizes.values())) / len(sizes))
         unit = next(unit for unit, size in sizes.items() if size < share)
         count = min(BATCH, missing, share - sizes[unit])
-        if not _extend(interview, system, unit, count, is_retry=patience[unit] < _PATIENCE):
-            patience[unit] -= 1
+        if not _extend(interview, system, unit, count, is_retry=tries_left[unit] < _TRIES):
+            tries_left[unit] -= 1
         interview.checkpoint()
         log.info("Concepts: %d of %d", len(draft.concepts), target)
     if len(draft.concepts) < FEWEST_CONCEPTS:
@@ -65,13 +65,13 @@ def _units(interview: Interview, system: str, count: int) -> list[str]:
         f"Divide the course into {count} units of about equal size, in teaching order. "
         'Name each in one to four words. Reply as {"units": ["...", "..."]}.'
     )
-    for _ in range(_PATIENCE):
+    for _ in range(_TRIES):
         items = interview.ask(system, [prompt], "units", interview.array(_STRING, count, count))
-        if units := {identity(label): label for label in map(label_of, items) if label}:
+        if units := {label_key(label): label for label in map(label_of, items) if label}:
             return list(units.values())[:_MOST_UNITS]
         interview.checkpoint()
     raise ModelError(
-        f"The model gave no usable list of units in {_PATIENCE} tries. "
+        f"The model gave no usable list of units in {_TRIES} tries. "
         "Try a stronger model, or raise KG_MODEL_MAX_TOKENS."
     )
 
@@ -79,7 +79,7 @@ def _units(interview: Interview, system: str, count: int) -> list[str]:
 def _extend(interview: Interview, system: str, unit: str, count: int, *, is_retry: bool) -> int:
     """Ask for more of a unit's concepts, and return how many were new."""
     draft = interview.draft
-    known = {identity(concept): concept for concept in draft.concepts}
+    known = {label_key(concept): concept for concept in draft.concepts}
     prompt = (
         f"The units: {'; '.join(draft.units)}\n"
         f"Concepts already taken: {'; '.join(known.values()) or 'none'}\n\n"
@@ -90,11 +90,11 @@ def _extend(interview: Interview, system: str, unit: str, count: int, *, is_retr
     added = 0
     items = interview.ask(system, [prompt], "concepts", interview.array(_STRING, count, count))
     for label in filter(None, map(label_of, items)):
-        if first := known.get(identity(label)):
+        if first := known.get(label_key(label)):
             if label != first and label not in draft.repeats.get(first, []):
                 draft.repeats.setdefault(first, []).append(label)
         elif added < count:
-            known[identity(label)] = label
+            known[label_key(label)] = label
             draft.units[unit].append(label)
             added += 1
     return added

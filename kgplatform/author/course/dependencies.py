@@ -1,4 +1,4 @@
-"""Has the model say what each concept needs, and sends its faults back to it."""
+"""Has the model name each concept's prerequisites, and asks it to correct invalid answers."""
 
 import json
 import logging
@@ -10,8 +10,8 @@ from typing import Any
 import networkx as nx
 
 from kgplatform.author.course.interview import Interview
-from kgplatform.author.course.labels import identity, label_of
-from kgplatform.author.course.soundness import acyclic, sound
+from kgplatform.author.course.labels import label_key, label_of
+from kgplatform.author.course.soundness import acyclic, repaired
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import object_of
 
@@ -49,20 +49,19 @@ def assign(interview: Interview, course: str, batch_size: int) -> None:
 
 
 def correct(interview: Interview, course: str, batch_size: int) -> None:
-    """Ask again about the concepts at fault, until none is or a round mends nothing."""
+    """Ask again about the concepts with faults, until none is left or a round fixes none."""
     draft = interview.draft
-    _, faults = sound(draft.concepts, draft.needs)
+    _, faults = repaired(draft.concepts, draft.needs)
     while faults and draft.corrections < CORRECTION_ROUNDS:
         log.info("Correcting %d fault(s), round %d", len(faults), draft.corrections + 1)
         problems = defaultdict(list)
         for fault in faults:
             problems[fault.concept].append(fault.problem)
         before = dict(draft.needs)
-        _ask_about(
-            interview, course, {c: " ".join(each) for c, each in problems.items()}, batch_size
-        )
+        to_fix = {concept: " ".join(each) for concept, each in problems.items()}
+        _ask_about(interview, course, to_fix, batch_size)
         draft.corrections += 1
-        _, left = sound(draft.concepts, draft.needs)
+        _, left = repaired(draft.concepts, draft.needs)
         if len(left) > len(faults):
             draft.needs = before
         interview.checkpoint()
@@ -111,7 +110,7 @@ def _answers(interview: Interview, course: str, batch: Mapping[str, str]) -> dic
 
 
 def _turns(course: str, concepts: Sequence[str], question: str) -> list[str | Reply]:
-    """What is the same for every call comes first, where a server can reuse it."""
+    """A worked example and then the question, in that order so that a server can cache it."""
     example = [{"concept": concept, "needs": needs} for concept, needs in _EXAMPLE_NEEDS.items()]
     prompt = "Course: {}\nConcepts: {}\n\n{}".format
     return [
@@ -131,6 +130,6 @@ def _one_of(names: list[str]) -> dict[str, Any]:
 
 
 def _speller(concepts: Sequence[str]) -> Callable[[object], str]:
-    """Gives a name as the list spells it, or else in a form that is safe to show."""
-    known = {identity(concept): concept for concept in concepts}
-    return lambda value: known.get(identity(label_of(value)), label_of(value) or ascii(value)[:40])
+    """A function that gives a name as the list spells it, or else in a form safe to print."""
+    known = {label_key(concept): concept for concept in concepts}
+    return lambda value: known.get(label_key(label_of(value)), label_of(value) or ascii(value)[:40])

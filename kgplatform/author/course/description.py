@@ -22,7 +22,7 @@ _GENERIC_TITLE = re.compile(r"(?:course )?(?:description|syllabus|outline|overvi
 
 @dataclass(frozen=True)
 class Line:
-    """`headings` are those that it stands under, the outermost first."""
+    """A line of text, with the headings above it, the outermost first."""
 
     text: str
     headings: tuple[str, ...]
@@ -31,7 +31,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Description:
-    """`name` is its title, or failing that its file's."""
+    """A course description. `name` is its title, or the file's name if it has no title."""
 
     text: str
     title: str | None

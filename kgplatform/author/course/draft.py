@@ -1,4 +1,4 @@
-"""A graph in the making, and the file from which an interrupted run goes on."""
+"""A course graph in progress, and the file from which an interrupted run resumes."""
 
 import json
 import logging
@@ -50,9 +50,8 @@ class Draft:
         try:
             fields = json.loads(path.read_bytes())
             if fields.pop("format_version") > FORMAT_VERSION:
-                raise InputError.at(
-                    path, None, "is from a newer kgplatform. Upgrade, or delete it."
-                )
+                message = "is from a newer kgplatform. Upgrade, or delete it."
+                raise InputError.at(path, None, message)
             saved = cls(**fields | {"meter": Meter(**fields["meter"])})
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise InputError.at(path, None, "is damaged. Delete it to start again.") from error

@@ -9,11 +9,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from kgplatform.author.course import concepts, dependencies, rubric, sheets
+from kgplatform.author.course import concepts, dependencies, output, rubric
 from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
 from kgplatform.author.course.interview import Interview
-from kgplatform.author.course.soundness import Dag, Fault, sound
+from kgplatform.author.course.soundness import Dag, Fault, repaired
 from kgplatform.core.errors import BudgetError, KgError, UsageError
 from kgplatform.files.saving import in_the_way, publishing, write_json
 from kgplatform.formats.learning.table import GRAPH_FILE, NAMES_FILE
@@ -29,8 +29,8 @@ _MANY_ALIKE = 8
 
 
 @dataclass(frozen=True)
-class Commission:
-    """What is asked for. `batch_size` is how many concepts' prerequisites one call asks about."""
+class CourseRequest:
+    """What to generate. `batch_size` is how many concepts' prerequisites one call asks for."""
 
     description: Description
     concepts: int
@@ -42,7 +42,7 @@ class Commission:
 
 
 @dataclass(frozen=True)
-class Usage:
+class ModelUsage:
     """`cost_usd` is None where the model's price is not known."""
 
     calls: int = 0
@@ -58,13 +58,13 @@ class Usage:
 
 @dataclass(frozen=True)
 class Generation:
-    """After a dry run there are no files. `usage` covers every sitting of a resumed run."""
+    """The result of `kg generate`. `usage` includes the runs that this one resumed."""
 
     score: int
     rubric: list[rubric.Criterion]
-    estimate: Usage
+    estimate: ModelUsage
     model: str | None = None
-    usage: Usage = Usage()
+    usage: ModelUsage = ModelUsage()
     nodes: int = 0
     edges: int = 0
     correction_rounds: int = 0
@@ -96,68 +96,57 @@ def draft_course(
         raise UsageError(f"A learning graph needs at least {concepts.FEWEST_CONCEPTS} concepts.")
     if batch_size < 1:
         raise UsageError("--batch-size must be at least 1.")
-    commission, session = Commission(Description.read(course), size, batch_size), None
+    request, session = CourseRequest(Description.read(course), size, batch_size), None
     if models.default or not dry_run:
         session = models.session("Generating a graph", "kg generate COURSE.md --dry-run")
-    appraisal = appraise(commission, session)
-    if appraisal.score < min_score:
-        heading = f"The description scores {appraisal.score}, which is under --min-score."
-        raise KgError("\n  ".join([heading, *appraisal.suggestions]))
+    criteria = rubric.score(request.description)
+    score = sum(criterion.points for criterion in criteria)
+    scored = Generation(score, criteria, _estimate(request, session), models.default)
+    if score < min_score:
+        heading = f"The description scores {score}, which is under --min-score."
+        raise KgError("\n  ".join([heading, *scored.suggestions]))
     if dry_run or session is None:
-        return appraisal
-    folder = out or Path(commission.description.slug)
-    return generate(commission, session, folder, overwrite=overwrite)
+        return scored
+    return _generate(request, scored, session, out or Path(request.description.slug), overwrite)
 
 
-def appraise(commission: Commission, session: Session | None) -> Generation:
-    """The score and the estimate, which call no model."""
-    criteria = rubric.score(commission.description)
-    return Generation(
-        score=sum(criterion.points for criterion in criteria),
-        rubric=criteria,
-        estimate=_estimate(commission, session),
-        model=session.model.name if session else None,
-    )
-
-
-def generate(
-    commission: Commission, session: Session, folder: Path, *, overwrite: bool
+def _generate(
+    request: CourseRequest, scored: Generation, session: Session, folder: Path, overwrite: bool
 ) -> Generation:
-    appraisal = appraise(commission, session)
-    draft = Draft.resumed(folder / DRAFT_FILE, commission.digest(session.model.name))
+    draft = Draft.resumed(folder / DRAFT_FILE, request.digest(session.model.name))
     if not draft.is_finished:
         # Find what is in the way before any money is spent.
-        for name in (GRAPH_FILE, NAMES_FILE, sheets.REVIEW_FILE, _RECORD_FILE):
+        for name in (GRAPH_FILE, NAMES_FILE, output.REVIEW_FILE, _RECORD_FILE):
             if not overwrite and (folder / name).exists():
                 raise in_the_way(folder / name)
-        _announce(appraisal, draft, session)
-        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), commission)
+        _announce(scored, draft, session)
+        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), request)
 
-    graph, faults = sound(draft.concepts, draft.needs)
+    graph, faults = repaired(draft.concepts, draft.needs)
     result = replace(
-        appraisal,
-        usage=Usage(draft.calls, **asdict(draft.meter)),
+        scored,
+        usage=ModelUsage(draft.calls, **asdict(draft.meter)),
         nodes=len(graph),
         edges=len(graph.edges),
         correction_rounds=draft.corrections,
         repairs=[f"{fault.concept}: {fault.problem} {fault.repair}" for fault in faults],
-        warnings=list(_warnings(commission, graph, faults)),
+        warnings=list(_warnings(request, graph, faults)),
     )
     with publishing(folder, overwrite=overwrite) as (scratch, files):
-        sheets.write(scratch, draft, graph, faults)
+        output.write(scratch, draft, graph, faults)
         record = {key: value for key, value in result.to_dict().items() if key != "files"}
         write_json(scratch / _RECORD_FILE, {"format_version": FORMAT_VERSION, **record})
     return replace(result, files=files)
 
 
-def _finish(interview: Interview, commission: Commission) -> None:
-    draft, description = interview.draft, commission.description
+def _finish(interview: Interview, request: CourseRequest) -> None:
+    draft, description = interview.draft, request.description
     interview.checkpoint()  # A folder that cannot be written should fail before the first call.
     try:
         if not draft.has_concepts:
-            concepts.elicit(interview, description.text, commission.concepts)
-        dependencies.assign(interview, description.name, commission.batch_size)
-        dependencies.correct(interview, description.name, commission.batch_size)
+            concepts.propose(interview, description.text, request.concepts)
+        dependencies.assign(interview, description.name, request.batch_size)
+        dependencies.correct(interview, description.name, request.batch_size)
     except (KgError, KeyboardInterrupt):
         if draft.units:
             log.info("What is done so far is saved. Run the same command to go on from there.")
@@ -166,44 +155,44 @@ def _finish(interview: Interview, commission: Commission) -> None:
     interview.checkpoint()
 
 
-def _warnings(commission: Commission, graph: Dag, faults: Sequence[Fault]) -> Iterator[str]:
-    if len(graph) < commission.concepts:
-        yield f"The model named only {len(graph)} distinct concepts of {commission.concepts}."
+def _warnings(request: CourseRequest, graph: Dag, faults: Sequence[Fault]) -> Iterator[str]:
+    if len(graph) < request.concepts:
+        yield f"The model named only {len(graph)} distinct concepts of {request.concepts}."
     if faults:
         yield (
             f"{len(faults)} fault(s) that the model did not correct were repaired by rule. "
-            f"Check the column Repaired of {sheets.REVIEW_FILE}."
+            f"Check the column Repaired of {output.REVIEW_FILE}."
         )
     alike = max(Counter(frozenset(needs) for needs in graph.succ.values() if needs).values())
     if alike >= max(_MANY_ALIKE, len(graph) / 3):
-        advice = "--batch-size 1" if commission.batch_size > 1 else "a stronger model"
+        advice = "--batch-size 1" if request.batch_size > 1 else "a stronger model"
         yield f"{alike} concepts were given the very same prerequisites. Try {advice}."
 
 
-def _announce(appraisal: Generation, draft: Draft, session: Session) -> None:
-    log.info("The description scores %d of 100.", appraisal.score)
-    for suggestion in appraisal.suggestions:
+def _announce(scored: Generation, draft: Draft, session: Session) -> None:
+    log.info("The description scores %d of 100.", scored.score)
+    for suggestion in scored.suggestions:
         log.info("  %s", suggestion)
-    if appraisal.score < rubric.GOOD_SCORE:
+    if scored.score < rubric.GOOD_SCORE:
         log.warning("Below %d, the model must guess much of the course.", rubric.GOOD_SCORE)
-    log.info("Estimate: %s.", appraisal.estimate)
+    log.info("Estimate: %s.", scored.estimate)
     if draft.calls:
-        log.info("Resuming after %s.", Usage(draft.calls, **asdict(draft.meter)))
-    to_come = (appraisal.estimate.cost_usd or 0) - (draft.meter.cost_usd or 0)
+        log.info("Resuming after %s.", ModelUsage(draft.calls, **asdict(draft.meter)))
+    to_come = (scored.estimate.cost_usd or 0) - (draft.meter.cost_usd or 0)
     if session.budget.limit is not None and to_come > session.budget.limit - session.budget.spent:
         raise BudgetError(
             f"The estimate, ${to_come:.4f}, is over --max-cost. Raise that, or lower --concepts."
         )
 
 
-def _estimate(commission: Commission, session: Session | None) -> Usage:
-    """With one round of corrections for a fifth of the concepts, and no discount for caching."""
+def _estimate(request: CourseRequest, session: Session | None) -> ModelUsage:
+    """Assumes one round of corrections for a fifth of the concepts, and no prompt caching."""
     instructions, label, answer = 300, 5, 25  # In tokens.
-    size, batch = commission.concepts, commission.batch_size
+    size, batch = request.concepts, request.batch_size
     units = concepts.unit_count(size)
     naming = 1 + units * math.ceil(size / units / concepts.BATCH)
     linking = 1 + math.ceil(size / batch) + math.ceil(size / 5 / batch)
-    each_naming = instructions + len(commission.description.text) // 4 + size * label // 2
+    each_naming = instructions + len(request.description.text) // 4 + size * label // 2
     each_linking = instructions + 2 * (size + batch) * label  # Prompt and schema.
     calls = naming + linking
     read = round(naming * each_naming + linking * each_linking, -2)
@@ -211,4 +200,4 @@ def _estimate(commission: Commission, session: Session | None) -> Usage:
     # Priced call by call, since some models charge more for a very long prompt.
     typical = Reply("", input_tokens=read // calls, output_tokens=written // calls)
     price = session.model.price(typical) if session else None
-    return Usage(calls, read, written, None if price is None else price * calls)
+    return ModelUsage(calls, read, written, None if price is None else price * calls)

@@ -1,4 +1,4 @@
-"""Asks the model for lists, and keeps whatever is whole in a reply that is not."""
+"""Asks the model for JSON lists, and keeps the complete items of a reply that is broken."""
 
 import json
 import re
@@ -15,7 +15,7 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 @dataclass(frozen=True)
 class Interview:
-    """`checkpoint` is called whenever the draft has taken in a reply."""
+    """Makes the model calls for a draft. `checkpoint` saves the draft after a reply."""
 
     session: Session
     draft: Draft
@@ -32,7 +32,7 @@ class Interview:
         return whole_items(reply.text)
 
     def array(self, items: Mapping[str, Any], least: int, most: int) -> dict[str, Any]:
-        """Bounds keep a small model from running on. Anthropic takes none but "not empty"."""
+        """The schema of a list. Bounds stop a small model running on; Anthropic allows no upper."""
         bounds = {"minItems": least, "maxItems": most}
         if self.session.model.name.startswith("anthropic:"):
             bounds = {"minItems": min(least, 1)}
@@ -45,6 +45,7 @@ def whole_items(text: str) -> list[Any]:
     >>> whole_items('Here: {"concepts": ["Loop", "List", "Dicti')
     ['Loop', 'List']
     """
+    # pydantic's partial parser passes half an item as whole, and loses all to one stray character.
     start = re.search(r'\[(?=\s*["{\]])', text)
     items: list[Any] = []
     position = start.end() if start else len(text)

@@ -1,9 +1,10 @@
-"""Makes what a model wrote fit to be a label, and tells when two labels are one."""
+"""Cleans up the labels that a model wrote, and finds those that are the same."""
 
 import re
 from collections.abc import Iterable
 
 from kgplatform.language.english.spelling import folded
+from kgplatform.language.linking.keys import word_key
 
 _LONGEST = 80
 _NUMBERING = re.compile(r"(?:[-*•]|(?:(?:unit|week|chapter) )?\d+[.):]) +", re.IGNORECASE)
@@ -14,7 +15,7 @@ _FILLERS = {"a", "an", "the", "and", "of", "to", "in", "with", "introduction", "
 
 
 def label_of(value: object) -> str:
-    """Empty if it cannot be a label.
+    """The value without numbering and markup, or "" if it cannot be a label.
 
     >>> label_of("3. **Chain  Rule**."), label_of(42), label_of("...")
     ('Chain Rule', '', '')
@@ -28,13 +29,13 @@ def label_of(value: object) -> str:
     return text if len(text) <= _LONGEST and any(map(str.isalpha, text)) else ""
 
 
-def identity(label: str) -> str:
+def label_key(label: str) -> str:
     """The same for labels that differ only in case, accents, punctuation or a plural.
 
-    >>> identity("For-Loops") == identity("for loop"), identity("Class") == identity("Classes")
+    >>> label_key("For-Loops") == label_key("for loop"), label_key("Class") == label_key("Classes")
     (True, True)
     """
-    return " ".join(map(_singular, folded(label).split()))
+    return " ".join(map(word_key, folded(label).split()))
 
 
 def category_codes(names: Iterable[str]) -> dict[str, str]:
@@ -52,9 +53,3 @@ def category_codes(names: Iterable[str]) -> dict[str, str]:
             code = f"{stem}{number}"
         codes[name] = code
     return codes
-
-
-def _singular(word: str) -> str:
-    if len(word) <= 3:
-        return word
-    return re.sub(r"(?:(?<=ss)|(?<=[cs]h)|(?<=x))es$|(?<!s)s$", "", re.sub("ies$", "y", word))

@@ -23,11 +23,20 @@ _LEVELS = {
     "evaluate": "assess justify judge critique defend recommend",
     "create": "design build develop compose construct formulate",
 }
+_SUGGESTIONS = {
+    "Title": "Start with the course's name as a heading.",
+    "Overview": "Say in a paragraph what the course is about, and why it matters.",
+    "Audience": "Say under 'Audience' who it is for: that sets how fine the concepts are.",
+    "Prerequisites": "Say under 'Prerequisites' what students already know, even if it is nothing.",
+    "Topics": "List {} or more under 'Topics', in teaching order; it has {}.",
+    "Exclusions": "List nearby topics under 'Not covered', to keep them out of the graph.",
+    "Outcomes": "Add one under 'Outcomes' with a verb such as {}.",
+}
 
 
 @dataclass(frozen=True)
 class Criterion:
-    """`suggestion` is empty at full marks."""
+    """The points for one part of a description. `suggestion` is empty at full marks."""
 
     name: str
     points: int
@@ -44,52 +53,23 @@ def score(description: Description) -> list[Criterion]:
     topics = sum(map(_topics_in, _under(rest, _TOPICS) or filter(_is_item, rest)))
     prose = sum(len(line.text.split()) for line in rest if not (line.is_heading or _is_item(line)))
     verbs = set(re.findall(r"\w+", " ".join(line.text for line in outcomes).casefold()))
-    shares = [
-        ("Title", 5, description.title is not None, "Start with the course's name as a heading."),
-        (
-            "Overview",
-            10,
-            prose / _ENOUGH_OVERVIEW_WORDS,
-            "Say in a paragraph what the course is about, and why it matters.",
-        ),
-        (
-            "Audience",
-            10,
-            _mentions(lines, _AUDIENCE),
-            "Say under 'Audience' who it is for: that sets how fine the concepts are.",
-        ),
-        (
-            "Prerequisites",
-            10,
-            _mentions(lines, _PREREQUISITES),
-            "Say under 'Prerequisites' what students already know, even if it is nothing.",
-        ),
-        (
-            "Topics",
-            25,
-            topics / _ENOUGH_TOPICS,
-            f"List {_ENOUGH_TOPICS} or more under 'Topics', in teaching order; it has {topics}.",
-        ),
-        (
-            "Exclusions",
-            10,
-            _mentions(lines, _EXCLUDED),
-            "List nearby topics under 'Not covered', to keep them out of the graph.",
-        ),
-        *(
-            (
-                f"Outcomes: {level}",
-                5,
-                not verbs.isdisjoint([level, *others.split()]),
-                f"Add one under 'Outcomes' with a verb such as {', '.join(others.split()[:3])}.",
-            )
-            for level, others in _LEVELS.items()
-        ),
+    criteria = [
+        _criterion("Title", 5, description.title is not None),
+        _criterion("Overview", 10, prose / _ENOUGH_OVERVIEW_WORDS),
+        _criterion("Audience", 10, _mentions(lines, _AUDIENCE)),
+        _criterion("Prerequisites", 10, _mentions(lines, _PREREQUISITES)),
+        _criterion("Topics", 25, topics / _ENOUGH_TOPICS, _ENOUGH_TOPICS, topics),
+        _criterion("Exclusions", 10, _mentions(lines, _EXCLUDED)),
     ]
-    return [
-        Criterion(name, int(min(share, 1) * out_of), out_of, "" if share >= 1 else suggestion)
-        for name, out_of, share, suggestion in shares
-    ]
+    for level, others in _LEVELS.items():
+        is_met, examples = not verbs.isdisjoint([level, *others.split()]), others.split()[:3]
+        criteria.append(_criterion(f"Outcomes: {level}", 5, is_met, ", ".join(examples)))
+    return criteria
+
+
+def _criterion(name: str, out_of: int, share: float, *blanks: object) -> Criterion:
+    suggestion = _SUGGESTIONS[name.partition(":")[0]].format(*blanks) if share < 1 else ""
+    return Criterion(name, int(min(share, 1) * out_of), out_of, suggestion)
 
 
 def _under(lines: list[Line], pattern: str) -> list[Line]:
@@ -99,7 +79,7 @@ def _under(lines: list[Line], pattern: str) -> list[Line]:
 
 
 def _mentions(lines: list[Line], pattern: str) -> bool:
-    """In a section that is not empty, or in a sentence."""
+    """Whether the pattern is in a sentence, or in the heading of a section that is not empty."""
     sentences = (line.text for line in lines if not line.is_heading)
     return bool(_under(lines, pattern)) or any(re.search(pattern, s, re.I) for s in sentences)
 
@@ -109,7 +89,7 @@ def _is_item(line: Line) -> bool:
 
 
 def _topics_in(line: Line) -> int:
-    """An item is one topic, and a run of short phrases is several."""
+    """Count a list item as one topic, and a line of short phrases as one for each phrase."""
     phrases = re.split("[,;]", line.text)
     is_run = not _is_item(line) and all(len(phrase.split()) <= 6 for phrase in phrases)
     return len(phrases) if is_run else 1

@@ -1,4 +1,4 @@
-"""Finds what keeps a model's dependencies from being one connected DAG, and mends it by rule."""
+"""Repairs a model's dependencies by rule, so that they form one connected acyclic graph."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Fault:
 
 
 def acyclic(concepts: Sequence[str], needs: Mapping[str, Sequence[str]]) -> tuple[Dag, list[Fault]]:
-    """The dependencies that can stand. `concepts` are in teaching order.
+    """The graph without unknown names and cycles. `concepts` are in teaching order.
 
     Dependencies on earlier concepts cannot form a cycle, so it is one on a later concept that goes.
     """
@@ -50,7 +50,9 @@ def acyclic(concepts: Sequence[str], needs: Mapping[str, Sequence[str]]) -> tupl
     return graph, faults
 
 
-def sound(concepts: Sequence[str], needs: Mapping[str, Sequence[str]]) -> tuple[Dag, list[Fault]]:
+def repaired(
+    concepts: Sequence[str], needs: Mapping[str, Sequence[str]]
+) -> tuple[Dag, list[Fault]]:
     """One connected DAG of all the concepts, and everything that was changed to get it."""
     graph, faults = acyclic(concepts, needs)
     for concept, needed in list(_bridges(graph, concepts)):
@@ -61,7 +63,7 @@ def sound(concepts: Sequence[str], needs: Mapping[str, Sequence[str]]) -> tuple[
 
 
 def _bridges(graph: Dag, concepts: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Joins each part to the concept taught just before it starts, which is of an earlier part."""
+    """Edges that join each disconnected part to the concept taught just before it starts."""
     rank = {concept: index for index, concept in enumerate(concepts)}
     parts = [sorted(part, key=rank.__getitem__) for part in nx.weakly_connected_components(graph)]
     main = max(parts, key=len)

@@ -23,7 +23,7 @@ _CORPUS = "corpus"
 
 @dataclass(frozen=True)
 class Build:
-    """`categories` counts the concepts of each."""
+    """The result of `kg build clinicaltrials`. `categories` counts the concepts in each."""
 
     files: list[Path]
     trials: int
@@ -68,23 +68,20 @@ def build_from(
 
 
 def build(studies: Sequence[Any], folder: Path, *, keep_studies: bool, overwrite: bool) -> Build:
-    """With `keep_studies`, the folder gets a copy of them to build from again."""
+    """Write the graph and its corpus. `keep_studies` saves the studies too, for a rebuild."""
     records = list(map(Trial.of, studies))
     trials = _fullest(filter(None, records))
     if not trials:
         found = "No study has an NCT number" if studies else "No studies were found"
         raise KgError(f"{found}, so nothing was written.")
     concepts = concepts_of(trials)
-    order = concepts.finished()
+    order = concepts.numbered()
     counts = Counter(concept.category for concept in order)
     with publishing(folder, overwrite=overwrite) as (scratch, files):
-        rows = (
-            [
-                *(c.id, c.label, "|".join(str(needed.id) for needed in concepts.needs(c))),
-                *(c.category, ";".join(sorted(c.trials)), c.summary),
-            ]
-            for c in order
-        )
+        rows = []
+        for c in order:
+            needs = "|".join(str(needed.id) for needed in concepts.needs(c))
+            rows.append([c.id, c.label, needs, c.category, ";".join(sorted(c.trials)), c.summary])
         write_csv(scratch / GRAPH_FILE, [[*HEADER, "trials:string[]", "summary"], *rows])
         names = {code: name for code, (name, _) in CATEGORIES.items() if counts[code]}
         write_json(scratch / NAMES_FILE, names)
@@ -104,6 +101,6 @@ def build(studies: Sequence[Any], folder: Path, *, keep_studies: bool, overwrite
 
 
 def _fullest(trials: Iterable[Trial]) -> list[Trial]:
-    """One record of each trial, in an order that does not depend on the pages' order."""
+    """The longest record of each trial, in an order that does not depend on the input's."""
     by_size = sorted(trials, key=lambda trial: (trial.id, len(text := repr(trial)), text))
     return list({trial.id: trial for trial in by_size}.values())

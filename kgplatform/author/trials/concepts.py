@@ -21,8 +21,8 @@ CATEGORIES = {
 
 
 @dataclass(eq=False)
-class Concept:
-    """`id` and `label` are set once all the concepts are known."""
+class TrialConcept:
+    """A concept with all its spellings. `id` and `label` are set once all concepts are known."""
 
     category: str
     summary: str
@@ -38,33 +38,33 @@ class Concept:
         return name[0].upper() + name[1:] if name.split()[0].islower() else name
 
 
-class Concepts:
-    """Edges run from a concept to its prerequisite."""
+class ConceptGraph:
+    """The concepts found so far. Edges run from a concept to its prerequisite."""
 
     def __init__(self) -> None:
-        self.graph: nx.DiGraph[Concept] = nx.DiGraph()
-        self._by_identity: dict[tuple[str, Hashable], Concept] = {}
+        self.graph: nx.DiGraph[TrialConcept] = nx.DiGraph()
+        self._by_identity: dict[tuple[str, Hashable], TrialConcept] = {}
 
-    def note(
+    def add(
         self, category: str, spelling: str, summary: str, identity: Hashable = None, weight: int = 1
-    ) -> Concept:
-        """The concept of that identity, which is made if it is new. `weight` is the spelling's."""
+    ) -> TrialConcept:
+        """Count a spelling `weight` times for the concept of that identity, which may be new."""
         key = category, identity or folded(spelling)
-        concept = self._by_identity.setdefault(key, Concept(category, summary))
+        concept = self._by_identity.setdefault(key, TrialConcept(category, summary))
         concept.spellings[spelling] += weight
         self.graph.add_node(concept)
         return concept
 
-    def link(self, concept: Concept, prerequisite: Concept) -> None:
-        """Unless that would make a cycle."""
+    def link(self, concept: TrialConcept, prerequisite: TrialConcept) -> None:
+        """Add a dependency, unless it would make a cycle."""
         if not nx.has_path(self.graph, prerequisite, concept):
             self.graph.add_edge(concept, prerequisite)
 
-    def needs(self, concept: Concept) -> list[Concept]:
+    def needs(self, concept: TrialConcept) -> list[TrialConcept]:
         return sorted(self.graph.succ[concept], key=lambda needed: needed.id)
 
-    def finished(self) -> list[Concept]:
-        """Numbered with prerequisites first, labelled apart, and each with all of its trials."""
+    def numbered(self) -> list[TrialConcept]:
+        """Number the concepts, prerequisites first, and give each a unique label and its trials."""
         place = {code: index for index, code in enumerate(CATEGORIES)}
         order = list(
             nx.lexicographical_topological_sort(

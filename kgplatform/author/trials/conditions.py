@@ -1,4 +1,4 @@
-"""Tells which of the conditions that sponsors typed are one, and which are kinds of another."""
+"""Merges the spellings of each medical condition, and finds which are kinds of another."""
 
 import re
 from collections import defaultdict
@@ -32,7 +32,7 @@ def words(name: str) -> Words:
 
 
 class Conditions:
-    """The registry's MeSH terms include what a study only mentions, so they add no condition.
+    """Identifies conditions. A study's MeSH terms add none, as they include mere mentions.
 
     They say that "Type 2 Diabetes" is "Diabetes Mellitus, Type 2", and that "Flu or Gout" is two.
     """

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kgplatform.author.trials.concepts import CATEGORIES, Concept, Concepts
+from kgplatform.author.trials.concepts import CATEGORIES, ConceptGraph, TrialConcept
 from kgplatform.author.trials.graph import common_events
 from kgplatform.author.trials.records import Trial
 
@@ -13,7 +13,7 @@ _BULLET = re.compile(r"(?:[*+-]|\d+\.) ")
 
 
 def write_corpus(
-    folder: Path, trials: Sequence[Trial], concepts: Concepts, order: Sequence[Concept]
+    folder: Path, trials: Sequence[Trial], concepts: ConceptGraph, order: Sequence[TrialConcept]
 ) -> None:
     """A page for each trial, and one for each of the other categories."""
     folder.mkdir()
@@ -27,7 +27,7 @@ def write_corpus(
         (folder / f"{name}.md").write_text(f"{text}\n", encoding="utf-8", newline="\n")
 
 
-def _trial_page(trial: Trial, concept: Concept, concepts: Concepts) -> Iterator[str]:
+def _trial_page(trial: Trial, concept: TrialConcept, concepts: ConceptGraph) -> Iterator[str]:
     yield f"# {_escaped(concept.label)}"
     yield _escaped(trial.title)
     design = _words(f"{'/'.join(trial.phases)} {trial.type} study").replace("phase", "phase ")
@@ -60,7 +60,9 @@ def _trial_page(trial: Trial, concept: Concept, concepts: Concepts) -> Iterator[
     yield f"Source: <https://clinicaltrials.gov/study/{trial.id}>"
 
 
-def _category_page(name: str, members: Sequence[Concept], concepts: Concepts) -> Iterator[str]:
+def _category_page(
+    name: str, members: Sequence[TrialConcept], concepts: ConceptGraph
+) -> Iterator[str]:
     yield f"# {name}"
     for concept in members:
         needs = _listed(needed.label for needed in concepts.needs(concept))
@@ -82,7 +84,7 @@ def _section(heading: str, lines: Sequence[str]) -> Iterator[str]:
 
 
 def _sentences(*sentences: tuple[str, str]) -> str:
-    """Those whose blank can be filled."""
+    """Fill each sentence's blank with its value, and leave out those that have no value."""
     return _escaped(" ".join(form.format(value) for form, value in sentences if value))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import networkx as nx
 
 from kgplatform.author.trials import conditions, mesh
-from kgplatform.author.trials.concepts import Concept, Concepts
+from kgplatform.author.trials.concepts import ConceptGraph, TrialConcept
 from kgplatform.author.trials.drug_classes import drug_class
-from kgplatform.author.trials.interventions import Agents, is_agent, is_choice
+from kgplatform.author.trials.interventions import AgentNames, is_agent, is_choice
 from kgplatform.author.trials.records import AdverseEvent, Intervention, Trial, years
 from kgplatform.language.english.spelling import folded
 
@@ -31,7 +31,7 @@ _LONGEST_SUBJECT = 40
 _ADULT, _OLD = 18, 60
 
 
-def concepts_of(trials: Sequence[Trial]) -> Concepts:
+def concepts_of(trials: Sequence[Trial]) -> ConceptGraph:
     builder = _Builder(trials)
     for trial in trials:
         builder.add(trial)
@@ -40,17 +40,17 @@ def concepts_of(trials: Sequence[Trial]) -> Concepts:
 
 
 def common_events(trial: Trial) -> list[AdverseEvent]:
-    """Some sponsors count a whole list of symptoms as one event, which is no concept."""
+    """A trial's commonest adverse events. A list of symptoms entered as one event is left out."""
     common = (e for e in trial.adverse_events if e.affected >= _LEAST_EVENT_RATE * e.at_risk)
     return [event for event in common if event.term.count(",") < 2][:_EVENTS_A_TRIAL]
 
 
 class _Builder:
     def __init__(self, trials: Sequence[Trial]) -> None:
-        self.concepts = Concepts()
-        self._agents = Agents(trials)
+        self.concepts = ConceptGraph()
+        self._agents = AgentNames(trials)
         self._condition_names = conditions.Conditions(trials)
-        self._conditions: dict[conditions.Words, Concept] = {}
+        self._conditions: dict[conditions.Words, TrialConcept] = {}
         self._above_condition = mesh.parents(trial.condition_mesh for trial in trials)
         above = mesh.parents(trial.intervention_mesh for trial in trials)
         self._above_agent = {folded(term): parent for term, parent in above.items()}
@@ -59,16 +59,16 @@ class _Builder:
         studied = [self._condition(*each) for each in self._condition_names.of(trial)]
         given = {each.name: self._given_by(each) for each in trial.interventions}
         tested = [concept for concepts in given.values() for concept in concepts]
-        populations = [self.concepts.note("SPEC", *each) for each in _populations(trial)]
+        populations = [self.concepts.add("SPEC", *each) for each in _populations(trial)]
         combinations = list(map(self._combination, _given_together(trial, given)))
 
         label = _label(trial, [*(each for each in tested if each.category == "DRUG"), *studied])
-        concept = self.concepts.note("TRIAL", label, trial.title, trial.id)
+        concept = self.concepts.add("TRIAL", label, trial.title, trial.id)
         concept.trials.add(trial.id)
         for needed in [*studied, *tested, *populations, *combinations]:
             self.concepts.graph.add_edge(concept, needed)
         for event in common_events(trial):
-            reported = self.concepts.note("COMPL", event.term, "An adverse event.")
+            reported = self.concepts.add("COMPL", event.term, "An adverse event.")
             reported.trials.add(trial.id)
             self.concepts.graph.add_edge(reported, concept)
 
@@ -82,48 +82,50 @@ class _Builder:
         implied = set(tree.edges) - set(nx.transitive_reduction(tree).edges)
         self.concepts.graph.remove_edges_from(implied)
 
-    def _condition(self, identity: conditions.Words, spelling: str, weight: int = 1) -> Concept:
-        concept = self.concepts.note("FOUND", spelling, "A condition.", identity, weight)
+    def _condition(
+        self, identity: conditions.Words, spelling: str, weight: int = 1
+    ) -> TrialConcept:
+        concept = self.concepts.add("FOUND", spelling, "A condition.", identity, weight)
         return self._conditions.setdefault(identity, concept)
 
-    def _given_by(self, intervention: Intervention) -> list[Concept]:
+    def _given_by(self, intervention: Intervention) -> list[TrialConcept]:
         is_drug = is_agent(intervention)
         category, summary = ("DRUG", "An agent.") if is_drug else ("PATH", "An intervention.")
         concepts = []
         for identity, spelling in self._agents.named_by(intervention).items():
             # A brand or a code does not name the concept, however often it is used.
             weight = int(folded(spelling) == identity)
-            concepts.append(self.concepts.note(category, spelling, summary, identity, weight))
+            concepts.append(self.concepts.add(category, spelling, summary, identity, weight))
             basis = self._kind(_KINDS.get(intervention.type, _ANY_KIND))
             if name := (is_drug and drug_class(identity)) or self._above_agent.get(identity):
-                kind, basis = basis, self.concepts.note("PATH", name, "A class or a mechanism.")
+                kind, basis = basis, self.concepts.add("PATH", name, "A class or a mechanism.")
                 self.concepts.link(basis, kind)
             self.concepts.link(concepts[-1], basis)
         return concepts
 
-    def _kind(self, name: str) -> Concept:
-        kind = self.concepts.note("FOUND", name, "A kind of intervention.", conditions.words(name))
+    def _kind(self, name: str) -> TrialConcept:
+        kind = self.concepts.add("FOUND", name, "A kind of intervention.", conditions.words(name))
         if name != _ANY_KIND:
             self.concepts.link(kind, self._kind(_ANY_KIND))
         return kind
 
-    def _combination(self, agents: frozenset[Concept]) -> Concept:
+    def _combination(self, agents: frozenset[TrialConcept]) -> TrialConcept:
         name = " + ".join(sorted((agent.name for agent in agents), key=str.casefold))
-        concept = self.concepts.note("COMBO", name, "A combination of agents.", agents)
+        concept = self.concepts.add("COMBO", name, "A combination of agents.", agents)
         self.concepts.graph.add_edges_from((concept, agent) for agent in agents)
         return concept
 
 
-def _label(trial: Trial, subjects: Sequence[Concept]) -> str:
-    """A title is too long to ask about, and a number alone says nothing."""
+def _label(trial: Trial, subjects: Sequence[TrialConcept]) -> str:
+    """A trial's acronym or subject, with its number. Its title is too long to ask about."""
     subject = next((each.name for each in subjects if len(each.name) <= _LONGEST_SUBJECT), "")
     name = f"{subject} {'Study' if trial.type == 'OBSERVATIONAL' else 'Trial'}"
     return f"{trial.acronym or name.strip()} ({trial.id})"
 
 
 def _given_together(
-    trial: Trial, given: Mapping[str, list[Concept]]
-) -> Iterator[frozenset[Concept]]:
+    trial: Trial, given: Mapping[str, list[TrialConcept]]
+) -> Iterator[frozenset[TrialConcept]]:
     """The agents of one intervention, or of one experimental arm."""
     arms = (arm for arm in trial.arms if arm.type == "EXPERIMENTAL" and not is_choice(arm.text))
     for names in [*([name] for name in given), *(arm.interventions for arm in arms)]:

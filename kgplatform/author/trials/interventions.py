@@ -50,8 +50,8 @@ _PAIR = re.compile(r"([a-z]{7,}) ?[-/] ?([a-z]{7,})", re.IGNORECASE)
 _MOST_WORDS = 3
 
 
-class Agents:
-    """Reads each intervention with the help of all the others."""
+class AgentNames:
+    """Finds the drugs in an intervention's name, using the names known from all the trials."""
 
     def __init__(self, trials: Sequence[Trial]) -> None:
         interventions = [each for trial in trials for each in trial.interventions]
@@ -66,7 +66,7 @@ class Agents:
         self._meant = {alias: names.pop() for alias, names in claims.items() if len(names) == 1}
 
     def named_by(self, intervention: Intervention) -> dict[str, str]:
-        """The identity and spelling of each thing that it gives. A control gives none."""
+        """The identity and spelling of each agent in an intervention. A control has none."""
         names = self._parts(intervention)
         return {self._meant.get(folded(name), folded(name)): name for name in names}
 
@@ -95,20 +95,20 @@ class Agents:
         return pair.groups() if pair and is_two else [name]
 
     def _is_alias(self, other: str, name: str) -> bool:
-        """Other names include classes and ingredients, so only a brand or a code is believed."""
+        """Whether `other` is a brand or code of the drug, and not its class or an ingredient."""
         is_code = bool(re.fullmatch(r"[a-z]+ ?\d{3,}", other)) and not re.search(r"\d", name)
         return is_code or (name in self._in_mesh and other not in self._in_mesh)
 
 
 def is_agent(intervention: Intervention) -> bool:
-    """A reply that was limited to some fields has no types, and then the name must tell."""
+    """Whether it is a drug, biologic or supplement: by its type, or else by its name."""
     if intervention.type:
         return intervention.type in _AGENT_TYPES
     return not _NOT_A_DRUG.search(intervention.name)
 
 
 def is_choice(text: str) -> bool:
-    """Whether the things that it names may be alternatives, and so no combination."""
+    """Whether the text may name alternatives, which are not a combination."""
     return bool(re.search(r"\b(?:or|choice|either|cross-?over|then)\b", text, re.IGNORECASE))
 
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kgplatform.author.trials.records import Indexing
+from kgplatform.author.trials.records import MeshTerms
 
 
-def parents(indexings: Iterable[Indexing]) -> dict[str, str]:
+def parents(indexings: Iterable[MeshTerms]) -> dict[str, str]:
     """The nearest known term above each heading that has one.
 
     A study's ancestors are listed from its first heading upward, so the first is above that

@@ -31,12 +31,12 @@ class Fields:
         return _one_line(self.get(path, str) or "")
 
     def count(self, path: str) -> int | None:
-        """Also one that another program saved as 12.0 or "12"."""
+        """A whole number, even if another program saved it as 12.0 or "12"."""
         match = re.fullmatch(r"([0-9]{1,12})(?:\.0+)?", str(self.at(path).value))
         return int(match[1]) if match else None
 
     def lines(self, path: str) -> list[str]:
-        """Of a field in Markdown, less its escapes."""
+        """The lines of a Markdown field, without its backslash escapes."""
         text = re.sub(r"\\([^\w\s]|_)", r"\1", self.get(path, str) or "")
         return list(filter(None, map(_one_line, text.splitlines())))
 
@@ -65,7 +65,7 @@ class Arm:
 
 @dataclass(frozen=True)
 class AdverseEvent:
-    """The counts are of all arms together."""
+    """An adverse event, with the counts of all the trial's arms added together."""
 
     term: str
     affected: int
@@ -73,7 +73,7 @@ class AdverseEvent:
 
 
 @dataclass(frozen=True)
-class Indexing:
+class MeshTerms:
     """The MeSH terms that the registry gave a study by algorithm, and all the terms above them.
 
     `headings` are those of the terms that have a place in MeSH's tree.
@@ -115,8 +115,8 @@ class Trial:
     oldest: str
     criteria: list[str]
     adverse_events: list[AdverseEvent]
-    condition_mesh: Indexing
-    intervention_mesh: Indexing
+    condition_mesh: MeshTerms
+    intervention_mesh: MeshTerms
 
     @classmethod
     def of(cls, study: Any) -> Self | None:
@@ -149,8 +149,8 @@ class Trial:
             oldest=protocol.text("eligibilityModule.maximumAge"),
             criteria=protocol.lines("eligibilityModule.eligibilityCriteria"),
             adverse_events=_adverse_events(record.at("resultsSection.adverseEventsModule")),
-            condition_mesh=Indexing.of(record.at("derivedSection.conditionBrowseModule")),
-            intervention_mesh=Indexing.of(record.at("derivedSection.interventionBrowseModule")),
+            condition_mesh=MeshTerms.of(record.at("derivedSection.conditionBrowseModule")),
+            intervention_mesh=MeshTerms.of(record.at("derivedSection.interventionBrowseModule")),
         )
 
 
@@ -178,7 +178,7 @@ def _arm(arm: Fields) -> Arm:
 
 
 def _adverse_events(module: Fields) -> list[AdverseEvent]:
-    """The most frequent first."""
+    """The serious and other adverse events, the most frequent first."""
     events = [
         AdverseEvent(
             term,

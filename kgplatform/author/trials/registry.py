@@ -1,7 +1,8 @@
-"""Searches the ClinicalTrials.gov API v2, page by page and politely."""
+"""Searches the ClinicalTrials.gov API v2 page by page, with a pause between pages."""
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -9,6 +10,7 @@ from time import sleep
 from typing import Any
 
 import httpx
+import tenacity
 
 from kgplatform.core.errors import KgError, UsageError
 
@@ -34,6 +36,14 @@ _LONGEST_WAIT = 120
 _TIMEOUT_SECONDS = 60
 _RETRIES = 5
 _MOST_IDLE_PAGES = 20
+
+
+class _TransientError(KgError):
+    """A failure that may pass. `retry_after` is the wait in seconds that the server asked for."""
+
+    def __init__(self, problem: str, retry_after: float = 0) -> None:
+        super().__init__(f"{problem}. Try again later, or build from a saved reply with --from.")
+        self.problem, self.retry_after = problem, retry_after
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,7 @@ def fetch_studies(search: Search, limit: int, api_url: str) -> tuple[list[Any], 
     with httpx.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True) as client:
         while True:
             size = {"pageSize": str(min(_PAGE_SIZE, limit - len(studies)))}
-            page = _page(client, url, query | paging | size)
+            page = _retrying()(_page, client, url, query | paging | size)
             found = page.get("studies") or []
             studies += found
             if total is None and isinstance(page.get("totalCount"), int):
@@ -83,43 +93,43 @@ def fetch_studies(search: Search, limit: int, api_url: str) -> tuple[list[Any], 
             sleep(_PAUSE_SECONDS)
 
 
+def _retrying() -> tenacity.Retrying:
+    def error(state: tenacity.RetryCallState) -> Any:
+        return state.outcome and state.outcome.exception()
+
+    def announce(state: tenacity.RetryCallState) -> None:
+        log.info("%s. Trying again in %.0f s.", error(state).problem, state.upcoming_sleep)
+
+    return tenacity.Retrying(
+        sleep=sleep,
+        retry=tenacity.retry_if_exception_type(_TransientError),
+        wait=lambda state: max(tenacity.wait_exponential()(state), error(state).retry_after),
+        stop=lambda state: state.attempt_number > _RETRIES or state.upcoming_sleep > _LONGEST_WAIT,
+        before_sleep=announce,
+        reraise=True,
+    )
+
+
 def _page(client: httpx.Client, url: str, parameters: dict[str, str]) -> dict[str, Any]:
-    for attempt in range(_RETRIES + 1):
-        wait = 2.0**attempt
-        try:
-            response = client.get(url, params=parameters)
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
-            raise UsageError(f"--api-url is not a web address: {error}") from error
-        except httpx.RequestError as error:
-            problem = f"cannot be reached ({error or type(error).__name__})"
-        else:
-            if response.status_code in (408, 429) or response.is_server_error:
-                problem = f"answered {response.status_code}"
-                wait = max(wait, _retry_after(response))
-            elif not response.is_success:
-                detail = " ".join(response.text.split())[:300]
-                raise KgError(f"{url} refused the search with {response.status_code}: {detail}")
-            elif (page := _parsed(response)) is not None:
-                return page
-            else:
-                problem = "sent something other than a page of studies"
-        if attempt == _RETRIES or wait > _LONGEST_WAIT:
-            break
-        log.info("%s %s. Trying again in %.0f s.", url, problem, wait)
-        sleep(wait)
-    raise KgError(f"{url} {problem}. Try again later, or build from a saved reply with --from.")
-
-
-def _parsed(response: httpx.Response) -> dict[str, Any] | None:
     try:
-        page = response.json()
-    except ValueError:
-        return None
-    return page if isinstance(page, dict) and isinstance(page.get("studies"), list) else None
+        response = client.get(url, params=parameters)
+    except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+        raise UsageError(f"--api-url is not a web address: {error}") from error
+    except httpx.RequestError as error:
+        raise _TransientError(f"{url} cannot be reached ({error})") from error
+    if response.status_code in (408, 429) or response.is_server_error:
+        raise _TransientError(f"{url} answered {response.status_code}", _retry_after(response))
+    if not response.is_success:
+        detail = " ".join(response.text.split())[:300]
+        raise KgError(f"{url} refused the search with {response.status_code}: {detail}")
+    with suppress(ValueError):
+        if isinstance(page := response.json(), dict) and isinstance(page.get("studies"), list):
+            return page
+    raise _TransientError(f"{url} sent something other than a page of studies")
 
 
 def _retry_after(response: httpx.Response) -> float:
-    """The header holds either seconds or a date."""
+    """The seconds that Retry-After asks for. It holds either a number or a date."""
     value = response.headers.get("Retry-After", "")
     try:
         if value.isdecimal():

@@ -20,7 +20,7 @@ _NOT_A_REPLY = (
 
 
 def read_studies(paths: Iterable[Path]) -> Iterator[Any]:
-    """A folder stands for its JSON files."""
+    """The studies in these files, and in the JSON files of these folders."""
     for path in paths:
         if not path.is_dir():
             if (studies := _studies_in(path)) is None:
@@ -56,7 +56,7 @@ def _values(path: Path, text: str) -> list[Any]:
         try:
             value, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError):
-            # That parser is slower, and says where the fault is.
+            # This parser is slower and stricter, but its error names the line and the fix.
             return [value for _, value in json_values(path, text)]
         values.append(value)
         while text[position : position + 1].isspace():

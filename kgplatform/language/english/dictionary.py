@@ -19,8 +19,8 @@ _VAGUEST_CLASSES = 4
 
 
 @dataclass(frozen=True)
-class Entry:
-    """`parts` has n, v, a and r (adverb), the commonest first."""
+class Headword:
+    """A word in WordNet. `parts` are its parts of speech (n, v, a, r), the commonest first."""
 
     word: str
     parts: str
@@ -32,7 +32,7 @@ class Entry:
 
 
 @lru_cache(maxsize=_CACHED)
-def entries(phrase: str) -> tuple[Entry, ...]:
+def entries(phrase: str) -> tuple[Headword, ...]:
     """The entries that a lower-case word or phrase may be a form of.
 
     >>> [entry.word for entry in entries("wrote") + entries("checked out")]
@@ -68,7 +68,7 @@ def lemmas(phrase: str) -> set[str]:
 
 @lru_cache(maxsize=_CACHED)
 def stem(phrase: str) -> str:
-    """Alike for the forms of a word, whether or not the dictionary has it."""
+    """The same string for all the forms of a word, whether or not the dictionary has it."""
     import snowballstemmer
 
     stems = snowballstemmer.stemmer("english").stemWords(phrase.split())
@@ -77,7 +77,7 @@ def stem(phrase: str) -> str:
 
 @lru_cache(maxsize=_CACHED)
 def family(word: str) -> frozenset[str]:
-    """The stems of a word and its kin.
+    """The stems of a word and of the words that are derived from it.
 
     >>> stem("write") in family("writers") & family("wrote")
     True
@@ -88,7 +88,7 @@ def family(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=_CACHED)
 def kinds(noun: str, *, senses: int | None = None) -> frozenset[str]:
-    """What a noun is a kind of, at any remove, short of "object", "entity" and their like.
+    """The classes that a noun belongs to, except the vaguest, such as "object" and "entity".
 
     >>> {"dog", "animal", "entity"} & kinds("poodles") == {"dog", "animal"}
     True
@@ -120,9 +120,9 @@ def _base_forms(word: str) -> list[str]:
 
 
 @lru_cache(maxsize=_CACHED)
-def _entry(word: str) -> Entry | None:
+def _entry(word: str) -> Headword | None:
     cells = _cells(word) if word[:1].isalnum() else []
-    return Entry(word, "".join(cells[0]), *cells[1:]) if cells else None
+    return Headword(word, "".join(cells[0]), *cells[1:]) if cells else None
 
 
 def _cells(key: str) -> list[tuple[str, ...]]:

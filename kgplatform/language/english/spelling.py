@@ -26,7 +26,7 @@ _NUMBER = [
 
 
 def folded(text: str) -> str:
-    """Text less its case, accents and punctuation. + and # stay, or C++ would be C.
+    """Text without its case, accents and punctuation. + and # stay, or C++ would be C.
 
     >>> folded("L'Hôpital's  Rule"), folded("C++")
     ('lhopitals rule', 'c++')
@@ -50,14 +50,6 @@ def numberless(word: str) -> str:
             if match := ending.search(word):
                 return word[: match.start()] + key
     return word
-
-
-def name_words(text: str) -> list[str]:
-    """
-    >>> name_words("Ohm's Laws") == name_words("ohms law")
-    True
-    """
-    return [numberless(word) for word in folded(POSSESSIVE.sub("", text)).split()]
 
 
 def slips_of(word: str, vocabulary: Sequence[str]) -> dict[str, int]:

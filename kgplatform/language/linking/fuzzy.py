@@ -7,13 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import (
-    POSSESSIVE,
-    folded,
-    name_words,
-    numberless,
-    slips_of,
-)
+from kgplatform.language.english.spelling import POSSESSIVE, folded, numberless, slips_of
+from kgplatform.language.linking.keys import name_words
 
 _SMALL = frozenset({"the", "a", "an", "of", "and", "to", "in", "for", "vs", "versus"})
 # These add nothing to a title: "Speciation Overview" is about speciation.
@@ -52,7 +47,7 @@ _Change = tuple[float, str]
 
 @dataclass(frozen=True, order=True)
 class Guess:
-    """A guess that `is_narrower` may be only one kind of what was asked for."""
+    """A name that a text may stand for. If it `is_narrower`, it is only one kind of that thing."""
 
     cost: float
     name: str
@@ -60,7 +55,7 @@ class Guess:
     is_narrower: bool = False
 
 
-class LooseNames:
+class FuzzyMatcher:
     def __init__(self, names: Iterable[str]) -> None:
         self._words = {name: name_words(name) for name in names}
         self._with_word: dict[str, set[str]] = defaultdict(set)
@@ -101,7 +96,7 @@ class LooseNames:
         return names
 
     def _compare(self, words: list[str], name: str) -> Guess | None:
-        """Every word of the text must be accounted for; the name may have one to spare."""
+        """Match each word of the text to one of the name. Words left in the name cost extra."""
         own = [word for word in self._words[name] if word not in _SMALL]
         left, unmatched = list(own), list[str]()
         changes = [(_COSTS["word order"], "word order")]
@@ -153,7 +148,7 @@ class LooseNames:
         return [Guess(_COSTS["acronym"], name, "acronym") for name in names]
 
     def _synonyms(self, typed: list[str]) -> list[Guess]:
-        """A single word with many senses has synonyms that mean something else."""
+        """Names that WordNet gives as synonyms. A lone word with many senses is not trusted."""
         return [
             Guess(_COSTS["synonym"], name, "synonym")
             for entry in dictionary.entries(" ".join(typed))
@@ -179,10 +174,8 @@ class LooseNames:
                 elif edits == 1 and (sorted(other) == sorted(typed) or _is_dropped(typed, other)):
                     add([other], "spelling", 0.1)
         if not entries and 4 < len(key) <= _LONGEST_ACRONYM:  # "miRNA" for "microRNA".
-            longer = self._starting(key[:2])
-            add(
-                (w for w in longer if w.endswith(key[2:]) and len(w) > len(key) + 2), "abbreviation"
-            )
+            longer = (w for w in self._starting(key[:2]) if len(w) > len(key) + 2)
+            add((w for w in longer if w.endswith(key[2:])), "abbreviation")
         add((b for pair in _SAME_WORDS for a, b in (pair, pair[::-1]) if a == word), "word form")
         if word.isalpha():
             stem = dictionary.stem(word)
@@ -217,16 +210,15 @@ class LooseNames:
 
 
 def _is_far(word: str, how: str, is_part: bool) -> bool:
-    """With no other word to bear it out, a real word is taken as it stands."""
+    """Whether a match is too loose for a one-word text, where no other word can confirm it."""
     if how == "word order":
         return False
-    return (
-        is_part or how in ("synonym", "contraction") or (how != "word form" and _is_english(word))
-    )
+    is_another_word = how != "word form" and _is_english(word)
+    return is_part or how in ("synonym", "contraction") or is_another_word
 
 
 def _narrows(spare: list[str], own: list[str], words: list[str]) -> bool:
-    """A surname will do for a person, but "antibodies" will not for "Monoclonal Antibodies"."""
+    """Whether the name's extra words narrow it, as "Monoclonal" narrows "antibodies"."""
     if len(spare) > 1:
         return True
     if spare[0] == own[-1]:
@@ -243,13 +235,13 @@ def _is_english(word: str) -> bool:
 
 
 def _may_be_acronym(word: str) -> bool:
-    """Short words are in the dictionary as acronyms of their own: AC, DNA."""
+    """A word under four letters may be one even if the dictionary has it, as it has AC and DNA."""
     is_short = len(word) < 4 or (len(word) <= _LONGEST_ACRONYM and not _is_english(word))
     return len(word) > 1 and word.isalpha() and is_short
 
 
 def _contracts(short: str, word: str) -> bool:
-    """As "op" does "operational", and "thm" does "theorem"."""
+    """Whether `short` is a contraction of `word`, as "thm" is of "theorem"."""
     if not 2 <= len(short) <= min(4, len(word) - 4):
         return False
     letters = iter(word)
@@ -258,7 +250,7 @@ def _contracts(short: str, word: str) -> bool:
 
 
 def _ends_as_a_plural(word: str) -> bool:
-    """Its key has lost that ending, and a slip is measured against the whole word."""
+    """Such a word's key lacks its ending, so the word is kept whole for measuring slips."""
     return word.isalpha() and word[-1] in "se"
 
 

@@ -2,13 +2,13 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from kgplatform.core.errors import DomainError
-from kgplatform.language.english.spelling import name_words
 from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.language.linking.semantic import by_meaning
 from kgplatform.plan.evidence import Node
@@ -62,7 +62,7 @@ class Linker:
         return NameIndex((node.name, node) for node in self.domain.nodes.values())
 
     def shortlist(self, texts: Iterable[str]) -> NameIndex[Node] | None:
-        """Just these names, for a large domain's first question, which may be its only one."""
+        """An index of just these names, to spare a large domain's first question a full scan."""
         if not self._is_worth_a_scan:
             return None
         self._is_worth_a_scan = False
@@ -85,12 +85,11 @@ class Linker:
         return Link(text, by_meaning(self.domain, text), "meaning", _MEANING_COST)
 
     def link_closely(self, text: str) -> Link:
-        """Only letter case, punctuation, spacing and plurals may differ."""
+        """Link a text that differs from a name only in case, punctuation, spacing or plurals."""
         if found := self.find(text):
             return Link(text, tuple(found))
-        key = "".join(name_words(text))
         for index, how in ((self.nodes, ""), (self.aliases, "alias")):
-            if entries := index.alike(key):
+            if entries := index.alike(text):
                 return Link(text, tuple(dict.fromkeys(node for _, node in entries)), how)
         return Link(text)
 
@@ -102,8 +101,8 @@ class Linker:
         found = sorted(
             (guess, node.id)
             for index in (self.nodes, self.aliases)
-            for guess in index.loose.guesses(text)
-            for _, node in index.alike("".join(name_words(guess.name)))
+            for guess in index.fuzzy.guesses(text)
+            for _, node in index.alike(guess.name)
             if node.type not in other_than
         )
         if not found:
@@ -130,6 +129,14 @@ class Linker:
         near = " or ".join(name for name, _, _ in self.nodes.near(text))
         advice = f" Did you mean {near}?" if near else ""
         raise DomainError(f"{self.domain.name} has nothing called '{text}'.{advice}")
+
+    def named(self, term: str) -> list[str]:
+        """The ids of the nodes that have a document's term as their name."""
+        return [node.id for node in self.nodes.named(term)]
+
+    def count(self, document: str) -> Counter[str]:
+        """How often a document names each node, by the node's id."""
+        return Counter(node.id for node in self.nodes.occurrences(document))
 
     @cached_property
     def aliases(self) -> NameIndex[Node]:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Postfix
 
 from kgplatform.core.errors import MissingExtraError, ModelError
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import name_words
+from kgplatform.language.linking.keys import name_words
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain
 
@@ -66,7 +66,7 @@ def _needed(text: str, name: str) -> float:
 
 
 def _is_prefixed(first: str, second: str) -> bool:
-    """Whether the two differ only in a short prefix, as opposites do: endothermic, exothermic."""
+    """Whether two words differ only in a short prefix, as endothermic and exothermic do."""
     root = Postfix.similarity(first, second)
     return max(len(first), len(second)) - root <= _ROOT
 

@@ -6,7 +6,6 @@ from itertools import combinations, groupby
 from typing import Any
 
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import name_words
 from kgplatform.language.linking.linker import Link, Linker
 from kgplatform.language.planner.course_plans import Reading, readings
 from kgplatform.language.planner.course_tags import IN_CATEGORY, UNKNOWN, lexicon, tagged
@@ -80,7 +79,7 @@ def _category(sentence: Sentence, linker: Linker, spans: list[Span]) -> _Categor
     for start in (place for place, token in enumerate(tokens) if token.is_word):
         for end in range(start + 1, min(len(tokens), start + _LONGEST_CATEGORY) + 1):
             text = sentence.between(start, end)
-            entries = linker.categories.alike("".join(name_words(text)))
+            entries = linker.categories.alike(text)
             if not entries or not tokens[end - 1].is_word:
                 continue
             rivals = [s for s in spans if s.start < end and start < s.end and not s.is_doubtful]

@@ -8,7 +8,6 @@ from functools import cache
 from heapq import nsmallest
 
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import name_words
 from kgplatform.language.linking.linker import Link, Linker
 from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.language.planner.spans import Span, find_spans
@@ -153,7 +152,7 @@ class Cutter:
     def _name(self, span: Span) -> Piece:
         """Nodes spelt otherwise stay in the running: the schema may rule out the nearest."""
         link, first = span.link, self._sentence.tokens[span.start]
-        alike = self._linker.nodes.alike("".join(name_words(link.text))) if not link.how else []
+        alike = self._linker.nodes.alike(link.text) if not link.how else []
         nodes = {
             node: 0.0 if first.is_first and name.lower() == link.text.lower() else 0.6
             for name, node in alike
@@ -180,7 +179,7 @@ class Cutter:
         own = [(end, word) for end, word in found if word.cost <= _OWN and end >= tag_end]
         own = [] if token.word.endswith("ly") and tag else own  # "Directly" is not DIRECTED.
         for end in range(min(limit, start + _LONGEST_PHRASE), start, -1):
-            values = self._values.alike("".join(name_words(text := sentence.between(start, end))))
+            values = self._values.alike(text := sentence.between(start, end))
             if values and end >= tag_end and tag not in _FIXED and words[end - 1] not in ",.":
                 yield end, 0.3, Piece(VALUE, text, values=[value for _, value in values])
         if tag:

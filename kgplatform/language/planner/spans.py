@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import name_words
+from kgplatform.language.linking.keys import name_words, question_key
 from kgplatform.language.linking.linker import Link, Linker
 from kgplatform.language.linking.name_index import LONGEST_MENTION
 from kgplatform.language.planner.tokens import Sentence
@@ -47,15 +47,15 @@ def find_spans(sentence: Sentence, linker: Linker, known: Set[int]) -> list[Span
 
 
 def _close(sentence: Sentence, linker: Linker, known: Set[int]) -> Iterator[Span]:
-    tokens = sentence.tokens
-    keys = ["".join(name_words(token.text)) for token in tokens]
+    tokens, nodes_by_key = sentence.tokens, linker.nodes.by_question_key
+    keys = [question_key(token.text) for token in tokens]
     for start in (index for index, token in enumerate(tokens) if token.is_word):
         for end in range(start + 1, min(len(tokens), start + LONGEST_MENTION) + 1):
             key, text = "".join(keys[start:end]), sentence.between(start, end)
             if "#" in tokens[end - 1].text and (nodes := linker.find(text)):
                 yield Span(start, end, Link(text, tuple(nodes)))
                 continue
-            entries = linker.nodes.alike(key) or linker.aliases.alike(key)
+            entries = nodes_by_key.get(key) or linker.aliases.by_question_key.get(key)
             if not entries or not tokens[end - 1].is_word:
                 continue
             names = [name for name, _ in entries]
@@ -85,7 +85,7 @@ def _loose(
             may_be_inside = last.word in _JOINING or end - 1 not in known or last.is_capitalised
             if not last.is_word:
                 break
-            if not (may_be_inside or linker.nodes.loose.has_word(last.word)):
+            if not (may_be_inside or linker.nodes.fuzzy.has_word(last.word)):
                 if is_small and end - start <= _SPELT_OUT:  # "Root mean square".
                     continue
                 break

@@ -12,101 +12,62 @@ from kgplatform.models.chat import Reply, ToolCall, ToolResult, Turn
 _Step = tuple[str, dict[str, Any], str]
 
 _GRAPH = "Graph:\n(:Farm)-[:GROWS]->(:Crop)\n(:Farm)-[:SELLS]->(:Crop)\n(:Crop {height})\n\n"
-_SUBMIT: _Step = ("submit", {"handle": "h1"}, "ok")
-_SUBMIT_SECOND: _Step = ("submit", {"handle": "h2"}, "ok")
-_COUNT: _Step = ("submit", {"handle": "h1", "answer": "count"}, "ok")
-_DECLINE: _Step = ("decline", {}, "ok")
 
 
-def _turns(*examples: tuple[str, list[_Step]]) -> list[Turn]:
-    turns: list[Turn] = []
-    for question, steps in examples:
-        turns.append(question if turns else _GRAPH + question)
-        for tool, arguments, result in steps:
+def _call(tool: str, result: str = "ok", **arguments: str) -> _Step:
+    return tool, arguments, result
+
+
+def _turns(first_question: str, *transcript: str | _Step) -> list[Turn]:
+    turns: list[Turn] = [_GRAPH + first_question]
+    for entry in transcript:
+        if isinstance(entry, str):
+            turns.append(entry)
+        else:
+            tool, arguments, result = entry
             call = ToolCall(f"example{len(turns):02}", tool, json.dumps(arguments))
             turns += [Reply("", calls=[call]), [ToolResult(call.id, result)]]
     return turns
 
 
 SEMANTIC = _turns(
-    (
-        "Which farms grow rye?",
-        [
-            ("search", {"text": "rye"}, "h1: 1 nodes (Rye)"),
-            ("neighbors", {"of": "h1", "relation": "GROWS"}, "h2: 2 nodes (Ash; Elm)"),
-            _SUBMIT_SECOND,
-        ],
-    ),
-    (
-        "How many crops does Ash sell?",
-        [
-            ("search", {"text": "Ash"}, "h1: 1 nodes (Ash)"),
-            ("neighbors", {"of": "h1", "relation": "SELLS"}, "h2: 1 nodes (Oat)"),
-            ("submit", {"handle": "h2", "answer": "count"}, "ok"),
-        ],
-    ),
-    ("Who founded Elm?", [_DECLINE]),
+    "Which farms grow rye?",
+    _call("search", "h1: 1 nodes (Rye)", text="rye"),
+    _call("neighbors", "h2: 2 nodes (Ash; Elm)", of="h1", relation="GROWS"),
+    _call("submit", handle="h2"),
+    "How many crops does Ash sell?",
+    _call("search", "h1: 1 nodes (Ash)", text="Ash"),
+    _call("neighbors", "h2: 1 nodes (Oat)", of="h1", relation="SELLS"),
+    _call("submit", handle="h2", answer="count"),
+    "Who founded Elm?",
+    _call("decline"),
 )
 
 CHAIN_OF_THOUGHT = _turns(
-    (
-        "How many crops over 2 high does Ash grow?",
-        [
-            (
-                "neighbors",
-                {"of": "Ash", "relation": "GROWS", "where": "height > 2"},
-                "h1: 1 nodes (Rye)",
-            ),
-            _COUNT,
-        ],
-    ),
-    (
-        "Which farms grow Rye but not Oat?",
-        [
-            ("neighbors", {"of": "Rye", "relation": "GROWS", "not_of": "Oat"}, "h1: 1 nodes (Elm)"),
-            _SUBMIT,
-        ],
-    ),
-    ("Who founded Elm?", [_DECLINE]),
-    (
-        "Which farms sell both Rye and Oat?",
-        [
-            (
-                "neighbors",
-                {"of": "Rye", "relation": "SELLS", "also_of": "Oat"},
-                "h1: 1 nodes (Ash)",
-            ),
-            _SUBMIT,
-        ],
-    ),
-    (
-        "Who sells the crops that Elm grows?",
-        [
-            ("neighbors", {"of": "Elm", "relation": "GROWS", "then": "SELLS"}, "h1: 1 nodes (Ash)"),
-            _SUBMIT,
-        ],
-    ),
-    (
-        "Which farm grows the most crops?",
-        [("most", {"among": "Farm", "relation": "GROWS"}, "h1: 1 nodes (Elm; count: 4)"), _SUBMIT],
-    ),
-    (
-        "Which relationships join Ash and Rye?",
-        [("edges", {"of": "Ash", "to": "Rye"}, "h1: 1 edges (Ash GROWS Rye)"), _SUBMIT],
-    ),
-    (
-        "List the edges of Elm to crops, other than selling.",
-        [
-            (
-                "edges",
-                {"of": "Elm", "to": "Crop", "except_relation": "SELLS"},
-                "h1: 1 edges (Elm GROWS Rye)",
-            ),
-            _SUBMIT,
-        ],
-    ),
-    (
-        "How many SELLS edges are there?",
-        [("edges", {"relation": "SELLS"}, "h1: 9 edges (Ash SELLS Oat, ...)"), _COUNT],
-    ),
+    "How many crops over 2 high does Ash grow?",
+    _call("neighbors", "h1: 1 nodes (Rye)", of="Ash", relation="GROWS", where="height > 2"),
+    _call("submit", handle="h1", answer="count"),
+    "Which farms grow Rye but not Oat?",
+    _call("neighbors", "h1: 1 nodes (Elm)", of="Rye", relation="GROWS", not_of="Oat"),
+    _call("submit", handle="h1"),
+    "Who founded Elm?",
+    _call("decline"),
+    "Which farms sell both Rye and Oat?",
+    _call("neighbors", "h1: 1 nodes (Ash)", of="Rye", relation="SELLS", also_of="Oat"),
+    _call("submit", handle="h1"),
+    "Who sells the crops that Elm grows?",
+    _call("neighbors", "h1: 1 nodes (Ash)", of="Elm", relation="GROWS", then="SELLS"),
+    _call("submit", handle="h1"),
+    "Which farm grows the most crops?",
+    _call("most", "h1: 1 nodes (Elm; count: 4)", among="Farm", relation="GROWS"),
+    _call("submit", handle="h1"),
+    "Which relationships join Ash and Rye?",
+    _call("edges", "h1: 1 edges (Ash GROWS Rye)", of="Ash", to="Rye"),
+    _call("submit", handle="h1"),
+    "List the edges of Elm to crops, other than selling.",
+    _call("edges", "h1: 1 edges (Elm GROWS Rye)", of="Elm", to="Crop", except_relation="SELLS"),
+    _call("submit", handle="h1"),
+    "How many SELLS edges are there?",
+    _call("edges", "h1: 9 edges (Ash SELLS Oat, ...)", relation="SELLS"),
+    _call("submit", handle="h1", answer="count"),
 )

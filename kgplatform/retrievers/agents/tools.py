@@ -2,11 +2,10 @@
 
 import inspect
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
-from typing import Any, Literal, get_args
+from functools import cache, reduce
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from kgplatform import plan
 from kgplatform.models.chat import Tool, ToolCall
@@ -14,7 +13,10 @@ from kgplatform.plan.evidence import Evidence
 from kgplatform.plan.tree import NodeSet, Returns
 from kgplatform.retrievers.agents.workspace import BadCallError, Held, Workspace
 
-Direction = Literal["any", "out", "in"]
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Direction = Literal["any", "out", "in"]  # A model is shown the choices in this order.
 GraphTool = Callable[..., str | Evidence]
 
 _AS_ASKED: Any = None  # Small models forget to ask for a count, so the question decides.
@@ -52,11 +54,9 @@ def neighbors(
 
     def reached(origin: Held) -> Held:
         if not then:
-            return _reached(space, origin, relation, label, direction, where, depth)
-        middle = _reached(space, origin, relation, "", direction, "", depth)
-        end = _reached(
-            space, middle, then, label, direction if then == relation else "any", where, 1
-        )
+            return space.walk(origin, relation, direction, label, where, depth)
+        middle = space.walk(origin, relation, direction, "", "", depth)
+        end = space.walk(middle, then, direction if then == relation else "any", label, where)
         return _minus(end, origin) if end.labels & origin.labels else end
 
     held = reached(start)
@@ -71,19 +71,16 @@ def common(
     space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any"
 ) -> str:
     """Nodes linked to both a and b."""
-    first, second = (
-        _reached(space, space.resolve(end), relation, "", direction, "", 1) for end in (a, b)
-    )
-    return space.hold(_both(first, second))
+    each = (space.walk(space.resolve(end), relation, direction, "", "") for end in (a, b))
+    return space.hold(_both(*each))
 
 
 def combine(space: Workspace, a: str, op: Literal["and", "or", "minus"], b: str) -> str:
     """Set operation on two handles."""
     first, second = space.resolve(a), space.resolve(b)
     if op != "or" and not first.labels & second.labels:
-        raise BadCallError(
-            f"{a} and {b} hold different kinds of node. Get neighbors of each first."
-        )
+        advice = "Get neighbors of each first."
+        raise BadCallError(f"{a} and {b} hold different kinds of node. {advice}")
     return space.hold({"and": _both, "or": _either, "minus": _minus}[op](first, second))
 
 
@@ -100,7 +97,7 @@ def edges(
     start = space.resolve(of) if of else Held(plan.All(), space.labels)
     end = space.resolve(to) if to else Held(plan.All(), space.labels)
     label = end.nodes.label if isinstance(end.nodes, plan.All) else None
-    step, _, tests = space.step(start, relation, label or "", direction, where)
+    step, _, tests = space.step(start, relation, direction, label or "", where)
     is_open = isinstance(end.nodes, plan.All) and not tests
     target = None if is_open else reduce(plan.Filter, tests, end.nodes)
     selection = plan.Edges(start.nodes, step, target, except_types=space.types(except_relation))
@@ -117,7 +114,7 @@ def most(
 ) -> str:
     """The k nodes with the most neighbors."""
     start = space.resolve(among)
-    step, _, _ = space.step(start, relation, label, direction, "")
+    step, _, _ = space.step(start, relation, direction, label)
     return space.hold(Held(plan.Top(start.nodes, step, min(max(k, 1), _LONGEST_TOP)), start.labels))
 
 
@@ -133,9 +130,8 @@ def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direct
     start, goal = space.resolve(a).nodes, space.resolve(b).nodes
     if not (isinstance(start, plan.Anchor) and isinstance(goal, plan.Anchor)):
         raise BadCallError("A path needs the names of two nodes.")
-    return space.hold(
-        Held(plan.Path(start, goal, plan.Step(space.types(relation), direction)), space.labels)
-    )
+    step = plan.Step(space.types(relation), direction)
+    return space.hold(Held(plan.Path(start, goal, step), space.labels))
 
 
 def submit(
@@ -146,10 +142,8 @@ def submit(
         known = ", ".join(space.handles) or "none yet, so call another tool first"
         raise BadCallError(f"Submit a handle, not names or numbers. Handles: {known}.")
     returns: dict[str, Returns] = {"list": "elements", "count": "count", "yes_no": "exists"}
-    held, form = (
-        space.handles[handle.lower()],
-        answer or ("count" if space.asks_how_many else "list"),
-    )
+    held = space.handles[handle.lower()]
+    form = answer or ("count" if space.asks_how_many else "list")
     asked = plan.Plan(held.selection, returns[form])
     if held.with_details and form == "list":
         return replace(space.context.run(plan.Plan(held.selection, "details")), plan=asked)
@@ -163,53 +157,63 @@ def decline(space: Workspace) -> Evidence:
 
 
 def describe(tool: GraphTool) -> Tool:
-    parameters = _parameters(tool)
-    kinds = {str: "string", bool: "boolean", int: "integer"}
-    properties: dict[str, Any] = {
-        p.name: {"type": kinds[p.annotation]}
-        if p.annotation in kinds
-        else {"enum": list(get_args(p.annotation))}
-        for p in parameters
+    """The tool as a model sees it. Titles and defaults are left out, since they cost tokens."""
+    full = _arguments(tool).model_json_schema()
+    properties = {
+        name: {"enum": field["enum"]} if "enum" in field else {"type": field["type"]}
+        for name, field in full["properties"].items()
     }
-    required = [p.name for p in parameters if p.default is p.empty]
-    schema = {"type": "object", "properties": properties} | (
-        {"required": required} if required else {}
-    )
+    required = {"required": full["required"]} if "required" in full else {}
+    schema = {"type": "object", "properties": properties, **required}
     return Tool(tool.__name__, str(tool.__doc__), schema)
 
 
 def call(tools: Sequence[GraphTool], space: Workspace, request: ToolCall) -> str | Evidence:
+    """Run a model's call, or raise a `BadCallError` that tells it what to change."""
+    from pydantic import ValidationError
+
     by_name = {tool.__name__: tool for tool in tools}
     if request.name not in by_name:
         raise BadCallError(f"There is no tool '{request.name}'. Use one of {', '.join(by_name)}.")
-    parameters = {parameter.name: parameter for parameter in _parameters(by_name[request.name])}
-    usage = f"{request.name} takes {', '.join(parameters) or 'nothing'}"
+    model = _arguments(by_name[request.name])
+    fields = model.model_fields
+    usage = f"{request.name} takes {', '.join(fields) or 'nothing'}"
     try:
-        given = {
-            k: v for k, v in json.loads(request.arguments or "{}").items() if v not in (None, "")
-        }
+        given = json.loads(request.arguments or "{}").items()
     except (ValueError, AttributeError, RecursionError):
         raise BadCallError(f"The arguments are not a JSON object. {usage}.") from None
-    if parameters and (unknown := given.keys() - parameters.keys()):
+    texts = {name: _text(value) for name, value in given if value not in (None, "")}
+    if fields and (unknown := texts.keys() - fields.keys()):
         raise BadCallError(f"{usage}; not {', '.join(sorted(unknown))}.")
-    if missing := [n for n, p in parameters.items() if p.default is p.empty and n not in given]:
-        raise BadCallError(f"{usage}; {' and '.join(missing)} must be given.")
-    arguments = {n: _converted(given[n], p) for n, p in parameters.items() if n in given}
-    return by_name[request.name](space, **arguments)
+    try:
+        arguments = model.model_validate(texts)
+    except ValidationError as error:
+        if missing := [str(e["loc"][0]) for e in error.errors() if e["type"] == "missing"]:
+            raise BadCallError(f"{usage}; {' and '.join(missing)} must be given.") from None
+        name = str(error.errors()[0]["loc"][0])
+        kind: Any = fields[name].annotation
+        expected = f"one of {', '.join(get_args(kind))}" if get_args(kind) else f"a {kind.__name__}"
+        raise BadCallError(f"{name} must be {expected}.") from None
+    return by_name[request.name](space, **dict(arguments))
 
 
-def _reached(
-    space: Workspace,
-    start: Held,
-    types: str,
-    label: str,
-    direction: str,
-    where: str,
-    depth: int | None,
-) -> Held:
-    step, labels, tests = space.step(start, types, label, direction, where)
-    walk: NodeSet = plan.Walk(start.nodes, step, depth)
-    return Held(reduce(plan.Filter, tests, walk), labels)
+@cache
+def _arguments(tool: GraphTool) -> type["BaseModel"]:
+    """A model of a tool's arguments. Pydantic is imported late, as `kg ask` seldom needs it."""
+    from pydantic import BeforeValidator, create_model
+
+    any_case = BeforeValidator(lambda value: str(value).lower())
+    fields: dict[str, Any] = {}
+    for each in list(inspect.signature(tool).parameters.values())[1:]:
+        kind = str if each.annotation is str else Annotated[each.annotation, any_case]
+        fields[each.name] = kind, ... if each.default is each.empty else each.default
+    return create_model(tool.__name__, **fields)
+
+
+def _text(value: Any) -> Any:
+    """Small models often wrap a value in a list, or give a number where a name belongs."""
+    unwrapped = value[0] if isinstance(value, list) and len(value) == 1 else value
+    return value if isinstance(value, dict) else str(unwrapped).strip()
 
 
 def _both(first: Held, second: Held) -> Held:
@@ -222,21 +226,3 @@ def _either(first: Held, second: Held) -> Held:
 
 def _minus(first: Held, second: Held) -> Held:
     return Held(plan.Difference(first.nodes, second.nodes), first.labels)
-
-
-def _parameters(tool: GraphTool) -> list[inspect.Parameter]:
-    return list(inspect.signature(tool).parameters.values())[1:]
-
-
-def _converted(value: Any, parameter: inspect.Parameter) -> Any:
-    text = str(value[0] if isinstance(value, list) and len(value) == 1 else value).strip()
-    if parameter.annotation is str and not isinstance(value, dict):
-        return text
-    if parameter.annotation is bool and text.lower() in ("true", "false"):
-        return text.lower() == "true"
-    if parameter.annotation is int and re.fullmatch(r"[0-9]{1,9}", text):
-        return int(text)
-    if text.lower() in (choices := get_args(parameter.annotation)):
-        return text.lower()
-    expected = f"one of {', '.join(choices)}" if choices else f"a {parameter.annotation.__name__}"
-    raise BadCallError(f"{parameter.name} must be {expected}.")

@@ -8,11 +8,13 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
+from functools import reduce
+from typing import cast
 
 from kgplatform import plan
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.linker import Linker, with_id
-from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.plan.evidence import Edge, Node
 from kgplatform.plan.tree import Direction, NodeSet, Operator, Returns, Selection
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.facts import fact_lines
@@ -20,20 +22,9 @@ from kgplatform.retrievers.facts import fact_lines
 _PREVIEW = 3
 _CHOICES_SHOWN = 30
 _LONGEST_VALUE = 200
-_CONDITION = re.compile(
-    r"\s*(?:\w+\.)?`?(.+?)`?\s*(<=|>=|<>|!=|==|=|<|>| contains )\s*(.+?)\s*", re.I
-)
-_OPERATORS: dict[str, Operator] = {
-    "=": "=",
-    "==": "=",
-    "<>": "<>",
-    "!=": "<>",
-    "contains": "CONTAINS",
-    "<": "<",
-    "<=": "<=",
-    ">": ">",
-    ">=": ">=",
-}
+_TEST = re.compile(r"\s*(?:\w+\.)?`?(.+?)`?\s*(<=|>=|<>|!=|==|=|<|>| contains )\s*(.+?)\s*", re.I)
+_AND = re.compile(r"\s+and\s+(?=\S+\s*(?:[<>=!]|contains))", re.IGNORECASE)
+_OPERATOR_SPELLINGS = {"==": "=", "!=": "<>", "contains": "CONTAINS"}
 
 
 class BadCallError(Exception):
@@ -42,7 +33,7 @@ class BadCallError(Exception):
 
 @dataclass(frozen=True)
 class Held:
-    """`labels` are those that its nodes can have, which settles the direction of later steps."""
+    """What a handle stands for. The `labels` that its nodes can have direct later steps."""
 
     selection: Selection
     labels: frozenset[str]
@@ -70,12 +61,13 @@ class Workspace:
         evidence = self.context.stored.run(plan.Plan(held.selection, returns), preview)
         handle = f"h{len(self.handles) + 1}"
         self.handles[handle] = held
-        kind = "edges" if isinstance(held.selection, plan.Edges) else "nodes"
-        shown = _preview(evidence, kind)[: preview * 3]
+        is_edges = isinstance(held.selection, plan.Edges)
+        kind, shown_type = ("edges", Edge) if is_edges else ("nodes", Node)
+        lines = [text for element, text in fact_lines(evidence) if isinstance(element, shown_type)]
+        shown = [line[:_LONGEST_VALUE] for line in lines[: preview * 3]]
         more = ", ..." if (evidence.total or 0) > len(shown) else ""
-        return f"{handle}: {evidence.total} {kind}" + (
-            f" ({'; '.join(shown)}{more})" if shown else ""
-        )
+        examples = f" ({'; '.join(shown)}{more})" if shown else ""
+        return f"{handle}: {evidence.total} {kind}{examples}"
 
     def resolve(self, reference: str) -> Held:
         """A handle, a node's name, or a label for all its nodes."""
@@ -90,45 +82,44 @@ class Workspace:
         if len(nodes) == 1:
             return Held(plan.Anchor(nodes[0].id, nodes[0].name), frozenset([nodes[0].type]))
         if nodes:
-            choices = "; ".join(
-                f"{with_id(node)}, a {node.type}" for node in nodes[:_CHOICES_SHOWN]
-            )
+            choices = "; ".join(f"{with_id(n)}, a {n.type}" for n in nodes[:_CHOICES_SHOWN])
             raise BadCallError(f"Several nodes have that name. Use one of: {choices}.")
-        if meant := _spelt(reference, self.labels):
+        if meant := _matching(reference, self.labels):
             return Held(plan.All(meant), frozenset([meant]))
         if re.fullmatch(r"h\d+", reference.lower()):
-            raise BadCallError(
-                f"There is no {reference}. Handles: {', '.join(self.handles) or 'none yet'}."
-            )
-        if relation := _spelt(reference, self.relations):
-            raise BadCallError(
-                f"{relation} is a relation. To leave it out, call edges with except_relation."
-            )
+            handles = ", ".join(self.handles) or "none yet"
+            raise BadCallError(f"There is no {reference}. Handles: {handles}.")
+        if relation := _matching(reference, self.relations):
+            advice = "To leave it out, call edges with except_relation."
+            raise BadCallError(f"{relation} is a relation. {advice}")
         self.unknown_name = reference
         near = [name for name, _, _ in self.context.stored.derived(Linker).nodes.near(reference, 3)]
         hint = f" Similar: {'; '.join(near)}." if near else ""
-        raise BadCallError(
-            f"The graph has no '{reference}'.{hint} If it is not there, call decline."
-        )
-
-    def label(self, text: str) -> str:
-        return _chosen(text, self.labels, "label")
+        advice = "If it is not there, call decline."
+        raise BadCallError(f"The graph has no '{reference}'.{hint} {advice}")
 
     def types(self, text: str) -> tuple[str, ...]:
         known = self.relations
-        parts = [text] if _spelt(text, known) else re.split(r"[|,]", text)
-        return tuple(_chosen(part, known, "relation") for part in parts if part.strip())
+        parts = [text] if _matching(text, known) else re.split(r"[|,]", text)
+        return tuple(_required(part, known, "relation") for part in parts if part.strip())
+
+    def walk(
+        self, start: Held, types: str, way: str, label: str, where: str, depth: int | None = 1
+    ) -> Held:
+        step, labels, tests = self.step(start, types, way, label, where)
+        nodes: NodeSet = plan.Walk(start.nodes, step, depth)
+        return Held(reduce(plan.Filter, tests, nodes), labels)
 
     def step(
-        self, start: Held, types: str, label: str, direction: str, where: str
+        self, start: Held, types: str, direction: str, label: str = "", where: str = ""
     ) -> tuple[plan.Step, frozenset[str], list[plan.Compare]]:
         """A step, the labels that it reaches, and the tests that are for the nodes reached.
 
         Where the schema allows only one direction, it is taken whatever the model said.
         """
-        if _spelt(types, self.labels) and not _spelt(types, self.relations):
+        if _matching(types, self.labels) and not _matching(types, self.relations):
             types, label = "", label or types  # A label where the relation belongs.
-        names, far = self.types(types), self.label(label) if label else None
+        names, far = self.types(types), _required(label, self.labels, "label") if label else None
         ways = [
             (way, other, pattern)
             for pattern in self._schema.patterns
@@ -142,11 +133,8 @@ class Workspace:
         ]
         if not ways:
             raise BadCallError(f"No such edges. {self._edges_of(start)}")
-        taken: Direction = "any"
-        if direction in ("out", "in") and len({way for way, _, _ in ways}) == 2:
-            taken = "out" if direction == "out" else "in"
-        elif len(directions := {way for way, _, _ in ways}) == 1:
-            taken = "out" if directions == {"out"} else "in"
+        allowed = {way for way, _, _ in ways}
+        taken = cast(Direction, direction if len(allowed) > 1 else allowed.pop())
         ways = [each for each in ways if taken in ("any", each[0])]
         reached = frozenset(other for _, other, _ in ways)
         edge_keys = {key for _, _, pattern in ways for key in pattern.properties}
@@ -162,22 +150,19 @@ class Workspace:
     def tests(
         self, where: str, labels: frozenset[str], more_keys: Collection[str] = ()
     ) -> list[plan.Compare]:
-        """Reads `born < 1960 and name contains Lee`."""
+        """Parse a condition such as `born < 1960 and name contains Lee`."""
         kinds = {self.context.stored.scope.name_keys[0]: "STRING"}
         for label in self._schema.labels:
             kinds |= label.properties if label.name in labels else {}
         for pattern in self._schema.patterns:
             kinds |= {key: kind for key, kind in pattern.properties.items() if key in more_keys}
         tests = []
-        for condition in filter(
-            None, re.split(r"(?i)\s+and\s+(?=\S+\s*(?:[<>=!]|contains))", where)
-        ):
-            if not (match := _CONDITION.fullmatch(condition)):
-                raise BadCallError(
-                    "Write where as: property > 5. Leave it out if it is not needed."
-                )
-            key = _chosen(match[1], kinds, "property")
-            operator = _OPERATORS[match[2].strip().lower()]
+        for condition in filter(None, _AND.split(where)):
+            if not (match := _TEST.fullmatch(condition)):
+                message = "Write where as: property > 5. Leave it out if it is not needed."
+                raise BadCallError(message)
+            key = _required(match[1], kinds, "property")
+            operator = cast(Operator, _OPERATOR_SPELLINGS.get(match[2].strip().lower(), match[2]))
             tests.append(plan.Compare(key, operator, _typed(match[3].strip("'\""), kinds[key])))
         return tests
 
@@ -187,17 +172,16 @@ class Workspace:
         return f"{' or '.join(sorted(start.labels)[:5])} has: {listed or 'no edges'}."
 
 
-def _spelt(text: str, choices: Collection[str]) -> str | None:
+def _matching(text: str, choices: Collection[str]) -> str | None:
     def key(name: str) -> str:
         return re.sub(r"[_ ]", "", folded(name)).removesuffix("s")
 
-    return (
-        text if text in choices else next((c for c in sorted(choices) if key(c) == key(text)), None)
-    )
+    alike = (choice for choice in sorted(choices) if key(choice) == key(text))
+    return text if text in choices else next(alike, None)
 
 
-def _chosen(text: str, choices: Collection[str], what: str) -> str:
-    if found := _spelt(text.strip(), choices):
+def _required(text: str, choices: Collection[str], what: str) -> str:
+    if found := _matching(text.strip(), choices):
         return found
     listed = ", ".join(sorted(choices)[:_CHOICES_SHOWN])
     raise BadCallError(f"There is no {what} '{text.strip()}'. Use one of {listed}.")
@@ -212,12 +196,3 @@ def _typed(text: str, kind: str) -> str | int | float | bool | date:
     except ValueError:
         raise BadCallError(f"'{text}' is not of that property's type, {kind}.") from None
     return text.lower() == "true" if kind == "BOOLEAN" else text
-
-
-def _preview(evidence: Evidence, kind: str) -> list[str]:
-    shown = Edge if kind == "edges" else Node
-    return [
-        text[:_LONGEST_VALUE]
-        for element, text in fact_lines(evidence)
-        if isinstance(element, shown)
-    ]

@@ -30,7 +30,7 @@ class Inquiry(TextSearch):
 
     @cached_property
     def vector(self) -> list[float] | None:
-        """None if the text was stored without vectors."""
+        """The question's embedding, or None if the text was stored without vectors."""
         from kgplatform.models.embedder import embedder_named
 
         if self._text.embedder is None:
@@ -39,13 +39,13 @@ class Inquiry(TextSearch):
         return [round(value, _VECTOR_DIGITS) for value in vector.tolist()]
 
     def nearest(self, k: int, label: str = CHUNK) -> Scores:
-        """By meaning, or by words if there are no vectors."""
+        """The k best matches by meaning, or by words if there are no vectors."""
         if self.vector:
             return self.by_vector(self.vector, k, label)
         return self.by_words(self.words, k, label)
 
     def is_met_by(self, texts: Iterable[str], nearest: Scores, *, is_named: bool = False) -> bool:
-        """Something is always nearest. This says whether any of it is about the question.
+        """Whether the texts are about the question at all, since a search always finds some.
 
         `is_named` says that the question names something that the texts are about.
         """

@@ -46,7 +46,7 @@ def asks_for_an_explanation(question: str) -> bool:
 
 
 def asks_for_structure(question: str) -> bool:
-    """Passages would only look like an answer to it.
+    """Whether it asks about prerequisites or categories, which passages cannot answer.
 
     >>> asks_for_structure("Which topics need it?"), asks_for_structure("What are the main topics?")
     (True, False)
@@ -71,7 +71,7 @@ def is_about_the_whole(question: str) -> bool:
 
 
 def subject_of(question: str) -> set[str]:
-    """The stems that narrow a question about the whole.
+    """The stems of the subject to which a broad question is limited, if there is one.
 
     >>> subject_of("What are the main themes of this saga?"), subject_of("Summarize the war")
     (set(), {'war'})
@@ -80,7 +80,7 @@ def subject_of(question: str) -> set[str]:
 
 
 def names_in(question: str) -> list[str]:
-    """The words that have a capital for no other reason, in lower case.
+    """The words that are capitalised as names and not as a sentence's start, in lower case.
 
     >>> names_in("Did Ada's firm obey KVL? Name it."), names_in("Who Founded The Firm?")
     (['ada'], [])
@@ -92,7 +92,7 @@ def names_in(question: str) -> list[str]:
 
 
 def name_asked_for(question: str) -> set[str]:
-    """The stems that a text must have. Of a description, which may be paraphrased, only its names.
+    """The stems that a passage must have: all those of a name, or the names in a description.
 
     >>> name_asked_for("What is the daily rise of the Nile?"), sorted(name_asked_for("A rip tide?"))
     ({'nile'}, ['rip', 'tide'])
@@ -106,7 +106,7 @@ def name_asked_for(question: str) -> set[str]:
 
 
 def _describes_a_thing(question: str) -> bool:
-    """A name is one run of words. A description has small words between its own."""
+    """Whether it asks "what is" of a description, which has words like "of" among its own."""
     shape = "".join(" " if w in COMMON_WORDS else "w" for w in re.findall(r"\w+", question.lower()))
     is_long = shape.count("w") >= _LEAST_DESCRIBING_WORDS and " " in shape.strip()
     return is_long and bool(_WHAT_IS.match(question))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from kgplatform.language.linking.mentions import Mentions
+from kgplatform.language.linking.linker import Linker
 from kgplatform.retrievers.text.passages import Inquiry
 from kgplatform.store.database import Row
 from kgplatform.store.text.search import Scores
@@ -27,7 +27,7 @@ class Ranking:
 
 
 def rank(inquiry: Inquiry, within: Collection[str] = (), *, use_graph: bool = True) -> Ranking:
-    """With nodes `within`, only chunks that mention one compete, if there are any.
+    """Rank chunks. Given nodes `within`, only chunks that mention one are ranked, if any does.
 
     Without, the graph favours chunks about the nodes that the question names, and their neighbours.
     """
@@ -39,10 +39,8 @@ def rank(inquiry: Inquiry, within: Collection[str] = (), *, use_graph: bool = Tr
     by_words = inquiry.by_words(inquiry.words, _WORD_MATCHES)
     by_meaning: Scores = {}
     if within and by_graph:
-        candidates = {
-            *_best(by_graph),
-            *_best({c: s for c, s in by_words.items() if c in by_graph}),
-        }
+        mentioning = {chunk: score for chunk, score in by_words.items() if chunk in by_graph}
+        candidates = {*_best(by_graph), *_best(mentioning)}
     else:
         by_meaning = inquiry.by_vector(inquiry.vector, _CANDIDATES) if inquiry.vector else {}
         candidates = {*by_meaning, *_best(by_words), *_best(by_graph)}
@@ -55,7 +53,7 @@ def rank(inquiry: Inquiry, within: Collection[str] = (), *, use_graph: bool = Tr
 
 
 def _named_and_near(inquiry: Inquiry) -> dict[str, float]:
-    named = list(inquiry.domain.derived(Mentions).count(inquiry.question))[:_MOST_SEEDS]
+    named = list(inquiry.domain.derived(Linker).count(inquiry.question))[:_MOST_SEEDS]
     near: Counter[str] = Counter()
     for neighbours in inquiry.neighbours(named).values():
         near.update(neighbours)
@@ -64,7 +62,7 @@ def _named_and_near(inquiry: Inquiry) -> dict[str, float]:
 
 
 def _by_graph(links: Iterable[Row], seeds: Mapping[str, float]) -> Scores:
-    """A node that is mentioned everywhere counts for little, as a common word does."""
+    """Score chunks by the seeds that they mention. A seed that many mention counts for less."""
     weights: dict[str, Scores] = defaultdict(dict)
     for link in links:
         weights[link["node"]][link["id"]] = link["weight"]

@@ -24,7 +24,6 @@ def write(folder: Path, draft: Draft, graph: Dag, faults: Sequence[Fault]) -> No
     rank = {concept: index for index, concept in enumerate(draft.concepts)}
     order = nx.lexicographical_topological_sort(graph.reverse(), key=rank.__getitem__)
     ids = {concept: number for number, concept in enumerate(order, start=1)}
-    needs = {concept: sorted(graph.succ[concept], key=ids.__getitem__) for concept in ids}
     units = {concept: unit for unit, concepts in draft.units.items() for concept in concepts}
     codes = category_codes(draft.units)
     repairs: dict[str, list[str]] = defaultdict(list)
@@ -32,24 +31,20 @@ def write(folder: Path, draft: Draft, graph: Dag, faults: Sequence[Fault]) -> No
         repairs[fault.concept] += [fault.problem, fault.repair]
     checks = _checks(draft, graph, units)
 
-    rows = (
-        [number, c, "|".join(str(ids[needed]) for needed in needs[c]), codes[units[c]]]
-        for c, number in ids.items()
-    )
+    rows, review = [], []
+    for concept, number in ids.items():
+        needs, unit = sorted(graph.succ[concept], key=ids.__getitem__), units[concept]
+        rows.append([number, concept, "|".join(str(ids[each]) for each in needs), codes[unit]])
+        unlocks = len(nx.ancestors(graph, concept))
+        notes = [" ".join(repairs[concept]), " ".join(checks[concept]), ""]
+        review.append([number, concept, " | ".join(needs), codes[unit], unit, unlocks, *notes])
     write_csv(folder / GRAPH_FILE, [HEADER, *rows])
     write_json(folder / NAMES_FILE, {code: unit for unit, code in codes.items()})
-    review = (
-        [
-            *(number, c, " | ".join(needs[c]), codes[units[c]], units[c]),
-            *(len(nx.ancestors(graph, c)), " ".join(repairs[c]), " ".join(checks[c]), ""),
-        ]
-        for c, number in ids.items()
-    )
     write_csv(folder / REVIEW_FILE, [_REVIEW_HEADER, *review])
 
 
 def _checks(draft: Draft, graph: Dag, units: dict[str, str]) -> dict[str, list[str]]:
-    """What is sound, but more often wrong than the rest."""
+    """Notes for the reviewer on what is valid but often wrong, by concept."""
     place = {unit: index for index, unit in enumerate(draft.units)}
     checks = defaultdict(list)
     for concept, unit in units.items():
