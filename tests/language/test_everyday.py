@@ -9,6 +9,45 @@ from kgplatform import KnowledgeBase
 from tests.support import ROOT
 
 BEFORE_DERIVATIVE = ["Function", "Graphing", "Limit", "Slope"]
+OF_THE_COURSE = [
+    ("ok so what comes right before derivatives", ["Limit", "Slope"]),
+    ("im lost on derivative, gimme everything it needs all the way down", BEFORE_DERIVATIVE),
+    ("Set Theory is an immediate prerequisite for what?", ["Domain and Range"]),
+    ("if i skip continuity whats blocked down the line", ["Review"]),
+    ("domain and range and limit both build directly on what", ["Function"]),
+    ("which LIMIT topics dont directly need Limit", ["Limit", "Review"]),
+    ("What does Derivative directly need that Continuity does not?", ["Slope"]),
+    ("what stuff has no prereqs at all", ["Function", "Set Theory"]),
+    ("how many things come before derivative, counting indirect ones", 4),
+    ("Is Slope anywhere upstream of the chian rule?", True),
+    ("Is Slope anywhere downstream of the chian rule?", False),
+]
+OF_THE_FILMS = [
+    ("who starred in salt road", ["Ada Stone", "Bo Reed"]),
+    ("Which movies were helmed by Cy Vale?", ["Last Tide"]),
+    ("Who follows Cy Vale?", ["Di Moss"]),
+    ("List the Person nodes that point to Cy Vale through FOLLOWS.", ["Di Moss"]),
+    ("Who is followed by Cy Vale?", ["Bo Reed"]),
+    ("films ada stone acted in but didnt direct", ["North Wind"]),
+    ("Which films released after 2010 has Bo Reed acted in?", ["Last Tide"]),
+    ("films from the 1990s", ["North Wind"]),
+    ("Who directed the films that Bo Reed acted in?", ["Ada Stone", "Cy Vale"]),
+    ("Take the films Cy Vale directed. Who acted in them?", ["Bo Reed"]),
+    ("Who acted in the same film as Ada Stone?", ["Bo Reed"]),
+    ("Who both acted in and directed Salt Road?", ["Ada Stone"]),
+    ("Which films did Di Moss review with a rating above 80?", ["Last Tide"]),
+    ("Which film has the largest cast?", ["Salt Road"]),
+    ("Bo Reed's films", ["Last Tide", "Salt Road"]),
+    ("When was Bo Reed born?", 1970),
+    ("Did Ada Stone direct North Wind?", False),
+    ("How many acting credits are there?", 4),
+    ("How many reviewed edges have a rating below 50?", 1),
+    (
+        "how is ada stone related to salt road",
+        [("ada", "ACTED_IN", "f2"), ("ada", "DIRECTED", "f2")],
+    ),
+    ("Apart from acting, what links Ada Stone to films?", [("ada", "DIRECTED", "f2")]),
+]
 
 
 def said(answer):
@@ -18,24 +57,9 @@ def said(answer):
     return sorted(answer.items) or sorted((e.source, e.type, e.target) for e in answer.edges)
 
 
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("ok so what comes right before derivatives", ["Limit", "Slope"]),
-        ("im lost on derivative, gimme everything it needs all the way down", BEFORE_DERIVATIVE),
-        ("Set Theory is an immediate prerequisite for what?", ["Domain and Range"]),
-        ("if i skip continuity whats blocked down the line", ["Review"]),
-        ("domain and range and limit both build directly on what", ["Function"]),
-        ("which LIMIT topics dont directly need Limit", ["Limit", "Review"]),
-        ("What does Derivative directly need that Continuity does not?", ["Slope"]),
-        ("what stuff has no prereqs at all", ["Function", "Set Theory"]),
-        ("how many things come before derivative, counting indirect ones", 4),
-        ("Is Slope anywhere upstream of the chian rule?", True),
-        ("Is Slope anywhere downstream of the chian rule?", False),
-    ],
-)
-def test_a_learning_graph(kb, course, question, expected):
-    assert said(kb.ask(question, course)) == expected
+@pytest.mark.parametrize(("question", "expected"), OF_THE_COURSE)
+def test_a_learning_graph(in_memory, question, expected):
+    assert said(in_memory["course"].ask(question)) == expected
 
 
 def test_a_path_runs_from_the_foundation_whichever_is_named_first(kb, course):
@@ -43,37 +67,17 @@ def test_a_path_runs_from_the_foundation_whichever_is_named_first(kb, course):
     assert answer.items == ["Set Theory", "Domain and Range", "Continuity"]
 
 
+@pytest.mark.parametrize(("question", "expected"), OF_THE_FILMS)
+def test_another_schema(in_memory, question, expected):
+    assert said(in_memory["films"].ask(question)) == expected
+
+
 @pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("who starred in salt road", ["Ada Stone", "Bo Reed"]),
-        ("Which movies were helmed by Cy Vale?", ["Last Tide"]),
-        ("Who follows Cy Vale?", ["Di Moss"]),
-        ("List the Person nodes that point to Cy Vale through FOLLOWS.", ["Di Moss"]),
-        ("Who is followed by Cy Vale?", ["Bo Reed"]),
-        ("films ada stone acted in but didnt direct", ["North Wind"]),
-        ("Which films released after 2010 has Bo Reed acted in?", ["Last Tide"]),
-        ("films from the 1990s", ["North Wind"]),
-        ("Who directed the films that Bo Reed acted in?", ["Ada Stone", "Cy Vale"]),
-        ("Take the films Cy Vale directed. Who acted in them?", ["Bo Reed"]),
-        ("Who acted in the same film as Ada Stone?", ["Bo Reed"]),
-        ("Who both acted in and directed Salt Road?", ["Ada Stone"]),
-        ("Which films did Di Moss review with a rating above 80?", ["Last Tide"]),
-        ("Which film has the largest cast?", ["Salt Road"]),
-        ("Bo Reed's films", ["Last Tide", "Salt Road"]),
-        ("When was Bo Reed born?", 1970),
-        ("Did Ada Stone direct North Wind?", False),
-        ("How many acting credits are there?", 4),
-        ("How many reviewed edges have a rating below 50?", 1),
-        (
-            "how is ada stone related to salt road",
-            [("ada", "ACTED_IN", "f2"), ("ada", "DIRECTED", "f2")],
-        ),
-        ("Apart from acting, what links Ada Stone to films?", [("ada", "DIRECTED", "f2")]),
-    ],
+    ("domain", "question", "expected"),
+    [("course", *e) for e in OF_THE_COURSE[1::4]] + [("films", *e) for e in OF_THE_FILMS[::4]],
 )
-def test_another_schema(kb, films, question, expected):
-    assert said(kb.ask(question, films)) == expected
+def test_a_sample_gets_the_same_answers_from_neo4j(kb, request, domain, question, expected):
+    assert said(kb.ask(question, request.getfixturevalue(domain))) == expected
 
 
 @pytest.mark.parametrize(
@@ -98,14 +102,14 @@ def test_another_schema(kb, films, question, expected):
         ("films", "Who reviewed Last Tide and what was the rating?"),
     ],
 )
-def test_what_is_not_understood_is_declined(kb, request, domain, question):
-    answer = kb.ask(question, request.getfixturevalue(domain), retriever="ckg")
-    assert answer.status != "answered"
-    assert answer.status == "unsupported" or not question.startswith(("Why", "Explain"))
+def test_what_is_not_understood_is_declined(in_memory, domain, question):
+    has_an_absent_name = "France" in question or "Winter Harbour" in question
+    expected = "not_found" if has_an_absent_name else "unsupported"
+    assert in_memory[domain].ask(question, "ckg").status == expected
 
 
-def test_what_was_guessed_or_passed_over_is_said(kb, films):
-    text = kb.ask("My aunt loves the cinema. Which movies did Cy Vale helm?", films).text
+def test_what_was_guessed_or_passed_over_is_said(in_memory):
+    text = in_memory["films"].ask("My aunt loves the cinema. Which movies did Cy Vale helm?").text
     assert "Took 'helm' as DIRECTED." in text
     assert "Passed over: 'My aunt loves the cinema.'" in text
 
@@ -123,10 +127,10 @@ def test_users_may_add_their_own_words(home, kb, films, tmp_path, monkeypatch):
     "phrase",
     ["people who acted in films ", "Limit and not Slope or ", "not 3 ( # ", "the most of 's "],
 )
-def test_a_long_tangle_comes_to_an_end(kb, course, films, phrase):
-    for domain in (course, films):
+def test_a_long_tangle_comes_to_an_end(in_memory, phrase):
+    for domain in in_memory.values():
         for times in (3, 19):
-            assert kb.ask(f"Which {phrase * times}?", domain).status != "failed"
+            assert domain.ask(f"Which {phrase * times}?").status != "failed"
 
 
 def test_set_wording_with_exact_names_loads_no_planner(home, course):
@@ -136,6 +140,6 @@ from kgplatform import KnowledgeBase
 from kgplatform.language.english import dictionary
 assert KnowledgeBase().ask("What are the prerequisites for Limit?", "{course}").items
 print(dictionary._lines.cache_info().currsize, "onnxruntime" in sys.modules,
-      "kgplatform.language.planner.tokens" in sys.modules)"""
+      "kgplatform.language.planner.tokens" in sys.modules, "pydantic" in sys.modules)"""
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    assert printed.split() == ["0", "False", "False"]
+    assert printed.split() == ["0", "False", "False", "False"]

@@ -1,9 +1,13 @@
 """Names as people type them. The public graphs are those on which a rival product failed."""
 
+from collections import Counter
+
 import pytest
 
 from kgplatform import KnowledgeBase
 from kgplatform.language.linking import linker
+from kgplatform.language.linking.name_index import NameIndex
+from tests.language.in_memory import InMemory
 from tests.support import HEADER
 
 NAMES = """\
@@ -26,12 +30,9 @@ Low-Pass Filter (LPF)""".splitlines()
 
 
 @pytest.fixture(scope="module")
-def names(kb, tmp_path_factory):
-    file = tmp_path_factory.mktemp("names") / "names.csv"
-    rows = (f"{number},{name},,ALL\n" for number, name in enumerate(NAMES, start=1))
-    file.write_text(HEADER + "".join(rows), encoding="utf-8")
-    yield kb.load_domain(file, embeddings=False)[0].name
-    kb.drop("names")
+def names(tmp_path_factory):
+    rows = "".join(f"{number},{name},,ALL\n" for number, name in enumerate(NAMES, start=1))
+    return InMemory(tmp_path_factory.mktemp("names"), {"learning-graph.csv": HEADER + rows})
 
 
 @pytest.mark.parametrize(
@@ -50,34 +51,41 @@ def names(kb, tmp_path_factory):
         ("the ideal gas equation", "Ideal Gas Law", "synonym"),
     ],
 )
-def test_a_name_is_found_and_a_loose_match_is_owned_up_to(kb, names, typed, name, how):
-    answer = kb.ask(f"What builds directly on {typed}?", names)
+def test_a_name_is_found_and_a_loose_match_is_owned_up_to(names, typed, name, how):
+    answer = names.ask(f"What builds directly on {typed}?")
     assert answer.reading == f"the direct dependents of {name}"
     assert (f"as {name} ({how})" in answer.text) if how else ("Took" not in answer.text)
 
 
 @pytest.mark.parametrize("typed", ["the Zener Diode", "T cells", "CYP2C8", "Product Rule"])
-def test_a_neighbour_of_a_name_is_not_that_name(kb, names, typed):
-    assert kb.ask(f"What builds directly on {typed}?", names).status == "not_found"
+def test_a_neighbour_of_a_name_is_not_that_name(names, typed):
+    assert names.ask(f"What builds directly on {typed}?").status == "not_found"
 
 
-def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(kb, names):
-    answer = kb.ask("What are the prerequisites for RNA?", names)
+def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(names):
+    answer = names.ask("What are the prerequisites for RNA?")
     assert answer.status == "ambiguous"
     assert sorted(answer.candidates) == ["RNA Polymerase", "RNA Structure"]
 
 
-def test_a_label_outranks_a_node_of_the_same_name(kb, load):
+def test_a_label_outranks_a_node_of_the_same_name(tmp_path):
     nodes = "id,name,kind\n1,Disease,Pathway\n2,Gout,Disease\n3,Pain,Symptom\n"
     edges = "source,type,target\n2,presents,3\n"
-    domain = load({"nodes.csv": nodes, "edges.csv": edges}).name
-    assert kb.ask("Which Disease nodes present Pain?", domain).items == ["Gout"]
+    domain = InMemory(tmp_path, {"nodes.csv": nodes, "edges.csv": edges})
+    assert domain.ask("Which Disease nodes present Pain?").items == ["Gout"]
 
 
-def test_a_question_is_not_the_long_form_of_an_acronym(kb, load):
+def test_a_question_is_not_the_long_form_of_an_acronym(tmp_path):
     nodes = "id,name,kind\n1,PCA,Gene\n2,Aspirin,Drug\n"
-    domain = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n2,binds,1\n"}).name
-    assert kb.ask("What is the postal code of Aspirin?", domain).status != "answered"
+    domain = InMemory(tmp_path, {"nodes.csv": nodes, "edges.csv": "source,type,target\n2,binds,1"})
+    assert domain.ask("What is the postal code of Aspirin?").status != "answered"
+
+
+def test_a_document_is_matched_more_strictly_than_a_question():
+    index = NameIndex((name, name) for name in ("Bases", "Matrix", "Low-Pass Filter (LPF)", "WAS"))
+    text = "On the basis of an LPF, it was one base. Low-pass filters, or a low pass\n\nfilter."
+    assert Counter(index.occurrences(text)) == {"Low-Pass Filter (LPF)": 2, "Bases": 1}
+    assert [each.things for each in index.mentions("Was it about matrices?")] == [["Matrix"]]
 
 
 def test_aliases_come_from_the_data(kb, load):

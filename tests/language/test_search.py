@@ -40,15 +40,14 @@ def test_without_vectors_it_goes_by_words_whatever_the_punctuation(kb, load):
     assert kb.search("?", name) == []
 
 
-def test_vectors_can_be_added_later(kb, load):
+def test_vectors_can_be_added_later_and_each_domain_keeps_its_own_embedder(
+    kb, course, load, letter_counts
+):
     load(COURSE)
     result = load(COURSE, embeddings=True)
     assert (result.changes, result.embedded) == (0, 14)
     assert kb.search("drawing charts", result.name)[0]["name"] == "Graphing"
 
-
-def test_each_domain_keeps_its_own_embedder(kb, course, load, letter_counts):
-    load(COURSE, embeddings=True)
     result = load(COURSE, embeddings=True, embedder="letters")
     assert result.embedded == 14
     assert load(COURSE, embeddings=True).embedded == 0

@@ -29,6 +29,7 @@ ACTED = call("neighbors", of="Ada Stone", relation="ACTED_IN")
             ["Bo Reed", "Cy Vale"],
         ),
         ([call("neighbors", of="Ada Stone", also_of="Bo Reed")], ["Salt Road"]),
+        ([call("neighbors", of=["Cy Vale"], relation="FOLLOWS", direction="OUT")], ["Bo Reed"]),
         ([call("common", a="Ada Stone", b="Bo Reed")], ["Salt Road"]),
         (
             [ACTED, call("neighbors", of="Di Moss"), call("combine", a="h1", op="and", b="h2")],
@@ -66,6 +67,7 @@ def test_the_semantic_agent_searches_then_crawls(model, ask, course):
         (call("neighbors"), "of must be given"),
         (call("neighbors", of="Bo Reed", colour="red"), "not colour"),
         (call("neighbors", of={"a": 1}), "of must be a str"),
+        (call("neighbors", of="Bo Reed", direction="up"), "direction must be one of any, out, in."),
         (call("neighbors", '{"of": "Bo'), "not a JSON object"),
         (call("neighbors", of="Bo Red"), "Similar: Bo Reed"),
         (call("neighbors", of="Bo Reed", relation="SANG"), "ACTED_IN, DIRECTED"),

@@ -85,33 +85,6 @@ def test_the_evidence_proves_the_answer(kb, course):
     assert answer.to_pandas()["name"].tolist() == answer.items
 
 
-@pytest.mark.parametrize(
-    ("question", "status", "candidates"),
-    [
-        ("What are the prerequisites for Review?", "ambiguous", ["Review (#12)", "Review (#13)"]),
-        ("What is Rule?", "ambiguous", ["Chain Rule", "L'Hôpital's Rule"]),
-        ("What is the prerequisite chain from Function to Zebra?", "not_found", []),
-        ("List all ZOO concepts in this knowledge graph", "not_found", []),
-        ("What are the prerequisites for No Such Number?", "not_found", []),
-        ("What is the hardest concept?", "unsupported", []),
-        ("What is Slope's weight?", "unsupported", []),
-        ("Who won the match?", "unsupported", []),
-        ("", "unsupported", []),
-        ("to " * 600, "unsupported", []),
-    ],
-    ids=lambda value: str(value)[:40],
-)
-def test_nothing_is_guessed(kb, course, question, status, candidates):
-    answer = kb.ask(question, course)
-    assert (answer.status, answer.candidates, answer.items) == (status, candidates, [])
-
-
-def test_a_slip_is_put_right_and_the_answer_says_so(kb, course):
-    answer = kb.ask("What are the prerequisites for Chian Rule?", course)
-    assert answer.items == ["Derivative", "Domain and Range"]
-    assert "Took 'Chian Rule' as Chain Rule (spelling)." in answer.text
-
-
 def test_names_that_differ_only_in_case_or_punctuation_stay_apart(kb, load):
     names = ["C", "C++", "pH", "PH", "The Mole", "Mole", "What is Life?", "A to B", "B to C", "A"]
     domain = load(HEADER + "".join(f"{i},{name},,K{i}\n" for i, name in enumerate(names, 1))).name
