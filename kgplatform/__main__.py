@@ -1,4 +1,16 @@
-from kgplatform.cli import main
+"""Starts `kg`. Ctrl-C shows no traceback, even while the program is still being imported."""
+
+import sys
+
+
+def run() -> None:
+    try:
+        from kgplatform.cli import main
+
+        main(prog_name="kg")
+    except KeyboardInterrupt:
+        sys.exit("\nAborted.")
+
 
 if __name__ == "__main__":
-    main()
+    run()

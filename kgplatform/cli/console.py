@@ -12,6 +12,7 @@ from prompt_toolkit.history import FileHistory
 from kgplatform.cli.output import say
 from kgplatform.core.errors import KgError
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
+from kgplatform.core.privacy import OWNER_ONLY
 from kgplatform.core.settings import Settings
 from kgplatform.store.cypher.lexer import statements, tokenize
 from kgplatform.store.cypher.syntax import quoted
@@ -30,7 +31,7 @@ def interact(kb: "KnowledgeBase", run: Callable[[str], None], *, write: bool) ->
     """Read statements from the terminal and `run` each, until the user leaves."""
     completer = CypherCompleter(kb)
     home = Settings.from_environment().home
-    home.mkdir(parents=True, exist_ok=True)
+    home.mkdir(mode=OWNER_ONLY, parents=True, exist_ok=True)
     (history := home / "cypher_history").touch(mode=0o600)
     session: PromptSession[str] = PromptSession(history=FileHistory(history), completer=completer)
     say(

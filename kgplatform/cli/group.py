@@ -32,8 +32,8 @@ class Group(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # The reader has gone, and typer exits quietly with 1.
-        except KeyboardInterrupt:
-            say(err=True)
+        except KeyboardInterrupt as interrupt:
+            say("\n".join(["", *getattr(interrupt, "__notes__", [])]), err=True)
             raise typer.Abort from None  # It exits with 1, where typer would use 130.
         except (KgError, OSError) as error:
             say(f"Error: {error}", err=True)

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kgplatform.core.errors import BudgetError, MissingExtraError, ModelSetupError, UsageError
+from kgplatform.core.privacy import private_folder
 from kgplatform.core.settings import ModelSettings
 from kgplatform.models.chat import Backend, Reply, Request, ToolCall
 
@@ -85,7 +86,8 @@ class Model:
             reply = self._backend.send(request)
             budget.add(self.price(reply) or 0.0)
         if file and reply.stop == "done" and (reply.text.strip() or reply.calls):
-            file.parent.mkdir(parents=True, exist_ok=True)
+            private_folder(file.parent.parent)
+            file.parent.mkdir(exist_ok=True)
             draft = file.with_suffix(f".{uuid.uuid4().hex}")
             draft.write_text(json.dumps(asdict(reply)))
             draft.replace(file)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import tempfile
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def back_up(server: ManagedServer, target: Path, *, overwrite: bool) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with (
         disk.writing_to(target.parent),
-        tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch,
+        server.scratch(target.parent / f".kg-backup-{uuid.uuid4().hex}") as scratch,
         server.paused(),
     ):
         if not (server.data / "databases" / DATABASE).exists():
@@ -31,12 +31,13 @@ def back_up(server: ManagedServer, target: Path, *, overwrite: bool) -> None:
         if not server.stopped_cleanly():
             server.start()  # Neo4j dumps only a store that it has recovered.
             server.stop()
-        dump = ["database", "dump", DATABASE, f"--to-path={Path(scratch).absolute()}"]
+        dump = ["database", "dump", DATABASE, f"--to-path={scratch.absolute()}"]
         with progress("Writing the backup"):
             failure = launch.administer(server.home, server.classpath(), dump)
         if failure:
             raise _failed(target.parent, failure, ServerError(f"The backup failed: {failure}"))
-        draft = Path(scratch, f"{DATABASE}.dump")
+        draft = scratch / f"{DATABASE}.dump"
+        draft.chmod(0o600)
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         draft.replace(target)
@@ -56,29 +57,25 @@ def require_dump(source: Path) -> None:
 def restore(server: ManagedServer, source: Path, verify: Callable[[], object]) -> None:
     """The old data goes only after `verify` has read the new. It leaves the server running."""
     require_dump(source)
-    staging = server.home / "incoming"
-    with server.exclusively(), disk.writing_to(server.home):
+    with disk.writing_to(server.home), server.exclusively():
+        shutil.rmtree(server.displaced_data, ignore_errors=True)
+        was_running = server.status().running
         try:
-            _unpack(server, source, staging)
-            if not server.data.exists():
-                server.start()  # The user and the password are not in a backup.
-            with server.paused():
+            with server.scratch(server.home / "incoming") as staging:
+                _unpack(server, source, staging)
+                if not server.data.exists():
+                    server.start()  # The user and the password are not in a backup.
+                server.stop()
                 _swap_in(server, staging / "data")
-                try:
-                    server.start()
-                    _verify(source, verify)
-                except BaseException:
-                    server.stop()
-                    server.data.rename(staging / "data")
-                    server.displaced_data.rename(server.data)
-                    raise
+                server.start()
+                _verify(source, verify)
                 server.displaced_data.rename(staging / "displaced")
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            if was_running:
+                server.start()
 
 
 def _unpack(server: ManagedServer, source: Path, staging: Path) -> None:
-    shutil.rmtree(staging, ignore_errors=True)
     for folder in ("conf", "data/databases", "data/transactions"):
         (staging / folder).mkdir(parents=True)
     (staging / "conf" / "neo4j.conf").touch()
@@ -94,7 +91,6 @@ def _swap_in(server: ManagedServer, incoming: Path) -> None:
     shutil.copytree(
         server.data, incoming, ignore=shutil.ignore_patterns(DATABASE), dirs_exist_ok=True
     )
-    shutil.rmtree(server.displaced_data, ignore_errors=True)
     server.data.rename(server.displaced_data)
     incoming.rename(server.data)
 

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import shutil
 import socket
 import time
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ import psutil
 from filelock import FileLock
 
 from kgplatform.core.errors import ServerError
+from kgplatform.core.privacy import OWNER_ONLY, private_folder
 from kgplatform.core.progress import progress
 from kgplatform.core.settings import Address, Settings
 from kgplatform.runtime import disk, jars, launch
@@ -51,6 +53,7 @@ class ManagedServer:
         self._log_file = self.home / "console.log"
         self._debug_file = self.home / "logs" / "debug.log"
         self._lock = FileLock(self.home / "control.lock")
+        self._scratch_note = self.home / "scratch-in-use"
         self.data = self.home / "data"
         self.displaced_data = self.home / "data-before-restore"
 
@@ -116,15 +119,40 @@ class ManagedServer:
     def exclusively(self) -> Iterator[None]:
         """Keep other processes and threads from starting or stopping it."""
         try:
-            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(self.home)
         except OSError as error:
             raise ServerError(
                 f"Cannot create {self.home}: {error.strerror}. Set KG_HOME to a folder of yours."
             ) from error
         with self._lock:
-            if self.displaced_data.exists() and not self.data.exists():
-                self.displaced_data.rename(self.data)  # A restore was killed halfway.
+            if self._lock.lock_counter == 1:
+                self._undo_unfinished_work()
             yield
+
+    @contextmanager
+    def scratch(self, folder: Path) -> Iterator[Path]:
+        """A private folder for a backup or a restore. After a kill, the next command sweeps it.
+
+        A restore that ends with the old data still displaced, for whatever reason, is undone.
+        """
+        with self.exclusively():
+            launch.write_private(self._scratch_note, str(folder.absolute()))
+            try:
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir(mode=OWNER_ONLY)
+                yield folder
+            finally:
+                self._undo_unfinished_work()
+
+    def _undo_unfinished_work(self) -> None:
+        is_unfinished = self._scratch_note.exists()
+        if self.displaced_data.exists() and (is_unfinished or not self.data.exists()):
+            self.stop()
+            shutil.rmtree(self.data, ignore_errors=True)
+            self.displaced_data.rename(self.data)
+        if is_unfinished:
+            shutil.rmtree(self._scratch_note.read_text(encoding="utf-8"), ignore_errors=True)
+            self._scratch_note.unlink()
 
     def _launch(self) -> None:
         disk.require_room(self.home)

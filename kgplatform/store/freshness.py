@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kgplatform.core.errors import KgError, QueryError
+from kgplatform.core.privacy import private_folder
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Database
 from kgplatform.store.read.domain import Domain
@@ -60,7 +61,7 @@ def open_fresh(database: Database, record: DomainRecord, notes: Path | None) -> 
         _save(database, now)
     elif note:
         with suppress(OSError):
-            note.parent.mkdir(mode=0o700, exist_ok=True)
+            private_folder(note.parent)
             note.write_text(proof)
     return Opened(Domain(database, now), bookmark, started + max(TRUSTED_SECONDS, rest))
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import psutil
 import pytest
 
@@ -76,6 +79,34 @@ def test_a_bad_file_changes_nothing(changed, folder, damage):
 def test_a_file_is_not_replaced_unasked(changed, kg, folder):
     assert "--force" in kg("backup", folder / "kg.dump", code=1).stderr
     assert "is a folder" in kg("backup", folder, code=1).stderr
+
+
+def test_a_backup_and_a_new_home_are_their_owners_alone(own, folder):
+    modes = [(folder / name).stat().st_mode & 0o777 for name in ("kg.dump", "home")]
+    assert modes == [0o600, 0o700]
+
+
+@pytest.mark.parametrize(
+    ("command", "last_step"),
+    [("backup('out/kg.dump')", "os.fsync"), ("restore('kg.dump')", "_verify")],
+    ids=["backup", "restore"],
+)
+def test_what_a_killed_command_leaves_is_swept(changed, folder, command, last_step):
+    script = f"""import os
+from kgplatform import KnowledgeBase
+from kgplatform.runtime import backups
+backups.{last_step} = lambda *_: os._exit(9)
+KnowledgeBase().{command}"""
+
+    def leftovers():
+        ours = [*changed.server.home.glob("incoming"), *changed.server.home.glob("data-*")]
+        return [*folder.glob("out/*"), *ours]
+
+    assert subprocess.run([sys.executable, "-c", script], cwd=folder).returncode == 9
+    assert leftovers()
+    changed.close()
+    assert names(changed) == ["course", "steps"]
+    assert leftovers() == []
 
 
 def test_an_unused_home_has_nothing_to_back_up(tmp_path):
