@@ -61,7 +61,7 @@ def restore(server: ManagedServer, source: Path, verify: Callable[[], object]) -
         shutil.rmtree(server.displaced_data, ignore_errors=True)
         was_running = server.status().running
         try:
-            with server.scratch(server.home / "incoming") as staging:
+            with server.scratch(server.incoming) as staging:
                 _unpack(server, source, staging)
                 if not server.data.exists():
                     server.start()  # The user and the password are not in a backup.

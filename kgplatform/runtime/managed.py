@@ -55,6 +55,7 @@ class ManagedServer:
         self._lock = FileLock(self.home / "control.lock")
         self._scratch_note = self.home / "scratch-in-use"
         self.data = self.home / "data"
+        self.incoming = self.home / "incoming"
         self.displaced_data = self.home / "data-before-restore"
 
     def status(self) -> ServerStatus:
@@ -145,14 +146,15 @@ class ManagedServer:
                 self._undo_unfinished_work()
 
     def _undo_unfinished_work(self) -> None:
-        is_unfinished = self._scratch_note.exists()
-        if self.displaced_data.exists() and (is_unfinished or not self.data.exists()):
+        note = self._scratch_note
+        scratch = Path(note.read_text(encoding="utf-8")) if note.exists() else None
+        if self.displaced_data.exists() and (scratch == self.incoming or not self.data.exists()):
             self.stop()
             shutil.rmtree(self.data, ignore_errors=True)
             self.displaced_data.rename(self.data)
-        if is_unfinished:
-            shutil.rmtree(self._scratch_note.read_text(encoding="utf-8"), ignore_errors=True)
-            self._scratch_note.unlink()
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
+            note.unlink()
 
     def _launch(self) -> None:
         disk.require_room(self.home)
