@@ -20,7 +20,7 @@ _Spans = Sequence[tuple[int, int]]
 
 
 def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int) -> list[Chunk]:
-    """A chunk's id comes from its content, so that an edit elsewhere leaves it as it was."""
+    """Cut sections into chunks. Ids come from content, so an edit elsewhere changes none."""
     chunks: list[Chunk] = []
     seen: Counter[tuple[str, str]] = Counter()
     for section in sections:
@@ -42,7 +42,7 @@ def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int)
 
 
 def split(text: str, size: int, overlap: int) -> Iterator[str]:
-    """Pieces of at most `size` tokens, cut at a paragraph, a sentence or a word if one is near."""
+    """Yield pieces of at most `size` tokens, cut at a nearby paragraph, sentence or word."""
     spans, start = _spans(text), 0
     while len(spans) - start > size:
         ends = range(start + max(size // 2, overlap + 1), start + size + 1)
@@ -54,7 +54,7 @@ def split(text: str, size: int, overlap: int) -> Iterator[str]:
 
 
 def windows_of(chunk: Chunk) -> list[str]:
-    """Evenly spaced, so that the last is as full as the first. Each starts with the headings."""
+    """Cut a chunk into overlapping windows of equal length, each led by its headings."""
     spans = _spans(chunk.text)
     context = ": ".join(chunk.heading.split(HEADING_SEPARATOR)[-2:])[-_HEADING_CHARACTERS:]
     beyond = len(spans) - _WINDOW_TOKENS
@@ -75,7 +75,7 @@ def _spans(text: str) -> _Spans:
 
 
 def _break_before(text: str, spans: _Spans, index: int) -> int:
-    """How good a place this token is to start at: 0 is within a word."""
+    """Score a cut before this token: 3 at a paragraph, 2 a sentence, 1 a word, 0 inside one."""
     gap = text[spans[index - 1][1] : spans[index][0]]
     if "\n\n" in gap:
         return 3

@@ -10,7 +10,7 @@ from kgplatform.core.graph import Graph
 from kgplatform.core.text import Community, content_id
 from kgplatform.models.session import Session
 
-# One that is larger is split again, at the next level.
+# A larger community is split again, at the next level.
 _LARGEST_UNSPLIT = 10
 _SEED = 42
 _REPORT_CHARACTERS = 6_000
@@ -24,7 +24,7 @@ _FIELDS = {"title": {"type": "string"}, "summary": {"type": "string"}}
 
 
 def communities_of(graph: Graph) -> list[Community]:
-    """Each with a plain report. Its id comes from its facts, so it moves only when they do."""
+    """Find the communities and list their facts. An id changes only when those facts do."""
     network: nx.Graph[str] = nx.Graph()
     statements: dict[str, list[tuple[str, str]]] = defaultdict(list)
     names = dict(zip(graph.nodes.ids, graph.nodes.names, strict=True))
@@ -52,7 +52,7 @@ def communities_of(graph: Graph) -> list[Community]:
             members=ranked,
             title=", ".join(names[member] for member in ranked[:_TITLE_NAMES]),
             summary=" ".join(f"{text.rstrip('.')}." for text in relations[:_SUMMARY_FACTS]),
-            report="\n".join(_within(described, 0.4) + _within(relations, 0.6)),
+            report="\n".join(_truncated(described, 0.4) + _truncated(relations, 0.6)),
         )
     return list(communities.values())
 
@@ -69,7 +69,7 @@ def with_written_report(community: Community, model: Session) -> Community:
 
 
 def _clusters(network: "nx.Graph[str]") -> Iterator[tuple[object, object, int, set[str]]]:
-    """Each cluster, its parent, its level and its members, parents first.
+    """Yield each cluster with its parent, its level and its members, parents first.
 
     Components are clustered apart, so that a change in one cannot disturb the others' reports.
     """
@@ -89,7 +89,7 @@ def _clusters(network: "nx.Graph[str]") -> Iterator[tuple[object, object, int, s
             yield (index, cluster), (index, parent), level, members[level, cluster, parent]
 
 
-def _within(lines: list[str], share: float) -> list[str]:
+def _truncated(lines: list[str], share: float) -> list[str]:
     room, kept = int(share * _REPORT_CHARACTERS), []
     for line in lines:
         if room > 0:

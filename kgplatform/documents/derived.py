@@ -10,12 +10,12 @@ from dataclasses import replace
 
 from kgplatform.core.errors import DomainError
 from kgplatform.core.graph import Graph
-from kgplatform.core.text import CHUNKS, EXTRACTED, IMPORTED, Community, profile_id
+from kgplatform.core.text import CHUNKS, IMPORTED, Community
 from kgplatform.documents.communities import communities_of
-from kgplatform.documents.extraction import Facts
+from kgplatform.documents.extraction import ChunkFacts
+from kgplatform.documents.indexing import embedder_of, store_communities, store_profiles
 from kgplatform.documents.linking import MENTIONS, links_by_name
 from kgplatform.documents.resolution import resolve
-from kgplatform.documents.storing import embedder_of, store_communities, store_profiles
 from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.text.writer import ChunkLink, TextWriter
@@ -24,14 +24,20 @@ from kgplatform.store.write.diff import Load
 NODES, SIDE = "nodes", "side"
 
 
+def mark_stale(writer: TextWriter, **fields: object) -> None:
+    """Change the text's `fields`, and record that its derived data is not up to date."""
+    writer.update(**fields, settled=False)
+
+
 def update_derived(writer: TextWriter, imported: Sequence[Community] = ()) -> None:
-    """`imported` are the communities of a graph that has just been imported."""
+    """Rebuild the derived data if it is stale. `imported` are a new import's communities."""
     corpus, text = writer.current(), writer.record
-    if not text.settled or (text.entities and not corpus.entities):
+    is_stale = not text.settled or (text.entities and not corpus.entities)
+    if is_stale:
         graph = corpus.domain.graph() if text.imported else _store_entities(writer, corpus)
         corpus = writer.current()
         writer.relink(_links(corpus, graph, writer.record.settings.get("chunks", NODES)))
-        store_profiles(writer, _profiles(graph))
+        store_profiles(writer, graph)
         writers = {community.written_by for community in corpus.communities.values()}
         if imported or not (text.imported and IMPORTED in writers):
             store_communities(writer, imported or _communities(graph, corpus))
@@ -47,10 +53,10 @@ def drop_companion(writer: TextWriter) -> None:
 
 
 def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
-    """A domain with a graph of its own keeps them in a companion, so that the two never mix."""
+    """Store the entity graph. A domain with a graph of its own keeps it in a companion."""
     record, catalog = corpus.domain.record, writer.catalog
     stated = (chunk.id for chunk in corpus.chunks if chunk.id in corpus.facts)
-    graph = resolve({c: Facts.from_json(corpus.facts[c]) for c in stated}, embedder_of(writer))
+    graph = resolve({c: ChunkFacts.from_json(corpus.facts[c]) for c in stated}, embedder_of(writer))
     home = record.name if record.is_from_text else f"{record.name}/extracted"
     if len(graph.nodes) and home not in (record.name, record.companion) and catalog.find(home):
         raise DomainError(
@@ -66,7 +72,7 @@ def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
 
 
 def _links(corpus: Corpus, graph: Graph, placement: str) -> dict[str, list[ChunkLink]]:
-    """A chunk is linked to the entities that came from it, and to other nodes by their names."""
+    """Link each chunk to the entities extracted from it, and to other nodes by their names."""
     record, stated = corpus.domain.record, defaultdict(list)
     if corpus.entities and placement == NODES:
         for node, _, _, properties in graph.nodes:
@@ -80,16 +86,8 @@ def _links(corpus: Corpus, graph: Graph, placement: str) -> dict[str, list[Chunk
     return links
 
 
-def _profiles(graph: Graph) -> list[dict[str, str]]:
-    return [
-        {"id": profile_id(node), "profile": f"{name}: {properties.get('description', labels[0])}"}
-        for node, name, labels, properties in graph.nodes
-        if properties.get(EXTRACTED)
-    ]
-
-
 def _communities(graph: Graph, corpus: Corpus) -> list[Community]:
-    """One whose facts are as they were keeps the report that a model wrote."""
+    """Detect the communities. One whose facts have not changed keeps its written report."""
     return [
         replace(corpus.communities.get(each.id, each), parent=each.parent)
         for each in communities_of(graph)

@@ -12,15 +12,15 @@ from kgplatform.files.text import suffix_of
 
 log = logging.getLogger(__name__)
 
-# In a folder these are reported as failed, since they are surely meant. Other files are passed by.
+# In a folder, these are reported as failed since they are documents too. Other files are skipped.
 _UNREAD_DOCUMENTS = (".doc", ".epub", ".odt", ".pages", ".ppt", ".pptx", ".rtf")
 _NOT_CONTENT = ("__MACOSX", "__pycache__", "node_modules")
 
 
 def find_documents(paths: Sequence[Path], stored: Mapping[str, str | None]) -> dict[str, Path]:
-    """Each file by its name: its path from the folder that was given, that folder included.
+    """Map names to files. A name is the path from the given folder, that folder included.
 
-    `stored` has the domain's documents' paths by name. A file keeps the name that it has there.
+    `stored` maps the names of the domain's documents to their paths. A stored file keeps its name.
     """
     if not paths:
         raise UsageError("Give at least one file or folder.")
@@ -42,7 +42,7 @@ def find_documents(paths: Sequence[Path], stored: Mapping[str, str | None]) -> d
 
 
 def gone_from(paths: Sequence[Path], stored: Mapping[str, str | None]) -> list[str]:
-    """The stored documents that were in one of these folders, and are there no longer."""
+    """Name the stored documents that were in one of these folders, and no longer exist."""
     folders = [path.resolve() for path in paths if path.is_dir()]
     return [
         name
@@ -52,7 +52,7 @@ def gone_from(paths: Sequence[Path], stored: Mapping[str, str | None]) -> list[s
 
 
 def _files_at(path: Path) -> Iterator[tuple[Path, int]]:
-    """Each file, and how many parts of its path name it."""
+    """Yield each file, with the number of trailing parts of its path that make its name."""
     if not path.exists():
         raise InputError.at(path, None, "does not exist. Check the path.")
     if not path.is_dir():

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from kgplatform.documents.ontology import Ontology
 from kgplatform.models.session import Session, object_of
 
@@ -41,8 +43,8 @@ class Entity:
 
 
 @dataclass(frozen=True)
-class Relation:
-    """Its ends are names of entities of the same text."""
+class Triple:
+    """A relation between two entities of one chunk, which are given by name."""
 
     source: str
     type: str
@@ -50,24 +52,22 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Facts:
-    """What one chunk states, as the model put it. `ontology` identifies what it was bound to."""
+class ChunkFacts:
+    """What one chunk states, in the model's words. `ontology` is a digest of the one used."""
 
     entities: tuple[Entity, ...]
-    relations: tuple[Relation, ...]
+    relations: tuple[Triple, ...]
     ontology: str = SCHEMA_FREE
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
-    @classmethod
-    def from_json(cls, text: str) -> "Facts":
-        fields = json.loads(text)
-        return cls(
-            tuple(Entity(**each) for each in fields["entities"]),
-            tuple(Relation(**each) for each in fields["relations"]),
-            fields["ontology"],
-        )
+    @staticmethod
+    def from_json(text: str) -> "ChunkFacts":
+        return _STORED_FACTS.validate_json(text)
+
+
+_STORED_FACTS = TypeAdapter(ChunkFacts)
 
 
 class Extractor:
@@ -82,35 +82,38 @@ class Extractor:
             self.instructions += f" After the example, use only these relations: {allowed}."
             self.ontology = hashlib.sha256(repr(ontology).encode()).hexdigest()[:16]
         self._fields = {
-            "entities": _list_of(name=_text(), type=_text(types), description=_text()),
-            "relations": _list_of(source=_text(), type=_text(predicates), target=_text()),
+            "entities": _list_of(name=_string(), type=_string(types), description=_string()),
+            "relations": _list_of(source=_string(), type=_string(predicates), target=_string()),
         }
 
-    def extract(self, text: str, model: Session) -> Facts:
+    def extract(self, text: str, model: Session) -> ChunkFacts:
         examples = [(_EXAMPLE_TEXT, _EXAMPLE_REPLY)]
-        reply = model.structured(self.instructions, text, self._fields, examples, self._mended)
+        reply = model.structured(self.instructions, text, self._fields, examples, self._repair)
         entities = [Entity(**_tidy(each)) for each in reply["entities"]]
-        relations = [Relation(**_tidy(each)) for each in reply["relations"]]
+        relations = [Triple(**_tidy(each)) for each in reply["relations"]]
         copied = {name for name in _EXAMPLE_NAMES if name not in text}
 
         def are_stated(*names: str) -> bool:
-            return _are_names(*names) and copied.isdisjoint(names)
+            are_names = all(any(map(str.isalnum, n)) and len(n) <= _LONGEST_NAME for n in names)
+            return are_names and copied.isdisjoint(names)
 
-        return Facts(
+        return ChunkFacts(
             tuple(dict.fromkeys(each for each in entities if are_stated(each.name))),
             tuple(dict.fromkeys(r for r in relations if are_stated(r.source, r.type, r.target))),
             self.ontology,
         )
 
-    def _mended(self, reply: Any) -> Any:
-        """Where a server ignores the schema, one stray field or type must not cost a chunk."""
+    def _repair(self, reply: Any) -> Any:
+        """Drop stray fields and types, which a server that ignores the schema may return."""
         if not isinstance(reply, dict):
             return reply
-        return {key: _fitted(reply.get(key), each["items"]) for key, each in self._fields.items()}
+        return {
+            key: _repair_items(reply.get(key), each["items"]) for key, each in self._fields.items()
+        }
 
 
-def _fitted(items: Any, schema: Mapping[str, Any]) -> Any:
-    """If no item has a type of the ontology's, all stay, so that the model is asked again."""
+def _repair_items(items: Any, schema: Mapping[str, Any]) -> Any:
+    """Keep the items of an allowed type. If none is, keep all, so that the call is retried."""
     if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
         return items
     fields = schema["properties"]
@@ -121,7 +124,7 @@ def _fitted(items: Any, schema: Mapping[str, Any]) -> Any:
     ] or trimmed
 
 
-def _text(choices: Sequence[str] = ()) -> dict[str, Any]:
+def _string(choices: Sequence[str] = ()) -> dict[str, Any]:
     return {"type": "string"} | ({"enum": list(dict.fromkeys(choices))} if choices else {})
 
 
@@ -134,7 +137,3 @@ def _tidy(fields: Mapping[str, str]) -> dict[str, str]:
         key: " ".join("".join(c if c.isprintable() else " " for c in value).split())
         for key, value in fields.items()
     }
-
-
-def _are_names(*texts: str) -> bool:
-    return all(any(map(str.isalnum, text)) and len(text) <= _LONGEST_NAME for text in texts)

@@ -15,14 +15,13 @@ from kgplatform.core.progress import progress
 from kgplatform.core.text import Chunk, Document, content_id
 from kgplatform.documents import model_calls
 from kgplatform.documents.chunking import chunks_of
-from kgplatform.documents.derived import update_derived
+from kgplatform.documents.derived import mark_stale, update_derived
 from kgplatform.documents.discovery import find_documents, gone_from
-from kgplatform.documents.extraction import Extractor, Facts
-from kgplatform.documents.model_calls import Estimate, Failure
-from kgplatform.documents.readers import read_sections
+from kgplatform.documents.extraction import ChunkFacts, Extractor
+from kgplatform.documents.indexing import begin_text, store_documents
+from kgplatform.documents.model_calls import Estimate, IngestFailure
+from kgplatform.documents.readers import read_document, read_sections
 from kgplatform.documents.settings import TextSettings
-from kgplatform.documents.storing import begin_text, store_documents
-from kgplatform.files.unpacking import read_bytes
 from kgplatform.models.session import Meter, Session
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.scope import Scope
@@ -53,7 +52,7 @@ class IngestResult:
     embedded: int = 0
     extracted: int = 0
     removed: list[str] = field(default_factory=list)
-    failed: list[Failure] = field(default_factory=list)
+    failed: list[IngestFailure] = field(default_factory=list)
     estimate: Estimate | None = None
     usage: Meter = field(default_factory=Meter)
 
@@ -62,7 +61,7 @@ class IngestResult:
 
 
 class Ingestion:
-    """Making one reads the files and changes nothing. With a model, facts are extracted too."""
+    """One ingest, which reads the files at once and stores them in `run`. A model adds facts."""
 
     def __init__(
         self,
@@ -85,11 +84,11 @@ class Ingestion:
         self._removed = gone_from(paths, places)
         self._changed: dict[str, Document] = {}
         self._sizes: dict[str, int] = {}
-        self._failed: list[Failure] = []
+        self._failed: list[IngestFailure] = []
         self._read(find_documents(paths, places))
-        self._unread = self._without_facts() if model else []
+        self._unextracted = self._without_facts() if model else []
         self._estimate = (
-            model_calls.estimate(self._unread, self._extractor, model) if model else None
+            model_calls.estimate(self._unextracted, self._extractor, model) if model else None
         )
 
     def preview(self) -> IngestResult:
@@ -106,7 +105,7 @@ class Ingestion:
     def run(self, embedder: Embeds | None) -> IngestResult:
         if not self._sizes:
             return IngestResult(domain=self._name, documents=0, chunks=0, failed=self._failed)
-        if self._model and self._estimate and self._unread:
+        if self._model and self._estimate and self._unextracted:
             model_calls.require_affordable(self._estimate, self._model)
         fields: dict[str, Any] = {"embedded": self._store(embedder)}
         if model := self._model:
@@ -116,20 +115,21 @@ class Ingestion:
 
     def _read(self, files: Mapping[str, Path]) -> None:
         settings = self._settings
-        cutting = settings.reader, settings.chunk_tokens, settings.overlap
+        reader, size, overlap = chunking = settings.reader, settings.chunk_tokens, settings.overlap
         with progress("Reading", len(files)) as advance:
             for name, path in files.items():
                 try:
-                    digest = content_id(hashlib.sha256(read_bytes(path)).hexdigest(), cutting)
+                    data = read_document(path)
+                    digest = content_id(hashlib.sha256(data).hexdigest(), chunking)
                     stored = self._stored.get(name, {})
                     if (stored.get("digest"), stored.get("path")) == (digest, str(path)):
                         self._sizes[name] = stored["chunks"]
                         continue
-                    chunks = chunks_of(name, read_sections(path, settings.reader), *cutting[1:])
+                    chunks = chunks_of(name, read_sections(path, reader, data), size, overlap)
                     self._changed[name] = Document(name, str(path), digest, tuple(chunks))
                     self._sizes[name] = len(chunks)
                 except InputError as error:
-                    self._failed.append(Failure(name, str(error)))
+                    self._failed.append(IngestFailure(name, str(error)))
                 finally:
                     advance(1)
 
@@ -138,7 +138,7 @@ class Ingestion:
         chunks = [c for c in stored if c.source in self._sizes and c.source not in self._changed]
         chunks += [chunk for document in self._changed.values() for chunk in document.chunks]
         ontology = self._extractor.ontology
-        done = {c for c, text in facts.items() if Facts.from_json(text).ontology == ontology}
+        done = {c for c, text in facts.items() if ChunkFacts.from_json(text).ontology == ontology}
         return [chunk for chunk in chunks if chunk.id not in done]
 
     def _store(self, embedder: Embeds | None) -> int:
@@ -148,8 +148,9 @@ class Ingestion:
             writer = TextWriter(graphs, self._name)
             begin_text(writer, embedder)
             text, settings = writer.record, json.loads(json.dumps(asdict(self._settings)))
-            if settings != text.settings:
-                writer.update(settings=settings, settled=text.settled and not text.entities)
+            if text.entities and settings != text.settings:
+                mark_stale(writer)
+            writer.update(settings=settings)
             documents = {**_unembedded(writer), **self._changed}
             embedded = store_documents(writer, list(documents.values()))
             for name in self.preview().removed:
@@ -163,26 +164,28 @@ class Ingestion:
     def _extract(self, model: Session) -> dict[str, Any]:
         catalog, name = self._catalog, self._name
         try:
-            failed = model_calls.extract_facts(catalog, name, self._unread, self._extractor, model)
+            failed = model_calls.extract_facts(
+                catalog, name, self._unextracted, self._extractor, model
+            )
         finally:
             with writing_text(catalog, name) as writer:
                 update_derived(writer)
         return {
-            "extracted": len(self._unread) - len(failed),
+            "extracted": len(self._unextracted) - len(failed),
             "failed": self._failed + failed + model_calls.write_reports(catalog, name, model),
             "usage": model.meter,
         }
 
 
 def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
-    """Each is a document's name or path, or that of a folder of them."""
+    """Remove documents, each given by its name, its path or its folder. Return their names."""
     stored, names = writer.current().documents, list[str]()
     for reference in references:
         path = Path(reference).expanduser().resolve()
         by_name = [name for name in stored if Path(name).is_relative_to(reference)]
         by_path = [n for n, row in stored.items() if Path(row["path"] or "").is_relative_to(path)]
         found = by_name if by_name and Path(reference).name else by_path
-        # As a path, an empty word would mean everything in the current folder.
+        # As a path, an empty string would mean everything in the current folder.
         if not (found and reference):
             near = difflib.get_close_matches(reference, stored, 1)
             advice = f"Did you mean {near[0]}?" if near else "`kg documents` lists them."
@@ -195,7 +198,7 @@ def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
 
 
 def _unembedded(writer: TextWriter) -> dict[str, Document]:
-    """The stored documents that went in without vectors, once the text has an embedder."""
+    """Find the documents that were stored without vectors, if the text has an embedder now."""
     corpus = writer.current()
     rows = [
         row for row in corpus.documents.values() if row["unembedded"] and writer.record.embedder

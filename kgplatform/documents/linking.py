@@ -15,7 +15,7 @@ _IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
 
 
 def links_by_name(chunk: Chunk, domain: Domain) -> list[ChunkLink]:
-    """A link's weight says how far the chunk is about that node."""
+    """Link a chunk to the nodes that it names. A weight says how much it is about that node."""
     names = domain.derived(Mentions)
     defined = names.named(chunk.term) if chunk.term else []
     outer, _, own = chunk.heading.rpartition(HEADING_SEPARATOR)

@@ -12,7 +12,7 @@ from kgplatform.core.progress import progress
 from kgplatform.core.text import Chunk, Community
 from kgplatform.documents.communities import with_written_report
 from kgplatform.documents.extraction import Extractor
-from kgplatform.documents.storing import store_communities
+from kgplatform.documents.indexing import store_communities
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import Meter, Session
 from kgplatform.models.tokens import token_counter
@@ -29,19 +29,19 @@ R = TypeVar("R")
 _EXAMPLE_TOKENS = 150
 _LEAST_REPLY_TOKENS = 120
 _REPORT = Reply("", input_tokens=500, output_tokens=120)
-_CHUNKS_A_REPORT = 2
+_CHUNKS_PER_REPORT = 2
 
 
 @dataclass(frozen=True)
-class Failure:
-    """A document that did not go in, or a chunk or report that the model failed on."""
+class IngestFailure:
+    """A document that could not be read, or a chunk or report that the model failed on."""
 
     source: str
     reason: str
     chunk: str | None = None
 
     def __str__(self) -> str:
-        """A reader's reason names the file already."""
+        # A reader's error names the file already.
         is_named = self.chunk is None and PurePath(self.source).name in self.reason
         return self.reason if is_named else f"{self.source}: {self.reason}"
 
@@ -61,7 +61,7 @@ class Estimate:
 
 def estimate(chunks: Sequence[Chunk], extractor: Extractor, model: Session) -> Estimate:
     count = token_counter()
-    sizes, reports = [count(chunk.text) for chunk in chunks], -(-len(chunks) // _CHUNKS_A_REPORT)
+    sizes, reports = [count(chunk.text) for chunk in chunks], -(-len(chunks) // _CHUNKS_PER_REPORT)
     prompts = len(chunks) * (count(extractor.instructions) + _EXAMPLE_TOKENS)
     read = sum(sizes) + prompts + reports * _REPORT.input_tokens
     written = (
@@ -82,31 +82,32 @@ def require_affordable(expected: Estimate, model: Session) -> None:
 
 def extract_facts(
     catalog: Catalog, domain: str, chunks: Sequence[Chunk], extractor: Extractor, model: Session
-) -> list[Failure]:
-    """Each chunk's facts are stored as they come, so that an interrupt loses none."""
+) -> list[IngestFailure]:
+    """Extract each chunk's facts and store them at once, so that an interrupt loses none."""
 
     def extract(chunk: Chunk, session: Session) -> str:
-        return extractor.extract(_with_heading(chunk), session).to_json()
+        heading = "" if chunk.text.startswith(chunk.heading) else f"{chunk.heading}\n\n"
+        return extractor.extract(heading + chunk.text, session).to_json()
 
     failures = []
-    for chunk, facts in _each("Extracting", chunks, extract, model):
+    for chunk, facts in _in_parallel("Extracting", chunks, extract, model):
         if isinstance(facts, ModelError):
-            failures.append(Failure(chunk.source, str(facts), chunk.id))
+            failures.append(IngestFailure(chunk.source, str(facts), chunk.id))
             continue
         with writing_text(catalog, domain) as writer:
             writer.save_facts(chunk.id, facts)
     return failures
 
 
-def write_reports(catalog: Catalog, domain: str, model: Session) -> list[Failure]:
+def write_reports(catalog: Catalog, domain: str, model: Session) -> list[IngestFailure]:
     communities = catalog.read(domain, lambda stored: Corpus(stored).communities).values()
     plain = [community for community in communities if not community.written_by]
     written: dict[str, Community] = {}
     failures = []
     try:
-        for community, result in _each("Writing reports", plain, with_written_report, model):
+        for community, result in _in_parallel("Writing reports", plain, with_written_report, model):
             if isinstance(result, ModelError):
-                failures.append(Failure(f"the report on {community.title}", str(result)))
+                failures.append(IngestFailure(f"the report on {community.title}", str(result)))
             else:
                 written[community.id] = result
     finally:
@@ -117,15 +118,10 @@ def write_reports(catalog: Catalog, domain: str, model: Session) -> list[Failure
     return failures
 
 
-def _with_heading(chunk: Chunk) -> str:
-    is_there = chunk.text.startswith(chunk.heading)
-    return chunk.text if is_there else f"{chunk.heading}\n\n{chunk.text}"
-
-
-def _each(
+def _in_parallel(
     description: str, items: Sequence[T], work: Callable[[T, Session], R], model: Session
 ) -> Iterator[tuple[T, R | ModelError]]:
-    """Results as they finish. Each call has its own meter, since a meter is not for threads."""
+    """Yield results as they finish. Each call has its own meter, as one is not thread-safe."""
     meters = [Meter() for _ in items]
     pool = ThreadPoolExecutor(model.model.concurrency)
     try:

@@ -1,4 +1,4 @@
-"""Brings the many spellings of a model's types and predicates down to one each."""
+"""Merges the many spellings that a model gives to a type or a predicate."""
 
 import re
 from collections import Counter
@@ -11,11 +11,11 @@ _SAME_TYPE = 0.8
 # Far higher, since to an embedder "father of" is as near "mother of" as to any synonym.
 _SAME_PREDICATE = 0.92
 _FILLERS = {"a", "an", "the", "is", "are", "was", "were", "has", "have", "had", "been"}
-_TURNING = {"by", "of", "to", "from", "in", "on", "at", "for", "with", "not", "no", "never"}
+_DIRECTION_WORDS = {"by", "of", "to", "from", "in", "on", "at", "for", "with", "not", "no", "never"}
 
 
-class Likeness:
-    """The cosine of two phrases. With no embedder, phrases are the same or they are not."""
+class PhraseSimilarity:
+    """Gives the cosine of two phrases. With no embedder it is 1 for equal ones, and else 0."""
 
     def __init__(self, embedder: Embeds | None, phrases: Iterable[str]) -> None:
         plain = sorted({" ".join(words_of(phrase)) for phrase in phrases})
@@ -38,18 +38,18 @@ def words_of(phrase: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", phrase).lower())
 
 
-def clustered_types(counts: Counter[str], likeness: Likeness) -> dict[str, str]:
-    """Each spelling's label, such as ChemicalElement."""
-    leaders = _clustered(counts, _type_key, lambda a, b: likeness(a, b) >= _SAME_TYPE)
+def clustered_types(counts: Counter[str], similarity: PhraseSimilarity) -> dict[str, str]:
+    """Map each spelling of a type to its label, such as ChemicalElement."""
+    leaders = _clustered(counts, _type_key, lambda a, b: similarity(a, b) >= _SAME_TYPE)
     return {each: "".join(map(str.title, words_of(leader))) for each, leader in leaders.items()}
 
 
-def clustered_predicates(counts: Counter[str], likeness: Likeness) -> dict[str, str]:
-    """Each spelling's relationship type, such as BORN_IN. "Founded by" is never "founded"."""
+def clustered_predicates(counts: Counter[str], similarity: PhraseSimilarity) -> dict[str, str]:
+    """Map each spelling to its type, such as BORN_IN. "Founded by" never joins "founded"."""
 
     def are_alike(first: str, second: str) -> bool:
-        turns = [_TURNING.intersection(words_of(each)) for each in (first, second)]
-        return turns[0] == turns[1] and likeness(first, second) >= _SAME_PREDICATE
+        directions = [_DIRECTION_WORDS.intersection(words_of(each)) for each in (first, second)]
+        return directions[0] == directions[1] and similarity(first, second) >= _SAME_PREDICATE
 
     leaders = _clustered(counts, _predicate_key, are_alike)
     return {each: "_".join(words_of(leader)).upper() for each, leader in leaders.items()}
@@ -69,7 +69,7 @@ def _predicate_key(phrase: str) -> Hashable:
 def _clustered(
     counts: Counter[str], key: Callable[[str], Hashable], are_alike: Callable[[str, str], bool]
 ) -> dict[str, str]:
-    """Each phrase joins the commonest one that it is like, so that clusters cannot chain."""
+    """Map each phrase to the commonest one that it resembles, so that clusters cannot chain."""
     by_key: dict[Hashable, str] = {}
     leaders: list[str] = []
     for phrase in sorted(counts, key=lambda each: (-counts[each], len(each), each)):

@@ -1,20 +1,20 @@
 """Keeps a domain's text in step with a graph that has just been loaded."""
 
 from kgplatform.core.text import ImportedText
-from kgplatform.documents.derived import drop_companion, update_derived
-from kgplatform.documents.storing import begin_text, store_communities, store_documents
+from kgplatform.documents.derived import drop_companion, mark_stale, update_derived
+from kgplatform.documents.indexing import begin_text, store_communities, store_documents
 from kgplatform.store.text.writer import TextWriter
 from kgplatform.store.write.diff import Embeds
 
 
 def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embeds | None) -> None:
-    """Text that came with the earlier graph goes with it. Ingested documents stay."""
+    """Replace the text that came with the earlier graph, and keep the ingested documents."""
     if imported:
         begin_text(writer, embedder)
         drop_companion(writer)
-        writer.update(imported=True, entities=writer.name, settled=False)
+        mark_stale(writer, imported=True, entities=writer.name)
     elif writer.record.imported:
-        writer.update(imported=False, entities=None, settled=False)
+        mark_stale(writer, imported=False, entities=None)
     text, stored = imported or ImportedText(), writer.current().documents
     for name in stored.keys() - {document.name for document in text.documents}:
         if not stored[name]["path"]:

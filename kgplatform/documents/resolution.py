@@ -1,14 +1,15 @@
-"""Makes one graph of the facts of many chunks, in which each real thing is one entity."""
+"""Entity resolution: merges many chunks' facts into one graph, with one node for each entity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from statistics import mode
 
 from kgplatform.core.graph import Graph, Value, is_reserved_label
 from kgplatform.core.text import CHUNKS, EXTRACTED, UNTYPED, content_id
-from kgplatform.documents.extraction import SCHEMA_FREE, Entity, Facts
+from kgplatform.documents.extraction import SCHEMA_FREE, ChunkFacts, Entity
 from kgplatform.documents.normalization import (
-    Likeness,
+    PhraseSimilarity,
     clustered_predicates,
     clustered_types,
     words_of,
@@ -23,27 +24,19 @@ _ALIKE_TYPES, _RELATED_TYPES = 0.55, 0.4
 _MOST_DESCRIPTIONS = 5
 
 
-@dataclass
-class _Thing:
-    id: str
-    mentions: list[tuple[str, Entity]] = field(default_factory=list)
-
-    @property
-    def label(self) -> str:
-        types = [entity.type for _, entity in self.mentions if entity.type != UNTYPED]
-        return _commonest(types) if types else UNTYPED
+# An entity as one chunk names it, with that chunk's id.
+_Mention = tuple[str, Entity]
 
 
-def resolve(facts: Mapping[str, Facts], embedder: Embeds | None) -> Graph:
-    """`facts` are by chunk. Every node and edge lists the chunks that state it."""
-    facts = _in_one_vocabulary(facts, embedder)
-    things = _things(facts, embedder)
+def resolve(facts: Mapping[str, ChunkFacts], embedder: Embeds | None) -> Graph:
+    """Build the graph from `facts`, by chunk id. Every node and edge lists its chunks."""
+    facts = _normalized(facts, embedder)
     graph = Graph()
     ids: dict[tuple[str, Key], str] = {}
-    for thing in things:
-        _add_node(graph, thing)
-        for chunk, entity in thing.mentions:
-            ids.setdefault((chunk, _key(entity.name)), thing.id)
+    for node_id, mentions in _clusters(facts, embedder):
+        _add_node(graph, node_id, mentions)
+        for chunk, entity in mentions:
+            ids.setdefault((chunk, _key(entity.name)), node_id)
     edges: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for chunk, stated in facts.items():
         for each in stated.relations:
@@ -55,21 +48,19 @@ def resolve(facts: Mapping[str, Facts], embedder: Embeds | None) -> Graph:
     return graph
 
 
-def _in_one_vocabulary(facts: Mapping[str, Facts], embedder: Embeds | None) -> dict[str, Facts]:
-    """What is bound to an ontology keeps that ontology's spelling."""
+def _normalized(facts: Mapping[str, ChunkFacts], embedder: Embeds | None) -> dict[str, ChunkFacts]:
+    """Merge the spellings of types and predicates, except in facts bound to an ontology."""
     free = [each for each in facts.values() if each.ontology == SCHEMA_FREE]
     types = Counter(e.type for each in free for e in each.entities if words_of(e.type))
     predicates = Counter(r.type for each in free for r in each.relations)
-    likeness = Likeness(embedder, [*types, *predicates])
-    labels, edge_types = (
-        clustered_types(types, likeness),
-        clustered_predicates(predicates, likeness),
-    )
+    similarity = PhraseSimilarity(embedder, [*types, *predicates])
+    labels = clustered_types(types, similarity)
+    edge_types = clustered_predicates(predicates, similarity)
 
-    def respelt(each: Facts) -> Facts:
+    def respelt(each: ChunkFacts) -> ChunkFacts:
         if each.ontology != SCHEMA_FREE:
             return each
-        return Facts(
+        return ChunkFacts(
             tuple(replace(e, type=labels.get(e.type, UNTYPED)) for e in each.entities),
             tuple(replace(r, type=edge_types[r.type]) for r in each.relations),
         )
@@ -77,8 +68,11 @@ def _in_one_vocabulary(facts: Mapping[str, Facts], embedder: Embeds | None) -> d
     return {chunk: respelt(each) for chunk, each in facts.items()}
 
 
-def _things(facts: Mapping[str, Facts], embedder: Embeds | None) -> list[_Thing]:
-    namesakes: dict[Key, list[tuple[str, Entity]]] = defaultdict(list)
+def _clusters(
+    facts: Mapping[str, ChunkFacts], embedder: Embeds | None
+) -> Iterator[tuple[str, list[_Mention]]]:
+    """Group the mentions that have one name and similar types, and give each group an id."""
+    namesakes: dict[Key, list[_Mention]] = defaultdict(list)
     for chunk, stated in facts.items():
         listed = {_key(entity.name) for entity in stated.entities}
         ends = (end for each in stated.relations for end in (each.source, each.target))
@@ -87,20 +81,18 @@ def _things(facts: Mapping[str, Facts], embedder: Embeds | None) -> list[_Thing]
             is_label = entity.type not in ("", "Entity") and not is_reserved_label(entity.type)
             typed = entity if is_label else replace(entity, type=UNTYPED)
             namesakes[_key(entity.name)].append((chunk, typed))
-    likeness = Likeness(embedder, (e.type for group in namesakes.values() for _, e in group))
-    return [thing for key, group in namesakes.items() for thing in _apart(key, group, likeness)]
-
-
-def _apart(key: Key, namesakes: list[tuple[str, Entity]], likeness: Likeness) -> list[_Thing]:
-    least = _RELATED_TYPES if len(key) > 1 else _ALIKE_TYPES
-    things: dict[str, _Thing] = {}
-    for chunk, entity in sorted(namesakes, key=lambda mention: mention[1].type == UNTYPED):
-        kind = entity.type
-        kind = next((t for t in things if kind == UNTYPED or likeness(t, kind) >= least), kind)
-        if kind not in things:
-            things[kind] = _Thing(f"e{content_id(key, kind if things else '')[:10]}")
-        things[kind].mentions.append((chunk, entity))
-    return list(things.values())
+    similarity = PhraseSimilarity(
+        embedder, (e.type for group in namesakes.values() for _, e in group)
+    )
+    for key, mentions in namesakes.items():
+        least = _RELATED_TYPES if len(key) > 1 else _ALIKE_TYPES
+        by_type: dict[str, list[_Mention]] = {}
+        for chunk, entity in sorted(mentions, key=lambda mention: mention[1].type == UNTYPED):
+            own = entity.type
+            kind = next((t for t in by_type if own == UNTYPED or similarity(t, own) >= least), own)
+            by_type.setdefault(kind, []).append((chunk, entity))
+        for index, (kind, group) in enumerate(by_type.items()):
+            yield f"e{content_id(key, kind if index else '')[:10]}", group
 
 
 def _key(name: str) -> Key:
@@ -118,21 +110,18 @@ def _key(name: str) -> Key:
     return tuple(words)
 
 
-def _add_node(graph: Graph, thing: _Thing) -> None:
-    entities = [entity for _, entity in thing.mentions]
-    name = _commonest(entity.name for entity in entities)
-    properties = _provenance(chunk for chunk, _ in thing.mentions)
+def _add_node(graph: Graph, node_id: str, mentions: list[_Mention]) -> None:
+    entities = [entity for _, entity in mentions]
+    name = mode(entity.name for entity in entities)
+    label = mode([entity.type for entity in entities if entity.type != UNTYPED] or [UNTYPED])
+    properties = _provenance(chunk for chunk, _ in mentions)
     descriptions = {e.description.casefold(): e.description.rstrip(".") for e in entities}
     if described := list(filter(None, descriptions.values()))[:_MOST_DESCRIPTIONS]:
         properties["description"] = "; ".join(described)
     if aliases := sorted({entity.name for entity in entities} - {name}):
         properties["aliases"] = list(aliases)
-    graph.nodes.append(thing.id, name, (thing.label,), properties)
+    graph.nodes.append(node_id, name, (label,), properties)
 
 
 def _provenance(chunks: Iterable[str]) -> dict[str, Value]:
     return {EXTRACTED: True, CHUNKS: list(dict.fromkeys(chunks))}
-
-
-def _commonest(values: Iterable[str]) -> str:
-    return Counter(values).most_common(1)[0][0]

@@ -1,4 +1,4 @@
-"""How a domain's documents are read, cut and extracted. It holds until it is changed."""
+"""How a domain's documents are read, chunked and extracted. Settings last between ingests."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _LEAST_CHUNK_TOKENS = 32
 
 @dataclass(frozen=True, kw_only=True)
 class TextSettings:
-    """`chunks` says whether they are linked to their entities as nodes, or kept on the side."""
+    """`chunks` is "nodes" if chunks have edges to their entities, and "side" if they have none."""
 
     chunk_tokens: int = 512
     overlap: int = DEFAULT_OVERLAP
@@ -35,7 +35,7 @@ class TextSettings:
 
     @classmethod
     def of(cls, stored: Mapping[str, Any], given: Mapping[str, Any]) -> "TextSettings":
-        """What is given and not None, over what is stored, over the defaults."""
+        """Take each setting from `given` unless it is None, then `stored`, then the defaults."""
         fields = dict(stored)
         if ontology := fields.get("ontology"):
             predicates = tuple(Predicate(**each) for each in ontology["predicates"])

@@ -5,7 +5,7 @@ import pytest
 
 from kgplatform.core.graph import Graph
 from kgplatform.documents.communities import communities_of
-from kgplatform.documents.extraction import Entity, Facts, Relation
+from kgplatform.documents.extraction import ChunkFacts, Entity, Triple
 from kgplatform.documents.resolution import resolve
 from kgplatform.models.embedder import embedder_named
 from tests.scripted import Say
@@ -42,9 +42,9 @@ def triples(kb, domain):
 
 def resolved(*replies):
     by_chunk = {
-        str(index): Facts(
+        str(index): ChunkFacts(
             tuple(Entity(**each) for each in reply["entities"]),
-            tuple(Relation(**each) for each in reply["relations"]),
+            tuple(Triple(**each) for each in reply["relations"]),
         )
         for index, reply in enumerate(replies)
     }

@@ -7,13 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.limits import FILE_BYTES, TEXT_DOCUMENT_BYTES
 from kgplatform.documents.readers import docling, glossary, html, markdown, pdf, word
 from kgplatform.documents.readers.sections import Section
 from kgplatform.files.text import stem_of, suffix_of
+from kgplatform.files.unpacking import read_bytes
 
 LIGHT, DOCLING = "light", "docling"
 
-READERS: dict[str, Callable[[Path], list[Section]]] = {
+READERS: dict[str, Callable[[Path, bytes], list[Section]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), markdown.read),
     **dict.fromkeys((".txt", ".text", ".rst"), markdown.read_plain),
     **dict.fromkeys((".html", ".htm", ".xhtml"), html.read),
@@ -26,15 +28,20 @@ _UNPRINTABLE = re.compile(
 )
 
 
-def read_sections(path: Path, reader: str = LIGHT) -> list[Section]:
-    suffix = suffix_of(path)
-    if suffix not in READERS:
+def read_document(path: Path) -> bytes:
+    if (suffix := suffix_of(path)) not in READERS:
         advice = "Save it as Markdown, text, HTML, DOCX or PDF."
         raise InputError.at(path, None, f"is in a format that is not read. {advice}")
+    return read_bytes(path, FILE_BYTES if suffix in (".docx", ".pdf") else TEXT_DOCUMENT_BYTES)
+
+
+def read_sections(path: Path, reader: str = LIGHT, data: bytes | None = None) -> list[Section]:
+    """Split a document at its headings. Pass its `data` if you have read the file already."""
+    data, suffix = data or read_document(path), suffix_of(path)
     read = docling.read if reader == DOCLING and suffix in docling.SUFFIXES else READERS[suffix]
     sections = [
         replace(each, headings=tuple(map(_tidy, each.headings)), text=_tidy(each.text))
-        for each in read(path)
+        for each in read(path, data)
     ]
     if not (sections := [section for section in sections if section.text]):
         raise InputError.at(path, None, "has no text. Add some, or leave the file out.")

@@ -8,14 +8,14 @@ from zipfile import BadZipFile
 
 from kgplatform.core.errors import InputError, MissingExtraError
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.files.unpacking import open_archive, read_bytes
+from kgplatform.files.unpacking import open_archive
 
 SUFFIXES = (".pdf", ".docx")
 
 
-def read(path: Path) -> list[Section]:
-    with suppress(BadZipFile):  # A PDF is no archive, and Docling says what else is wrong.
-        open_archive(path, read_bytes(path))
+def read(path: Path, data: bytes) -> list[Section]:
+    with suppress(BadZipFile):  # This only checks a DOCX's unpacked size. A PDF is no archive.
+        open_archive(path, data)
     converter = _converter()
     try:
         document = converter.convert(path).document

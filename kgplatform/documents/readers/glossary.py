@@ -20,7 +20,7 @@ _NOT_A_TERM = re.compile(r"terms?|examples?|notes?|see( also)?|abbreviation", re
 
 
 def with_entries(sections: list[Section], file_stem: str) -> list[Section]:
-    """The same text, with each entry of a glossary as a section that knows its term."""
+    """Give each entry of a glossary a section of its own, with `term` set. The rest stays."""
     result = []
     for section in sections:
         if not any(map(_GLOSSARY.search, [file_stem, *section.headings])):

@@ -1,18 +1,19 @@
-"""Reads a web page's content, less its menus and scripts."""
+"""Reads a web page's content, without its menus and scripts.
 
-import codecs
+It walks the tree itself: markdownify loses headings in tables and lists, and garbles `__init__`.
+"""
+
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
+from w3lib.encoding import html_body_declared_encoding
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.limits import TEXT_DOCUMENT_BYTES
-from kgplatform.documents.readers.sections import Outline, Section, raised
+from kgplatform.documents.readers.sections import Outline, Section, superscript
 from kgplatform.files.text import read_text
-from kgplatform.files.unpacking import read_bytes
 
 _NOT_CONTENT = {
     *("title", "script", "style", "noscript", "template", "nav", "footer", "button", "select"),
@@ -25,39 +26,34 @@ _BLOCKS = {
     *("figcaption", "figure", "header", "li", "ol", "p", "section", "summary", "table", "tr", "ul"),
     *("center", "fieldset", "form", "hr", "main"),
 }
-_BEFORE = {"br": "\n", "td": " | ", "th": " | ", "dd": "\n: "}
-_DECLARED_ENCODING = re.compile(rb"(?:charset|encoding)=[\"']?([\w-]+)", re.IGNORECASE)
+_SEPARATORS = {"br": "\n", "td": " | ", "th": " | ", "dd": "\n: "}
 _PAGE_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
 # Unlike HTML, XHTML may close any element within its opening tag.
 _SELF_CLOSED = re.compile(r"<(script|title|style|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 
 
-def read(path: Path) -> list[Section]:
+def read(path: Path, data: bytes) -> list[Section]:
     # A browser shows what follows </html>, and libxml2 would drop it.
-    source = _SELF_CLOSED.sub("", _PAGE_END.sub("", _source(path)))
+    source = _SELF_CLOSED.sub("", _PAGE_END.sub("", _decode(path, data)))
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     page = etree.fromstring(source.encode(errors="replace") or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise InputError.at(path, None, "is nested too deeply. Save it as text.")
     if page is None:
         return []
-    reader = _Reader()
+    walker = _PageWalker()
     for content in page.xpath("//main[not(@hidden or ancestor::main)]") or [page]:
-        reader.read(content)
-    return reader.outline.sections()
+        walker.read(content)
+    return walker.outline.sections()
 
 
-def _source(path: Path) -> str:
-    data = read_bytes(path, TEXT_DOCUMENT_BYTES)
-    with suppress(UnicodeDecodeError):
+def _decode(path: Path, data: bytes) -> str:
+    # Editors save as UTF-8 and leave the old declaration, which lxml and w3lib would believe.
+    try:
         data.decode()
-        return read_text(path)
-    if declared := _DECLARED_ENCODING.search(data[:2048]):
+    except UnicodeDecodeError:
         with suppress(LookupError, ValueError):
-            encoding = codecs.lookup(declared[1].decode()).name
-            # As in a browser, a page that says Latin-1 may have Windows' quotes and dashes.
-            text = data.decode("cp1252" if encoding == "iso8859-1" else encoding)
-            return text.replace("\r\n", "\n")
+            return data.decode(html_body_declared_encoding(data) or "utf-8")
     return read_text(path)
 
 
@@ -72,7 +68,7 @@ def _is_content(element: Any) -> bool:
     )
 
 
-class _Reader:
+class _PageWalker:
     def __init__(self) -> None:
         self.outline = Outline()
         self._words: list[str] = []
@@ -102,8 +98,8 @@ class _Reader:
             self._end_paragraph()
         self._heading_level = _HEADINGS.get(name, self._heading_level)
         self._open_pre += name == "pre"
-        self._words.append(_BEFORE.get(name, ""))
-        self._add(raised(text) if name == "sup" and text else text)
+        self._words.append(_SEPARATORS.get(name, ""))
+        self._add(superscript(text) if name == "sup" and text else text)
 
     def _end(self, name: str) -> None:
         if name in (*_HEADINGS, "pre") or (name in _BLOCKS and name != "dt"):

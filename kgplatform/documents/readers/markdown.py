@@ -5,7 +5,6 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from kgplatform.core.limits import TEXT_DOCUMENT_BYTES
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.files.text import read_text
 
@@ -24,14 +23,13 @@ _LONGEST_TITLE_SOURCE = 2_000
 _BLOCKS, _INLINE = MarkdownIt("commonmark").disable("inline"), MarkdownIt("commonmark")
 
 
-def read(path: Path) -> list[Section]:
-    return _sections(_FRONT_MATTER.sub("", read_text(path, TEXT_DOCUMENT_BYTES)), is_markdown=True)
+def read(path: Path, data: bytes) -> list[Section]:
+    return _sections(_FRONT_MATTER.sub("", read_text(path)), is_markdown=True)
 
 
-def read_plain(path: Path) -> list[Section]:
-    """People mark headings in plain text as Markdown does, and mean nothing else by it."""
-    text = read_text(path, TEXT_DOCUMENT_BYTES)
-    return _sections(text.replace("\f", "\n\n"), is_markdown=False)
+def read_plain(path: Path, data: bytes) -> list[Section]:
+    """Find Markdown's headings in plain text, and treat nothing else in it as markup."""
+    return _sections(read_text(path).replace("\f", "\n\n"), is_markdown=False)
 
 
 def _sections(text: str, *, is_markdown: bool) -> list[Section]:

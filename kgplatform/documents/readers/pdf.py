@@ -11,19 +11,19 @@ from typing import Any
 
 from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.files.unpacking import read_bytes
 
 log = logging.getLogger(__name__)
 
 _PASSWORD_NEEDED = 4
 _LEAST_LETTERS = 3
 _SHORT_LINE = 0.7
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
 # PDFium may not be called from two threads at once.
 _pdfium = threading.Lock()
 
 
-def read(path: Path) -> list[Section]:
-    pages, bookmarks = _contents(path)
+def read(path: Path, data: bytes) -> list[Section]:
+    pages, bookmarks = _contents(path, data)
     blank = [n for n, text in enumerate(pages, 1) if sum(map(str.isalpha, text)) < _LEAST_LETTERS]
     if len(blank) == len(pages):
         raise InputError.at(path, None, "has no text layer, so it may be scanned. Run OCR on it.")
@@ -43,13 +43,13 @@ def read(path: Path) -> list[Section]:
     return outline.sections()
 
 
-def _contents(path: Path) -> tuple[list[str], dict[int, list[tuple[int, str]]]]:
-    """Each page's text, and by page the level and title of each bookmark."""
+def _contents(path: Path, data: bytes) -> tuple[list[str], dict[int, list[tuple[int, str]]]]:
+    """Return each page's text, and each page's bookmarks as (level, title)."""
     import pypdfium2
 
     bookmarks = defaultdict(list)
     try:
-        with _pdfium, closing(pypdfium2.PdfDocument(read_bytes(path))) as document:
+        with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
             for mark in document.get_toc():
                 if target := mark.get_dest():
                     bookmarks[target.get_index()].append((mark.level, mark.get_title()))
@@ -65,12 +65,11 @@ def _contents(path: Path) -> tuple[list[str], dict[int, list[tuple[int, str]]]]:
 def _page_text(page: Any) -> str:
     with closing(page), closing(page.get_textpage()) as layer:
         text = layer.get_text_range().replace("\r\n", "\n").replace("\r", "\n")
-    ligatures = re.compile("[\ufb00-\ufb06]")
-    return ligatures.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def _paragraphs(text: str) -> str:
-    """A PDF has only lines. One that stops well short of the others ends a paragraph."""
+    """Join lines into paragraphs. A line much shorter than the longest ends a paragraph."""
     lines = [line.strip() for line in text.split("\n")]
     short = _SHORT_LINE * max(map(len, lines))
     return "".join(line + (" " if len(line) >= short else "\n") for line in lines)

@@ -15,17 +15,17 @@ class Section:
     term: str | None = None
 
 
-def raised(text: str) -> str:
-    """A superscript as plain text, in which ten cubed must not become 103.
+def superscript(text: str) -> str:
+    """Write a superscript as plain text, so that ten cubed does not become 103.
 
-    >>> raised("3"), raised("-2"), raised("st")
+    >>> superscript("3"), superscript("-2"), superscript("st")
     ('^3', '^-2', 'st')
     """
     return f"^{text}" if text.lstrip("+-\N{MINUS SIGN}")[:1].isdigit() else text
 
 
 class Outline:
-    """Give it headings, paragraphs and page turns in reading order."""
+    """Builds sections from headings, paragraphs and page turns, given in reading order."""
 
     def __init__(self) -> None:
         self._sections: list[Section] = []
@@ -39,7 +39,7 @@ class Outline:
         if not 0 < len(title) <= _LONGEST_HEADING:
             self.paragraph(title)
             return
-        # A heading with nothing but subsections lives on in their paths.
+        # A heading with only subsections gets no section, but stays in their `headings`.
         if self._paragraphs or (self._title and self._headings[-1][0] >= level):
             self._close()
         self._headings = [*(each for each in self._headings if each[0] < level), (level, title)]

@@ -1,10 +1,11 @@
-"""Embeds and links documents and communities, and hands them to the store."""
+"""Indexes documents, communities and entity profiles: embeds, links and stores them."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from kgplatform.core.graph import Graph
 from kgplatform.core.progress import progress
-from kgplatform.core.text import Community, Document
+from kgplatform.core.text import EXTRACTED, Community, Document, profile_id
 from kgplatform.documents.chunking import windows_of
 from kgplatform.documents.linking import links_by_name
 from kgplatform.models.embedder import embedder_named
@@ -19,14 +20,14 @@ def embedder_of(writer: TextWriter) -> Embeds | None:
 
 
 def begin_text(writer: TextWriter, embedder: Embeds | None) -> None:
-    """Text that has vectors keeps its embedder, since those of two cannot be compared."""
+    """Give the domain a text index. It keeps its first embedder, as two models' vectors differ."""
     writer.begin()
     if embedder and not writer.record.embedder:
         writer.index_vectors(embedder.name, embedder.embed([writer.name]).shape[1])
 
 
 def store_documents(writer: TextWriter, documents: Sequence[Document]) -> int:
-    """Returns how many chunks were embedded: those that had no vectors yet."""
+    """Store the documents, and return how many of their chunks had to be embedded."""
     embedder, domain, count = embedder_of(writer), writer.current().domain, 0
     with progress(f"Storing the text of {writer.name}", len(documents)) as advance:
         for document in documents:
@@ -34,14 +35,10 @@ def store_documents(writer: TextWriter, documents: Sequence[Document]) -> int:
             new = [chunk for chunk in document.chunks if embedder and chunk.id not in done]
             windows = [(chunk.id, text) for chunk in new for text in windows_of(chunk)]
             vectors = _vectors(embedder, [text for _, text in windows])
-            links = {chunk.id: links_by_name(chunk, domain) for chunk in document.chunks}
+            embedded = [(chunk, v) for (chunk, _), v in zip(windows, vectors, strict=True) if v]
             # Links to an extracted graph follow its facts, and are made by `update_derived`.
-            is_extracted = domain.record.is_from_text
-            writer.put(
-                document,
-                [(chunk, v) for (chunk, _), v in zip(windows, vectors, strict=True) if v],
-                {} if is_extracted else links,
-            )
+            linked = () if domain.record.is_from_text else document.chunks
+            writer.put(document, embedded, {c.id: links_by_name(c, domain) for c in linked})
             count += len(new)
             advance(1)
     return count
@@ -52,7 +49,12 @@ def store_communities(writer: TextWriter, communities: Sequence[Community]) -> N
     _store_notes(writer, COMMUNITY, notes, ("title", "summary"))
 
 
-def store_profiles(writer: TextWriter, profiles: Sequence[Row]) -> None:
+def store_profiles(writer: TextWriter, graph: Graph) -> None:
+    profiles = [
+        {"id": profile_id(node), "profile": f"{name}: {properties.get('description', labels[0])}"}
+        for node, name, labels, properties in graph.nodes
+        if properties.get(EXTRACTED)
+    ]
     _store_notes(writer, PROFILE, profiles, ("profile",))
 
 
