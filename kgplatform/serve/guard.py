@@ -40,7 +40,7 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """With a token, the API needs it and any Host will do: no other site's page has the token."""
+    """Middleware that checks each request. With a token, any Host is safe: other sites lack it."""
 
     def __init__(self, app: ASGIApp, token: str | None, seconds: float) -> None:
         self._app, self._token, self._seconds = app, token, seconds
@@ -55,10 +55,8 @@ class Guard:
         try:
             self._admit(Headers(scope=scope), is_api=scope["path"].startswith("/api"))
             reply = await self._in_time(scope, receive)
-        except HTTPException as refusal:
-            response = JSONResponse(
-                {"detail": refusal.detail}, refusal.status_code, refusal.headers
-            )
+        except HTTPException as error:
+            response = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
             await response(scope, receive, send_with_policy)
         except ClientDisconnect:
             return
@@ -84,7 +82,7 @@ class Guard:
             raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
 
     async def _in_time(self, scope: Scope, receive: Receive) -> list[Message]:
-        """The app's reply. A thread cannot be stopped, so late work ends unheard."""
+        """Collect the app's reply. Threads cannot be stopped, so a late one is only discarded."""
         reply: list[Message] = []
 
         async def collect(message: Message) -> None:
@@ -92,7 +90,7 @@ class Guard:
 
         try:
             async with asyncio.timeout(self._seconds):
-                replay = _replaying(await _body(Request(scope, receive)), receive)
+                replay = await _buffered(scope, receive)
                 work = asyncio.ensure_future(self._app(scope, replay, collect))
                 self._working.add(work)
                 work.add_done_callback(self._working.discard)
@@ -110,18 +108,14 @@ def _name_in(host: str) -> str:
         return ""
 
 
-async def _body(request: Request) -> bytes:
-    """Counted as it comes, since a chunked body does not declare its length."""
+async def _buffered(scope: Scope, receive: Receive) -> Receive:
+    """Read the body and replay it. It is counted as it comes, as a chunked one has no length."""
     body = bytearray()
-    async for chunk in request.stream():
+    async for chunk in Request(scope, receive).stream():
         body += chunk
         if len(body) > BODY_BYTES:
             raise HTTPException(413, f"The body is over the limit of {BODY_BYTES:,} bytes.")
-    return bytes(body)
-
-
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    unread: list[Message] = [{"type": "http.request", "body": body}]
+    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
     async def replay() -> Message:
         return unread.pop() if unread else await receive()

@@ -4,7 +4,6 @@ import mimetypes
 import re
 import socket
 from importlib.metadata import version
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -16,11 +15,13 @@ from kgplatform.core import errors
 from kgplatform.serve.guard import Guard, is_loopback
 from kgplatform.serve.routes import router
 from kgplatform.serve.service import Service
-from kgplatform.view import page
+from kgplatform.view.markup import render
+from kgplatform.view.page import STATIC
 
 _SHORTEST_TOKEN = 16
 _PROBLEMS_SHOWN = 5
 _SECONDS_TO_STOP = 3
+_BEARER_SCHEME = {"type": "http", "scheme": "bearer"}
 _STATUSES = (
     (errors.DomainError, 404),
     (errors.BudgetError, 402),
@@ -31,7 +32,7 @@ _STATUSES = (
 
 
 class Server:
-    """Takes its port at once, so that a mistake shows before anything slow. Port 0 is any."""
+    """Binds its port at once, so that a mistake shows before any slow work. 0 is a free port."""
 
     def __init__(
         self, kb: Service, host: str, port: int, token: str | None, seconds: float
@@ -99,18 +100,14 @@ def _app(kb: Service, token: str | None, seconds: float) -> FastAPI:
     app.add_middleware(Guard, token=token, seconds=seconds)
     app.exception_handler(errors.KgError)(_failed)
     app.exception_handler(RequestValidationError)(_invalid)
-    html = page.explorer()
+    html = render("explorer.html")
     app.add_route("/", lambda _: HTMLResponse(html), include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which will not run.
-    app.mount("/static", StaticFiles(directory=page.STATIC))
+    app.mount("/static", StaticFiles(directory=STATIC))
     if token:
-        _declare_token(app.openapi())
+        app.openapi()["security"] = [{"token": []}]
+        app.openapi()["components"]["securitySchemes"] = {"token": _BEARER_SCHEME}
     return app
-
-
-def _declare_token(specification: dict[str, Any]) -> None:
-    specification["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    specification["security"] = [{"token": []}]
 
 
 async def _failed(_: Request, error: errors.KgError) -> JSONResponse:
@@ -118,7 +115,7 @@ async def _failed(_: Request, error: errors.KgError) -> JSONResponse:
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> JSONResponse:
-    """One sentence, like every other failure, and with none of the input sent back."""
+    """Report an invalid request in one line like any failure, without echoing its input."""
     if request.method == "POST" and "json" not in request.headers.get("content-type", ""):
         return _failure("Send JSON, with the header `Content-Type: application/json`.", 415)
     problems = (

@@ -39,7 +39,7 @@ def run(kb: Service) -> None:
 
 
 def _as_text(tool: Callable[..., Any]) -> Callable[..., str]:
-    """The SDK would indent the JSON, and would hide the message of an error that is not its own."""
+    """Make a tool return compact JSON, and raise errors whose message the SDK passes on."""
 
     @functools.wraps(tool)
     def call(**arguments: Any) -> str:

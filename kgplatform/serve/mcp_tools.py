@@ -9,17 +9,23 @@ from typing import Any, TypeAlias
 
 from pydantic import JsonValue
 
-from kgplatform.answer.answer import Answer
+from kgplatform.answer.answer import Answer, Usage
+from kgplatform.answer.wording import describe
 from kgplatform.core.errors import UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
-from kgplatform.plan.evidence import Edge, Passage
+from kgplatform.language.linking.linker import Linker
+from kgplatform.plan.evidence import Edge, Evidence, Passage
 from kgplatform.retrievers.agents import tools
 from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
-from kgplatform.retrievers.agents.workspace import BadCallError, Held
+from kgplatform.retrievers.agents.workspace import BadCallError, Held, Workspace
+from kgplatform.retrievers.context import Context, Options
+from kgplatform.retrievers.prompts import schema_text
 from kgplatform.retrievers.registry import AUTO
 from kgplatform.serve import limits
 from kgplatform.serve.service import Service
+from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
+from kgplatform.view import subgraphs
 
 Reply: TypeAlias = dict[str, Any]
 DomainName: TypeAlias = limits.Name | None
@@ -35,7 +41,7 @@ class Tools:
     def __init__(self, kb: Service) -> None:
         self._kb = kb
         self._handles: dict[str, dict[str, Held]] = defaultdict(dict)
-        self._numbering = threading.Lock()
+        self._handles_lock = threading.Lock()
 
     def all(self) -> list[Callable[..., Any]]:
         return [
@@ -51,7 +57,7 @@ class Tools:
 
     def schema(self, domain: DomainName = None) -> str:
         """A graph's labels, properties and relationship patterns. Every node has id and name."""
-        return self._kb.briefing(domain)
+        return self._kb.read(domain, lambda stored: schema_text(Context(stored, Options(), None)))
 
     def search(
         self, text: limits.Question, domain: DomainName = None, k: limits.Hits = 10
@@ -80,7 +86,7 @@ class Tools:
     ) -> Reply:
         """What is still to be learned for the goals, in study order."""
         plan = self._kb.plan(goals, domain, mastered=mastered or ())
-        return {"items": plan.items} | _present(notes=plan.notes)
+        return {"items": plan.items} | _non_empty(notes=plan.notes)
 
     def recommend(
         self,
@@ -92,27 +98,27 @@ class Tools:
         """The concepts that a student should study next, given what they know and asked."""
         found = self._kb.recommend(domain, mastered=mastered or (), question=question, k=k)
         reasons = [suggestion.reason for suggestion in found.suggestions]
-        return {"items": found.items} | _present(reasons=reasons, notes=found.notes)
+        return {"items": found.items} | _non_empty(reasons=reasons, notes=found.notes)
 
     def node(self, name: limits.Name, domain: DomainName = None) -> Reply:
         """One node's properties, its number of neighbours by relation, and passages about it."""
-        details = self._kb.details(self._kb.one(name, domain).id, domain)
+        details = self._kb.read(domain, lambda d: subgraphs.details(d, *_ids(d, [name])))
         counts = {
             f"-{each.type}->" if each.outgoing else f"<-{each.type}-": each.total
             for each in details.relations
         }
         passages = _quoted(self._kb.passages(details.node.id, domain, k=_PASSAGES))
-        found = _present(properties=details.properties, neighbours=counts, passages=passages)
+        found = _non_empty(properties=details.properties, neighbours=counts, passages=passages)
         return asdict(details.node) | found
 
     def subgraph(self, around: limits.Centres, domain: DomainName = None) -> Reply:
         """The edges among these nodes, given by name, and their neighbours."""
         if not around:
             raise UsageError("Name at least one node in `around`.")
-        drawing = self._kb.subgraph(domain, around=[self._kb.one(n, domain).id for n in around])
+        drawing = self._kb.read(domain, lambda d: subgraphs.part(d, around=_ids(d, around)))
         edges = _triples(drawing.edges, {node.id: node.name for node in drawing.nodes})
         is_cut = drawing.truncated or len(edges) > _ROWS
-        return {"edges": edges[:_ROWS]} | _present(truncated=is_cut)
+        return {"edges": edges[:_ROWS]} | _non_empty(truncated=is_cut)
 
     def cypher(
         self,
@@ -124,19 +130,25 @@ class Tools:
         """Run read-only Cypher. With `domain` it matches only that graph; without, all of them."""
         rows = self._kb.match(query, domain, parameters, limit).rows
         table = {"columns": rows.columns, "rows": [list(row.values()) for row in rows]}
-        return table | _present(truncated=rows.truncated)
+        return table | _non_empty(truncated=rows.truncated)
 
     def _graph_tool(self, tool: tools.GraphTool) -> Callable[..., Any]:
-        """One of `cot-agent`'s tools, with a domain in place of its workspace."""
+        """Wrap one of `cot-agent`'s tools, so that it takes a domain in place of a workspace."""
 
         def call(domain: str, **arguments: Any) -> str | Reply:
+            def use(stored: Domain) -> str | Evidence:
+                space = Workspace(Context(stored, Options(), None))
+                space.handles = self._handles[key_of(domain)]
+                return tool(space, **arguments)
+
             try:
-                with self._numbering:
-                    handles = self._handles[key_of(domain)]
-                    outcome = self._kb.use_tool(tool, arguments, domain, handles)
+                with self._handles_lock:
+                    outcome = self._kb.read(domain, use)
             except BadCallError as error:
                 raise UsageError(str(error).replace("call decline", "say so")) from error
-            return outcome if isinstance(outcome, str) else _brief(outcome, with_proof=False)
+            if isinstance(outcome, str):
+                return outcome
+            return _brief(Answer(describe(outcome), outcome, "tools", Usage()), with_proof=False)
 
         workspace, *rest = inspect.signature(tool).parameters.values()
         parameters = [workspace.replace(name="domain", annotation=limits.Name), *rest]
@@ -145,13 +157,17 @@ class Tools:
         return call
 
 
+def _ids(domain: Domain, names: Iterable[str]) -> list[str]:
+    return [domain.derived(Linker).one(name).id for name in names]
+
+
 def _brief(answer: Answer, *, with_proof: bool) -> Reply:
     reply: Reply = {"status": answer.status, "text": answer.text, "items": answer.items}
     if answer.value is not None:
         reply["value"] = answer.value
     # An answer with no items and no value is about edges, so they are the answer.
     needs_edges = with_proof or not (answer.items or answer.value is not None)
-    return reply | _present(
+    return reply | _non_empty(
         candidates=answer.candidates,
         truncated=answer.truncated,
         total=answer.truncated and answer.total,
@@ -169,5 +185,5 @@ def _triples(edges: Iterable[Edge], names: dict[str, str]) -> list[list[str]]:
     return [[names[edge.source], edge.type, names[edge.target]] for edge in edges]
 
 
-def _present(**values: Any) -> Reply:
+def _non_empty(**values: Any) -> Reply:
     return {key: value for key, value in values.items() if value}

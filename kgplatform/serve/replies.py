@@ -1,5 +1,6 @@
 """What the HTTP API returns. Answers, plans and recommendations are as `--json` prints them."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -10,7 +11,7 @@ from kgplatform.core.schema import Schema
 from kgplatform.plan.evidence import Cypher, Edge, Node, Passage, Status
 from kgplatform.store.read.elements import Relation
 from kgplatform.teach.recommendation import Suggestion
-from kgplatform.teach.study_plan import Step
+from kgplatform.teach.study_step import StudyStep
 
 # JSON has no NaN or infinity, and null would say that there is no value.
 Values = Annotated[
@@ -89,6 +90,11 @@ class Answer(_Reply):
     retriever: str
     usage: Usage
     explained: str | None = None
+
+
+@dataclass(frozen=True)
+class Step(StudyStep):
+    __doc__ = StudyStep.__doc__
 
 
 class StudyPlan(_Reply):

@@ -1,4 +1,4 @@
-"""What an author wants to know of a course's shape."""
+"""Analyses a course for its author: bottlenecks, hubs, cycles, redundant edges and the like."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +11,14 @@ from kgplatform.plan.evidence import Node
 from kgplatform.teach.course import Course
 from kgplatform.teach.early_use import EarlyUse
 
-# A category with more than this share is worth splitting, unless there are too few for any less.
+# A category with a larger share is oversized, unless there are so few that one has to be.
 _LARGEST_SHARE = 0.3
 _NO_CATEGORY = "(none)"
 
 
 @dataclass(frozen=True)
 class Bottleneck:
-    """It stands between the `needs` concepts below it and the `blocks` concepts above."""
+    """A concept that has `needs` prerequisites and `blocks` dependents, direct or not."""
 
     concept: Node
     needs: int
@@ -41,7 +41,7 @@ class RedundantEdge:
 
 
 @dataclass(frozen=True)
-class Category:
+class CategorySize:
     name: str
     concepts: int
     share: float
@@ -65,7 +65,7 @@ class Analysis:
     islands: list[list[Node]]
     cycles: list[list[Node]]
     redundant_edges: list[RedundantEdge]
-    categories: list[Category]
+    categories: list[CategorySize]
     early_uses: list[EarlyUse] | None
 
     def to_dict(self) -> dict[str, Any]:
@@ -100,7 +100,7 @@ def analyze(course: Course, top: int, early_uses: list[EarlyUse] | None) -> Anal
 
 
 def _redundant_edges(course: Course) -> Iterator[RedundantEdge]:
-    """All of these can go at once, and every concept still needs just what it did.
+    """Find the edges that other edges imply. They can all be removed at once.
 
     That holds because an edge is only replaced by a path through a third group: two concepts of
     one cycle would each make the other's edge look redundant.
@@ -110,23 +110,15 @@ def _redundant_edges(course: Course) -> Iterator[RedundantEdge]:
             continue
         for needed in filter(direct.__contains__, course.prerequisites(concept)):
             others = [other for other in direct if other not in course.group(needed)]
-            came_from: dict[str, str | None] = {}
-            for reached, source in course.descend(others):
-                came_from[reached] = source
-                if reached == needed:
-                    through = []
-                    while source is not None:
-                        through.append(course.concepts[source])
-                        source = came_from[source]
-                    yield RedundantEdge(node, course.concepts[needed], tuple(reversed(through)))
-                    break
+            if path := [course.concepts[each] for each in course.path_up(needed, others)]:
+                yield RedundantEdge(node, path[0], tuple(reversed(path[1:])))
 
 
-def _categories(of_each: Sequence[str]) -> list[Category]:
+def _categories(of_each: Sequence[str]) -> list[CategorySize]:
     counts = Counter(of_each)
     can_be_even = len(counts) * _LARGEST_SHARE > 1
     shares = ((name, count, count / len(of_each)) for name, count in counts.most_common())
     return [
-        Category(name, count, round(share, 4), can_be_even and share > _LARGEST_SHARE)
+        CategorySize(name, count, round(share, 4), can_be_even and share > _LARGEST_SHARE)
         for name, count, share in shares
     ]

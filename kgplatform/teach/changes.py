@@ -1,4 +1,4 @@
-"""How a file differs from the loaded domain, as its author would put it."""
+"""Compares a graph file with the loaded domain, for `kg diff`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -30,7 +30,7 @@ class EdgeChange:
 
 @dataclass(frozen=True, kw_only=True)
 class Changes:
-    """From the domain to the file. An edge whose properties differ is removed and added.
+    """What loading the file would change. An edge whose properties differ is removed and added.
 
     `warnings` are those that loading the file would give, such as a cycle.
     """
@@ -52,7 +52,7 @@ class Changes:
 
 
 def loaded_graph(domain: Domain) -> Graph:
-    """What the last load wrote. Whatever was added since survives a reload, so it is no change."""
+    """Read what the last load wrote. Later additions survive a reload, so they are left out."""
     if domain.scope.registered:
         raise DomainError(f"'{domain.name}' is registered, and was not loaded from a file.")
     loaded, graph = domain.record.loaded, Graph()
@@ -106,7 +106,7 @@ def _fields(graph: Graph) -> dict[str, dict[str, Any]]:
 
 
 def _matched(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[str, str]:
-    """The new id of each old node that stays.
+    """Map the id of each old node that remains to its new id.
 
     Names count before ids: an author who inserts a row and numbers the rest again has not renamed
     every concept below it.
@@ -131,7 +131,7 @@ def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tupl
 def _edges_lacking(
     graph: Graph, nodes: Mapping[str, Node], other: Graph, there: Mapping[str, str]
 ) -> Iterator[EdgeChange]:
-    """The edges of `graph` that `other` lacks. `there` has a node's id in the other."""
+    """Yield the edges of `graph` that `other` lacks. `there` maps node ids to those in `other`."""
     spare: Counter[tuple[str | None, ...]] = Counter(
         (*edge, fingerprint(properties)) for *edge, properties in other.edges
     )

@@ -11,14 +11,14 @@ from kgplatform.core.errors import DomainError
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.linker import with_id
-from kgplatform.plan.evidence import Edge, Node
+from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain, id_order
 
 _DESCRIBING = ("definition", "description", "summary")
 
 
 class Course:
-    """Concepts are given by id. Those of one cycle form a group, which is learned as one."""
+    """Methods take and return concept ids. A cycle's concepts are a group, learned together."""
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class Course:
 
     @classmethod
     def of(cls, graph: Graph) -> "Course":
-        """The concepts of a graph and their dependencies. Anything else in it is left out."""
+        """Take the concepts of a graph and their dependencies, and leave out anything else."""
         concepts, categories, descriptions = {}, {}, {}
         for node_id, name, labels, properties in graph.nodes:
             if CONCEPT in labels:
@@ -58,12 +58,12 @@ class Course:
         return self.concepts[concept].name
 
     def label(self, concept: str) -> str:
-        """Its name, with its id if another concept has that name too."""
+        """Return the concept's name, with its id if another concept has that name too."""
         node = self.concepts[concept]
         return with_id(node) if self._namesakes[folded(node.name)] > 1 else node.name
 
     def in_order(self, concepts: Iterable[str]) -> list[str]:
-        """As the author numbered them."""
+        """Sort concepts as the author numbered them."""
         return sorted(concepts, key=self.position.__getitem__)
 
     def prerequisites(self, concept: str) -> list[str]:
@@ -72,23 +72,14 @@ class Course:
     def dependents(self, concept: str) -> list[str]:
         return self.in_order(other for other in self.graph.pred[concept] if other != concept)
 
-    def edges_among(self, concepts: Collection[str]) -> tuple[Edge, ...]:
-        inside = set(concepts)
-        return tuple(
-            Edge(concept, DEPENDS_ON, needed)
-            for concept in concepts
-            for needed in self.prerequisites(concept)
-            if needed in inside
-        )
-
     def with_prerequisites(self, concepts: Iterable[str]) -> set[str]:
-        """These concepts and all that they rest on: what a student knows who has mastered them."""
+        """Add every direct and indirect prerequisite to these concepts."""
         return {concept for concept, _ in self.descend(concepts)}
 
     def descend(
         self, starts: Iterable[str], skip: Collection[str] = ()
     ) -> Iterator[tuple[str, str | None]]:
-        """Breadth first through prerequisites: each concept, and the one that led to it."""
+        """Walk prerequisites breadth first. Yield each concept with the one that led to it."""
         queue: deque[tuple[str, str | None]] = deque(
             (start, None) for start in dict.fromkeys(starts) if start not in skip
         )
@@ -101,27 +92,40 @@ class Course:
                     seen.add(needed)
                     queue.append((needed, concept))
 
+    def path_up(self, concept: str, goals: Iterable[str], skip: Collection[str] = ()) -> list[str]:
+        """Find a shortest chain of dependents from `concept` to a goal. It is empty if none is."""
+        needed_by: dict[str, str | None] = {}
+        for reached, dependent in self.descend(goals, skip):
+            needed_by[reached] = dependent
+            if reached == concept:
+                path = [concept]
+                while (later := needed_by[path[-1]]) is not None:
+                    path.append(later)
+                return path
+        return []
+
     def group(self, concept: str) -> list[str]:
-        """The concept with those that share a cycle with it."""
-        return self._members[self._groups.graph["mapping"][concept]]
+        """List the concept and those that share a cycle with it."""
+        return self._group_of[concept]
 
     @cached_property
     def groups(self) -> list[list[str]]:
         """Every group, after the groups that it needs."""
-        order = reversed(list(nx.topological_sort(self._groups)))
-        return [self._members[group] for group in order]
+        condensed = nx.condensation(self.graph)
+        order = reversed(list(nx.topological_sort(condensed)))
+        return [self.in_order(condensed.nodes[group]["members"]) for group in order]
 
     def is_cycle(self, group: Sequence[str]) -> bool:
         return len(group) > 1 or self.graph.has_edge(group[0], group[0])
 
     def missing(self, concept: str, known: Collection[str]) -> list[str]:
-        """The direct prerequisites, of the concept or of its cycle, that are still to learn."""
+        """List the direct prerequisites, of the concept or its cycle, that are not known."""
         group = self.group(concept)
         needed = (other for member in group for other in self.graph.succ[member])
         return [other for other in dict.fromkeys(needed) if not (other in known or other in group)]
 
     def ready(self, known: Collection[str]) -> list[str]:
-        """The frontier: what is not known, and lacks no prerequisite."""
+        """List the frontier: the unknown concepts whose prerequisites are all known."""
         return [c for c in self.concepts if c not in known and not self.missing(c, known)]
 
     @cached_property
@@ -137,7 +141,7 @@ class Course:
     def _reachable(
         self, groups: Iterable[list[str]], neighbours: Callable[[str], Iterable[str]]
     ) -> dict[str, int]:
-        """One pass, with each concept's set held as the bits of an integer."""
+        """Count what each concept reaches in one pass, holding each set as an integer's bits."""
         bits = {concept: 1 << index for concept, index in self.position.items()}
         for group in groups:
             around = (bits[other] for member in group for other in (member, *neighbours(member)))
@@ -149,17 +153,12 @@ class Course:
         return Counter(folded(node.name) for node in self.concepts.values())
 
     @cached_property
-    def _groups(self) -> "nx.DiGraph[int]":
-        return nx.condensation(self.graph)
-
-    @cached_property
-    def _members(self) -> dict[int, list[str]]:
-        groups = self._groups.nodes
-        return {group: self.in_order(groups[group]["members"]) for group in groups}
+    def _group_of(self) -> dict[str, list[str]]:
+        return {concept: group for group in self.groups for concept in group}
 
 
 def course_of(domain: Domain) -> Course:
-    """For `Domain.derived`."""
+    """Build the domain's course. Call it as `domain.derived(course_of)`, which caches it."""
     schema = domain.record.schema
     if not any(label.name == CONCEPT for label in schema.labels):
         raise DomainError(

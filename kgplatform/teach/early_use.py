@@ -14,7 +14,7 @@ from kgplatform.teach.course import Course
 
 @dataclass(frozen=True)
 class EarlyUse:
-    """`passages` name the concept, from `used_in` on, before the chapter `introduced_in`."""
+    """`passages` counts the concept's mentions from chapter `used_in` until `introduced_in`."""
 
     concept: Node
     used_in: str
@@ -24,7 +24,7 @@ class EarlyUse:
 
 
 def early_uses(course: Course, chunks: Sequence[Chunk]) -> list[EarlyUse] | None:
-    """The most used first, since one mention may be a mere preview. None if there is no text."""
+    """List early uses, most passages first, as one may be a preview. None if there is no text."""
     chunks = _teaching_text(chunks)
     if not chunks:
         return None
@@ -58,6 +58,6 @@ def early_uses(course: Course, chunks: Sequence[Chunk]) -> list[EarlyUse] | None
 
 
 def _teaching_text(chunks: Sequence[Chunk]) -> list[Chunk]:
-    """A glossary is in no order of teaching, nor is whatever lies beside a folder of chapters."""
+    """Keep the text that is in teaching order: no glossary, and only chapters if there are any."""
     prose = [chunk for chunk in chunks if chunk.term is None]
     return [chunk for chunk in prose if "chapter" in chunk.source.casefold()] or prose

@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"#+(\s|$)")
 
 
 def read_mastered(path: Path) -> list[Line]:
-    """The names in the file, with their lines."""
+    """Return the names in the file, each with its line number if it has one."""
     suffix = suffix_of(path)
     if suffix in sheets.SUFFIXES:
         return _from_table(path)
@@ -32,22 +32,22 @@ def read_mastered(path: Path) -> list[Line]:
 
 
 def _from_text(path: Path) -> list[Line]:
-    """One name a line. In a checklist, only the ticked lines count."""
+    """Read one name from each line. In a checklist, only the ticked lines count."""
     numbered = enumerate(map(str.strip, read_text(path).split("\n")), start=1)
     lines = [(n, text, _ITEM.fullmatch(text)) for n, text in numbered if text]
     boxes = [(n, item) for n, _, item in lines if item and item["box"] is not None]
     if boxes:
-        return [(n, _unmarked(item["text"])) for n, item in boxes if item["box"].strip()]
+        return [(n, _without_markup(item["text"])) for n, item in boxes if item["box"].strip()]
     return [
-        (n, _unmarked(item["text"]) if item else text)
+        (n, _without_markup(item["text"]) if item else text)
         for n, text, item in lines
         if not _COMMENT.match(text)
     ]
 
 
-def _unmarked(markdown: str) -> str:
+def _without_markup(markdown: str) -> str:
     r"""
-    >>> _unmarked(r"**A\* Search**: A goal.")
+    >>> _without_markup(r"**A\* Search**: A goal.")
     'A* Search'
     """
     bold = _BOLD.match(markdown)
@@ -72,7 +72,7 @@ def _from_table(path: Path) -> list[Line]:
 
 
 def _marked_rows(table: Table) -> list[Line]:
-    """Every row, or those marked as done if there is a column for that."""
+    """Take the rows that are marked as done, or every row if there is no column for marks."""
     names = table.columns[position(table.header, _NAME_COLUMNS) or 0]
     done = position(table.header, _DONE_COLUMNS)
     if done is None:
@@ -81,12 +81,12 @@ def _marked_rows(table: Table) -> list[Line]:
     found: list[Line] = []
     problems = table.problems
     for line, name, mark in zip(table.lines, names, marks, strict=True):
-        if (said := _said(mark)) in _YES:
+        if (word := _normalized(mark)) in _YES:
             if name != "":
                 found.append((line, as_text(name)))
             elif done is not None:
                 problems.append(Problem(table.path, line, "is marked, but has no name. Add one."))
-        elif said not in _NO:
+        elif word not in _NO:
             advice = "Write x or yes for a mastered concept, and leave the others empty."
             problems.append(Problem(table.path, line, f"'{mark}' is neither yes nor no. {advice}"))
     table.require_sound()
@@ -94,13 +94,13 @@ def _marked_rows(table: Table) -> list[Line]:
 
 
 def _refuse_marks_elsewhere(table: Table) -> None:
-    """Under another header they would be passed by, and every row would count as mastered."""
+    """Refuse marks under an unknown header: ignoring them would count every row as mastered."""
     for heading, cells in zip(table.header, table.columns, strict=True):
-        said = {_said(cell) for cell in cells}
-        if said <= {*_YES, *_NO} and (said - {"1"}) & {*_YES} and said & {*_NO}:
+        words = {_normalized(cell) for cell in cells}
+        if words <= {*_YES, *_NO} and (words - {"1"}) & {*_YES} and words & {*_NO}:
             message = f"'{heading}' looks like a column of marks. Call it Done, or remove it."
             raise InputError.at(table.path, table.header_line, message)
 
 
-def _said(mark: object) -> str:
+def _normalized(mark: object) -> str:
     return str(mark).casefold().removesuffix(".0")

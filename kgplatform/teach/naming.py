@@ -1,18 +1,19 @@
-"""From what a user typed to concepts, and from concepts to a phrase."""
+"""Resolves the names and ids that a user typed to the concepts of a course."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from kgplatform.core.errors import DomainError, InputError, Problem
 from kgplatform.language.linking.linker import Linker, with_id
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
+from kgplatform.teach.mastered_file import Line
 
 _PROBLEMS_SHOWN = 10
 
 
 class Resolver:
-    """`notes` says what was matched, wherever that is not just what was typed."""
+    """Resolves names to concept ids. `notes` records each match that was not exact."""
 
     def __init__(self, domain: Domain) -> None:
         self._course = domain.derived(course_of)
@@ -20,32 +21,32 @@ class Resolver:
         self.notes: list[str] = []
 
     def concepts(self, texts: Iterable[str]) -> list[str]:
-        """The id for each name, id or `Name (#id)`. One error lists all that are unknown."""
-        found, problems = [], []
-        for text in texts:
-            try:
-                found.append(self.concept(text))
-            except DomainError as error:
-                problems.append(str(error))
+        """Return the id for each name, id or `Name (#id)`. One error lists all that are unknown."""
+        found, failures = self._resolve_all(enumerate(texts))
+        problems = [message for _, message in failures]
         if len(problems) > _PROBLEMS_SHOWN:
             problems[_PROBLEMS_SHOWN:] = [f"... and {len(problems) - _PROBLEMS_SHOWN:,} more."]
         if problems:
             raise DomainError("\n".join(problems))
-        return list(dict.fromkeys(found))
+        return found
 
-    def concepts_in(self, lines: Iterable[tuple[int | None, str]], path: Path) -> list[str]:
-        """As `concepts`, for the numbered lines of a file."""
-        found, problems = [], []
+    def concepts_in(self, lines: Iterable[Line], path: Path) -> list[str]:
+        """Do the same for the numbered lines of a file. The error names each bad line."""
+        found, failures = self._resolve_all(lines)
+        if failures:
+            raise InputError(Problem(path, line, message) for line, message in failures)
+        return found
+
+    def _resolve_all(self, lines: Iterable[Line]) -> tuple[list[str], list[Line]]:
+        found, failures = [], []
         for line, text in lines:
             try:
-                found.append(self.concept(text))
+                found.append(self._resolve(text))
             except DomainError as error:
-                problems.append(Problem(path, line, str(error)))
-        if problems:
-            raise InputError(problems)
-        return list(dict.fromkeys(found))
+                failures.append((line, str(error)))
+        return list(dict.fromkeys(found)), failures
 
-    def concept(self, text: str) -> str:
+    def _resolve(self, text: str) -> str:
         text, concepts = str(text).strip(), self._course.concepts
         named = [node for node in self._linker.find(text) if node.id in concepts]
         if len(named) == 1:
@@ -59,21 +60,3 @@ class Resolver:
         if text.casefold() not in (node.name.casefold(), with_id(node).casefold(), f"#{node.id}"):
             self.notes.append(f"'{text}' was read as {node.name}.")
         return node.id
-
-
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """
-    >>> listed(["Limit"]), listed(["Limit", "Slope"]), listed(list("ABCDEF"))
-    ('Limit', 'Limit and Slope', 'A, B, C and 3 more')
-    """
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
-
-
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "stage"), counted(1200, "concept")
-    ('1 stage', '1,200 concepts')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

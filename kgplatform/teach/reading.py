@@ -1,4 +1,4 @@
-"""The ways to read a student's question: the names in it, its meaning, and a closer look."""
+"""Matches a student's question to concepts: by name, by embedding, or with a cross-encoder."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -11,19 +11,19 @@ from kgplatform.teach.course import course_of
 
 
 class Reader(Protocol):
-    """None of these looks at an edge."""
+    """What a strategy can learn from a question. No method looks at the course's edges."""
 
     @property
     def has_vectors(self) -> bool: ...
 
     def named(self, text: str) -> list[str]:
-        """The concepts that the text names, the longest name first."""
+        """Find the concepts that the text names, the longest name first."""
 
     def similarity(self, text: str, concepts: Sequence[str]) -> dict[str, float]:
-        """The cosine of the text with each concept's name."""
+        """Give the cosine of the text with each concept's name."""
 
     def relevance(self, text: str, concepts: Sequence[str]) -> dict[str, float]:
-        """A cross-encoder's score for each concept."""
+        """Score each concept's name against the text with a cross-encoder."""
 
 
 class DomainReader:

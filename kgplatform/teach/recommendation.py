@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
 from kgplatform.core.errors import UsageError
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.plan.evidence import Edge, Node
-from kgplatform.teach.naming import counted, listed
 from kgplatform.teach.reading import Reader
 from kgplatform.teach.strategies import Choice, Student, strategy_named
+from kgplatform.view.phrases import counted, listed
 
 # Below this cosine, a question and a name have little to do with each other.
-_FAR = 0.25
+_UNRELATED = 0.25
 
 
 @dataclass(frozen=True)
@@ -52,25 +54,14 @@ class Recommendation:
 
     @property
     def items(self) -> list[str]:
-        """The names, best first."""
+        """The names of the suggested concepts, best first."""
         return [suggestion.name for suggestion in self.suggestions]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "items": self.items,
-            "ids": [suggestion.id for suggestion in self.suggestions],
-            "strategy": self.strategy,
-            "suggestions": [
-                asdict(each) | {"missing": list(each.missing), "path": list(each.path)}
-                for each in self.suggestions
-            ],
-            "nodes": list(map(asdict, self.nodes)),
-            "edges": list(map(asdict, self.edges)),
-            "notes": list(self.notes),
-            "reply": self.reply,
-            "citations": [{"number": each.number, "fact": each.fact} for each in self.citations],
-            "usage": asdict(self.usage),
-        }
+        ids = [suggestion.id for suggestion in self.suggestions]
+        fields = to_jsonable_python(replace(self, citations=()))
+        citations = [{"number": each.number, "fact": each.fact} for each in self.citations]
+        return {"items": self.items, "ids": ids, **fields, "citations": citations}
 
 
 def recommend(
@@ -85,7 +76,7 @@ def recommend(
         if len(choices) == k:
             break
     named = reader.named(student.question)
-    suggestions = tuple(_explained(choice, student, named) for choice in choices.values())
+    suggestions = tuple(_suggestion(choice, student, named) for choice in choices.values())
     pairs = [(s.id, needed) for s in suggestions for needed in course.prerequisites(s.id)]
     pairs += [(later, earlier) for s in suggestions for earlier, later in pairwise(s.path)]
     shown = dict.fromkeys([*choices, *(concept for pair in pairs for concept in pair)])
@@ -112,29 +103,30 @@ def _notes(
         return
     if strategy == "hybrid" and not reader.has_vectors:
         yield "The domain has no embeddings, so only the names in the question counted."
-    if len(known) == len(named) and (found[0].score or 0) < _FAR:
+    if len(known) == len(named) and (found[0].score or 0) < _UNRELATED:
         yield "Nothing that is left to learn fits the question well."
 
 
-def _explained(choice: Choice, student: Student, named: Sequence[str]) -> Suggestion:
+def _suggestion(choice: Choice, student: Student, named: Sequence[str]) -> Suggestion:
     course, concept = student.course, choice.concept
     missing = course.missing(concept, student.known)
-    reasons = [_fit(choice, student, named), _readiness(concept, missing, student)]
+    reasons = [_why_relevant(choice, student, named), _why_ready(concept, missing, student)]
     if others := [course.name(other) for other in course.group(concept) if other != concept]:
         reasons.append(f"It is in a cycle with {listed(others)}: study them together.")
+    beyond = [choice.subject] if choice.subject and choice.subject != concept else []
     return Suggestion(
         concept,
         course.name(concept),
         course.categories.get(concept),
         ready=not missing,
         missing=tuple(missing),
-        path=_path(choice, student),
+        path=tuple(course.path_up(concept, beyond, skip=student.known)),
         score=None if choice.score is None else round(choice.score, 4),
         reason=" ".join(filter(None, reasons)),
     )
 
 
-def _fit(choice: Choice, student: Student, named: Sequence[str]) -> str:
+def _why_relevant(choice: Choice, student: Student, named: Sequence[str]) -> str:
     course, subject = student.course, choice.subject
     if subject is None:
         reach = course.reach[choice.concept]
@@ -148,20 +140,10 @@ def _fit(choice: Choice, student: Student, named: Sequence[str]) -> str:
     return f"It is a step toward {course.name(subject)}, which {link}."
 
 
-def _readiness(concept: str, missing: Sequence[str], student: Student) -> str:
+def _why_ready(concept: str, missing: Sequence[str], student: Student) -> str:
     course = student.course
     if missing:
         return f"You are not ready for it: first learn {listed([*map(course.name, missing)])}."
     if met := [other for other in course.prerequisites(concept) if other in student.known]:
         return f"It builds on {listed([*map(course.name, met)])}, which you have mastered."
     return "" if len(course.group(concept)) > 1 else "It has no prerequisites."
-
-
-def _path(choice: Choice, student: Student) -> tuple[str, ...]:
-    if choice.subject is None or choice.subject == choice.concept:
-        return ()
-    needed_by = dict(student.course.descend([choice.subject], skip=student.known))
-    path = [choice.concept]
-    while (later := needed_by[path[-1]]) is not None:
-        path.append(later)
-    return tuple(path)

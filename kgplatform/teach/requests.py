@@ -26,7 +26,7 @@ Mastered = Callable[[Resolver], list[str]]
 
 
 def mastered_from(names: Sequence[str], file: str | Path | None) -> Mastered:
-    """Reads the file at once, so that a bad one starts no server. Names are resolved later."""
+    """Read the file now, so that a bad one starts no server, and resolve the names later."""
     if file is None:
         return lambda resolver: resolver.concepts(names)
     lines = read_mastered(path := Path(file).expanduser())
@@ -55,7 +55,7 @@ def recommendation_for(
     k: int,
     tutor: Session | None,
 ) -> Recommendation:
-    strategy_named(strategy)
+    strategy_named(strategy)  # A mistyped name should start no server.
     require_short(question)
     asked = question.strip()
 
@@ -66,6 +66,7 @@ def recommendation_for(
         return found, facts_for(found, stored) if tutor and found.suggestions else None
 
     found, facts = catalog.read(domain, work)
+    # The model is called outside the read, which runs again if the domain changes meanwhile.
     return with_reply(found, asked, facts, tutor) if facts and tutor else found
 
 

@@ -18,7 +18,7 @@ _MARGIN = 0.05
 
 @dataclass(frozen=True)
 class Student:
-    """`mastered` is what they said, the latest last. `question` may be empty."""
+    """`mastered` is what the student listed, the latest last. `question` may be empty."""
 
     course: Course
     mastered: Sequence[str]
@@ -39,7 +39,7 @@ class Student:
 
 @dataclass(frozen=True)
 class Choice:
-    """`subject` is the concept that the question was taken to be about: this one, or one beyond."""
+    """`subject` is what the question seems to be about: `concept`, or one that it leads to."""
 
     concept: str
     subject: str | None = None
@@ -50,12 +50,12 @@ Strategy = Callable[[Student, Reader], Iterator[Choice]]
 
 
 def vector(student: Student, reader: Reader) -> Iterator[Choice]:
-    """The nearest in meaning, ready or not."""
+    """Rank the unknown concepts by cosine with the question, whether they are ready or not."""
     return _best_first(reader.similarity(_query(student), student.unknown))
 
 
 def rerank(student: Student, reader: Reader) -> Iterator[Choice]:
-    """The nearest in meaning, put in order again by a cross-encoder."""
+    """Rank as `vector` does, and then reorder the nearest with a cross-encoder."""
     nearest = list(vector(student, reader))
     pool = [choice.concept for choice in nearest[:_RERANKED]]
     yield from _best_first(reader.relevance(_query(student), pool))
@@ -63,14 +63,14 @@ def rerank(student: Student, reader: Reader) -> Iterator[Choice]:
 
 
 def graph(student: Student, reader: Reader) -> Iterator[Choice]:
-    """What they are ready for: steps toward a concept that they name, then the rest."""
+    """Offer ready concepts: first the steps toward one that the question names, then the rest."""
     frontier = _by_structure(student)
     yield from _toward(student, reader.named(student.question), frontier)
     yield from map(Choice, frontier)
 
 
 def hybrid(student: Student, reader: Reader) -> Iterator[Choice]:
-    """What they are ready for, ranked by how well it, or what it leads to, fits the question."""
+    """Rank ready concepts by how well each, or what it leads to, fits the question."""
     if not (student.question and reader.has_vectors):
         yield from graph(student, reader)
         return
@@ -105,7 +105,7 @@ def strategy_named(name: str) -> Strategy:
 
 
 def _toward(student: Student, subjects: Iterable[str], frontier: Sequence[str]) -> Iterator[Choice]:
-    """For each subject in turn, the concepts of the frontier that lead to it, itself first."""
+    """For each subject in turn, yield the frontier's concepts that lead to it, itself first."""
     rank = {concept: index for index, concept in enumerate(frontier)}
     passed = set(student.known)
     for subject in subjects:
@@ -116,7 +116,7 @@ def _toward(student: Student, subjects: Iterable[str], frontier: Sequence[str]) 
 
 
 def _by_structure(student: Student) -> list[str]:
-    """The frontier: first what builds on their latest work, then what most of the course needs."""
+    """Rank the frontier: first what builds on the latest work, then what unlocks the most."""
     course = student.course
     when = {concept: index for index, concept in enumerate(student.mastered)}
 
@@ -128,7 +128,7 @@ def _by_structure(student: Student) -> list[str]:
 
 
 def _query(student: Student) -> str:
-    """With no question, their latest concepts stand in for one."""
+    """Return the question, or if there is none, the names of the latest mastered concepts."""
     query = student.question or ", ".join(map(student.course.name, student.mastered[-_RECENT:]))
     if not query:
         raise UsageError("To rank by meaning alone, give a question or a mastered concept.")

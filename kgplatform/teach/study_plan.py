@@ -1,40 +1,31 @@
 """What is still to be learned for a goal, in an order that respects every prerequisite."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
+from kgplatform.core.errors import UsageError
+from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.files import saving
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach import plan_formats
 from kgplatform.teach.course import Course
-from kgplatform.teach.naming import listed
+from kgplatform.teach.study_step import StudyStep
+from kgplatform.view.phrases import counted, listed
 
-
-@dataclass(frozen=True)
-class Step:
-    """`needs` has the ids of its direct prerequisites in the plan. Stages count from 1.
-
-    `label` is its name, with its id if the course has that name twice.
-    """
-
-    id: str
-    name: str
-    label: str
-    category: str | None
-    stage: int
-    is_goal: bool
-    needs: tuple[str, ...]
-    reason: str
+_BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".mmd": "mermaid", ".mermaid": "mermaid"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class StudyPlan:
     """`mastered` is what the goals need and the student knows. `cycles` holds ids."""
 
+    steps: tuple[StudyStep, ...]
     goals: tuple[Node, ...]
-    steps: tuple[Step, ...]
     edges: tuple[Edge, ...]
     mastered: tuple[Node, ...]
     cycles: tuple[tuple[str, ...], ...]
@@ -46,33 +37,44 @@ class StudyPlan:
         return [step.name for step in self.steps]
 
     @property
-    def stages(self) -> list[list[Step]]:
-        """The steps of one stage can be studied side by side, save those of a cycle."""
+    def stages(self) -> list[list[StudyStep]]:
+        """The steps by stage. Those of one stage do not need each other, except in a cycle."""
         return [list(steps) for _, steps in groupby(self.steps, key=lambda step: step.stage)]
 
     def render(self, format: str = "text") -> str:
-        """As "text", "markdown", "csv" or "mermaid"."""
-        return plan_formats.rendered(self, format)
+        """Return the plan as "text", "markdown", "csv" or "mermaid"."""
+        outline = listed([goal.name for goal in self.goals]), self._size(), self.stages, self.notes
+        lines = {
+            "text": plan_formats.text(*outline),
+            "markdown": plan_formats.markdown(*outline),
+            "csv": plan_formats.csv(self.steps),
+            "mermaid": plan_formats.mermaid(self.steps, self.cycles),
+        }
+        if format not in lines:
+            raise UsageError(f"There is no format '{format}'. Choose from {', '.join(lines)}.")
+        return "\n".join(lines[format]) + "\n"
 
     def save(self, path: str | Path, format: str | None = None, *, overwrite: bool = False) -> None:
-        """Write it in a format; by default, the one that the file's ending stands for."""
-        plan_formats.save(self, Path(path), format, overwrite=overwrite)
+        """Write the plan to a file. By default, the file's ending chooses the format."""
+        format = format or _BY_SUFFIX.get(Path(path).suffix.lower(), "text")
+        # The byte order mark is what makes Excel read UTF-8.
+        data = self.render(format).encode("utf-8-sig" if format == "csv" else "utf-8")
+        saving.save({Path(path): data}, overwrite=overwrite)
 
     def __str__(self) -> str:
         return self.render()
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "items": self.items,
-            "ids": [step.id for step in self.steps],
-            "stages": [[step.id for step in stage] for stage in self.stages],
-            "steps": [asdict(step) | {"needs": list(step.needs)} for step in self.steps],
-            "goals": list(map(asdict, self.goals)),
-            "edges": list(map(asdict, self.edges)),
-            "mastered": list(map(asdict, self.mastered)),
-            "cycles": list(map(list, self.cycles)),
-            "notes": list(self.notes),
-        }
+        ids = [step.id for step in self.steps]
+        stages = [[step.id for step in stage] for stage in self.stages]
+        return {"items": self.items, "ids": ids, "stages": stages, **to_jsonable_python(self)}
+
+    def _size(self) -> str:
+        if not self.steps:
+            return "nothing is left to learn."
+        concepts, stages = counted(len(self.steps), "concept"), counted(len(self.stages), "stage")
+        mastered = f"; {len(self.mastered):,} already mastered" if self.mastered else ""
+        return f"{concepts} to learn, in {stages}{mastered}."
 
 
 def study_plan(
@@ -87,14 +89,12 @@ def study_plan(
         stage.update(dict.fromkeys(group, max(before, default=0) + 1))
     groups.sort(key=lambda group: (stage[group[0]], course.position[group[0]]))
     groups = [sorted(group, key=goals.__contains__) for group in groups]
-    order = [concept for group in groups for concept in group]
 
-    def step(concept: str) -> Step:
+    def step(concept: str) -> StudyStep:
         served = [course.name(other) for other in course.dependents(concept) if other in to_learn]
-        reasons = ["A goal."] * (concept in goals) + [f"Needed for {listed(served)}."] * bool(
-            served
-        )
-        return Step(
+        reasons = ["A goal."] if concept in goals else []
+        reasons += [f"Needed for {listed(served)}."] if served else []
+        return StudyStep(
             concept,
             course.name(concept),
             course.label(concept),
@@ -105,11 +105,12 @@ def study_plan(
             " ".join(reasons),
         )
 
+    steps = tuple(step(concept) for group in groups for concept in group)
     cycles = list(filter(course.is_cycle, groups))
     return StudyPlan(
         goals=tuple(course.concepts[goal] for goal in goals),
-        steps=tuple(map(step, order)),
-        edges=course.edges_among(order),
+        steps=steps,
+        edges=tuple(Edge(each.id, DEPENDS_ON, other) for each in steps for other in each.needs),
         mastered=tuple(course.concepts[concept] for concept in course.in_order(needed & known)),
         cycles=tuple(map(tuple, cycles)),
         notes=(

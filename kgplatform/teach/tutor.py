@@ -1,4 +1,4 @@
-"""A model explains a recommendation to the student. The code holds it to what was retrieved."""
+"""Has a model explain a recommendation, and cuts the sentences that cite no retrieved fact."""
 
 import re
 import time
@@ -13,8 +13,8 @@ from kgplatform.retrievers.facts import Facts, numbered_facts
 from kgplatform.retrievers.text.passages import about_node
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
-from kgplatform.teach.naming import counted
 from kgplatform.teach.recommendation import Recommendation
+from kgplatform.view.phrases import counted
 
 _SYSTEM = (
     "You are a tutor. In two to four sentences, tell the student what to study next, and why. "
@@ -31,8 +31,8 @@ _SENTENCE = re.compile(r".+?(?:[.!?](?:\s*\[[\d, ]+\])*\.?(?=\s|$)|$)\s*", re.MU
 
 
 @dataclass(frozen=True)
-class Reply:
-    """`text` is the `draft` less each sentence that cites something that was not retrieved."""
+class TutorReply:
+    """`text` is the `draft` without the sentences that cite something that was not retrieved."""
 
     draft: str
     text: str
@@ -45,7 +45,7 @@ class Reply:
 
 
 def facts_for(recommendation: Recommendation, domain: Domain) -> Facts:
-    """The leading suggestions with their reasons, and the edges and text of the first."""
+    """Number the facts for the model: the top suggestions, and the first one's edges and text."""
     course = domain.derived(course_of)
     leading = recommendation.suggestions[:_SUGGESTIONS_SHOWN]
     near = {leading[0].id, *leading[0].path[:-1]}
@@ -64,7 +64,7 @@ def facts_for(recommendation: Recommendation, domain: Domain) -> Facts:
     return numbered_facts(evidence, natural=True, budget=_FACT_CHARACTERS)
 
 
-def write_reply(question: str, facts: Facts, model: Session) -> Reply:
+def write_reply(question: str, facts: Facts, model: Session) -> TutorReply:
     prompt = f"{facts.text}\n\nThe student asks: {question or 'What should I study next?'}"
     draft = model.text(_SYSTEM, prompt)
     real = range(1, len(facts.elements) + 1)
@@ -72,13 +72,13 @@ def write_reply(question: str, facts: Facts, model: Session) -> Reply:
     kept = [each for each in sentences if all(n in real for n in _cited(each, prompt))]
     text = "".join(kept).strip()
     citations = tuple(Citation(n, True, *facts.elements[n - 1]) for n in _cited(text, prompt))
-    return Reply(draft, text, citations, len(sentences) - len(kept))
+    return TutorReply(draft, text, citations, len(sentences) - len(kept))
 
 
 def with_reply(
     recommendation: Recommendation, question: str, facts: Facts, model: Session
 ) -> Recommendation:
-    """If the model fails, a note says so and the recommendation stands."""
+    """Add the tutor's reply. If the model fails, add a note and keep the recommendation."""
     started, notes = time.perf_counter(), list(recommendation.notes)
     try:
         reply = write_reply(question, facts, model)
@@ -98,7 +98,7 @@ def with_reply(
 
 
 def _cited(text: str, prompt: str) -> list[int]:
-    """An interval that the model repeats from its prompt is no citation.
+    """List the numbers that the text cites. An interval repeated from the prompt is no citation.
 
     >>> _cited("On [0, 4] it holds [2][1, 2].", "Is f continuous on [0, 4]?")
     [2, 1]

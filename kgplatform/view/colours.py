@@ -11,7 +11,7 @@ _GOLDEN_TURN = 0.381966
 
 
 def colour(index: int) -> str:
-    """Past the palette, each hue is as far as it can be from those before it.
+    """Return a colour of the palette, or past its end, a hue far from those before it.
 
     >>> colour(0), len({colour(index) for index in range(100)})
     ('#3b7ddd', 100)

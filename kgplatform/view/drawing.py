@@ -7,7 +7,7 @@ from typing import Literal
 
 from kgplatform.core.graph import CONCEPT, DEPENDS_ON
 from kgplatform.core.schema import Schema
-from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.plan.evidence import Edge, Node
 from kgplatform.view.colours import colour
 
 MOST_NODES = 1_200
@@ -30,7 +30,7 @@ class PlacedNode:
 
 @dataclass(frozen=True)
 class Group:
-    """`count` is of the nodes drawn; in a schema, of all that have the label."""
+    """`count` is the number of its nodes that are drawn, or in a schema, that have the label."""
 
     name: str
     colour: str
@@ -39,7 +39,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Drawing:
-    """`layered` puts each concept below its prerequisites. `truncated`: some were left out."""
+    """If `layered`, concepts lie below their prerequisites. If `truncated`, some are left out."""
 
     shows: Literal["domain", "part", "schema"]
     layered: bool
@@ -55,7 +55,7 @@ def draw(
     groups: Mapping[str, str] | None = None,
     every_group: Iterable[str] = (),
 ) -> Drawing:
-    """`groups` is by node id. `every_group` is the domain's, so that its parts agree in colour."""
+    """Lay out and colour nodes. `groups` is by node id; `every_group` fixes the colours' order."""
     from kgplatform.view import layout
 
     kept = nodes[:MOST_NODES]
@@ -83,12 +83,8 @@ def draw(
     )
 
 
-def draw_evidence(evidence: Evidence) -> Drawing:
-    return draw([*evidence.nodes, *evidence.supporting], evidence.edges)
-
-
 def draw_schema(schema: Schema) -> Drawing:
-    """A node for each label, and an edge for each pattern."""
+    """Draw a node for each label, and an edge for each pattern."""
     sizes = {label.name: label.count for label in schema.labels}
     drawing = draw(
         [Node(name, name, "Label") for name in sizes],

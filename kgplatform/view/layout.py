@@ -16,7 +16,7 @@ Link: TypeAlias = tuple[int, int]
 
 CELL = (116.0, 56.0)
 
-_BETWEEN_LAYERS = 0.9  # In cells, like the next. A sparse layer needs less.
+_BETWEEN_LAYERS = 0.9  # This and the next are in cells. A sparse layer gets less.
 _WIDEST_GAP = 1.4
 _FEWEST_COLUMNS = 8
 _SWEEPS = 25
@@ -42,7 +42,7 @@ def layered(groups: Sequence[str], links: Sequence[Link]) -> Points:
         for parts in nx.topological_generations(condensed)
     ]
     columns = max(_FEWEST_COLUMNS, round(math.sqrt(1.4 * len(groups))))
-    x = _across(graph, layers, np.unique(groups, return_inverse=True)[1], columns)
+    x = _x_positions(graph, layers, np.unique(groups, return_inverse=True)[1], columns)
     y, top = np.zeros(len(groups)), 0.0
     for layer in layers:
         rows = math.ceil(len(layer) / columns)
@@ -51,10 +51,10 @@ def layered(groups: Sequence[str], links: Sequence[Link]) -> Points:
     return np.column_stack([x * CELL[0], y * CELL[1]])
 
 
-def _across(
+def _x_positions(
     graph: "nx.DiGraph[int]", layers: list[NDArray[np.intp]], groups: NDArray[np.intp], columns: int
 ) -> Points:
-    """Sugiyama's barycentre sweeps, down and up in turn."""
+    """Find each node's x by Sugiyama's barycentre sweeps, down and up in turn."""
     width = min(columns, max(map(len, layers), default=0))
     x = np.zeros(len(groups))
     for layer in layers:
@@ -69,7 +69,7 @@ def _across(
 
 
 def _spaced(wanted: Points, width: int) -> Points:
-    """Near where they want to be and in that order, but apart, and within the width."""
+    """Place a layer's nodes near their `wanted` x and in that order, apart and within `width`."""
     order = np.argsort(wanted, kind="stable")
     gap = min(_WIDEST_GAP, width / len(wanted))
     offsets = (np.arange(len(wanted)) + 0.5) * gap
@@ -81,25 +81,25 @@ def _spaced(wanted: Points, width: int) -> Points:
 
 
 def organic(count: int, links: Sequence[Link]) -> Points:
-    """Distances on the page follow distances in the graph (stress majorization).
+    """Place nodes by stress majorization, so that distances follow those in the graph.
 
     Unlike springs, this keeps the nodes about evenly apart, which leaves room for their names.
     """
     if count < 2:
         return np.zeros((count, 2))
-    wanted = _distances(count, links)
+    wanted = _graph_distances(count, links)
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     laplacian = np.diag(weights.sum(axis=1)) - weights
     solve, pulls = np.linalg.inv(laplacian + 1 / count), weights * wanted
-    points = _flattened(wanted)
+    points = _classical_scaling(wanted)
     for _ in range(_STRESS_STEPS):
-        ratios = pulls / _between(points)
+        ratios = pulls / _pairwise_distances(points)
         points = solve @ (ratios.sum(axis=1)[:, None] * points - ratios @ points)
     return _spread(points * (1.0, 1.5)) * CELL
 
 
-def _distances(count: int, links: Sequence[Link]) -> Points:
-    """A hub's edges are longer, to make room around it. Separate parts lie just out of reach."""
+def _graph_distances(count: int, links: Sequence[Link]) -> Points:
+    """Find all shortest paths. A hub's edges are longer, and components lie a little apart."""
     graph: nx.Graph[int] = nx.Graph(link for link in links if link[0] != link[1])
     found = np.full((count, count), np.inf, dtype=np.float32)
     np.fill_diagonal(found, 0)
@@ -111,8 +111,8 @@ def _distances(count: int, links: Sequence[Link]) -> Points:
     return np.where(np.isfinite(found), found, farthest).astype(np.float64)
 
 
-def _flattened(distances: Points) -> Points:
-    """Classical scaling by power iteration, shaken so that twins do not start on one spot."""
+def _classical_scaling(distances: Points) -> Points:
+    """Find starting points by classical scaling, with noise so that no two coincide."""
     squares = distances**2
     centred = (squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares) / 2
     axes = noise = np.random.default_rng(0).normal(size=(len(distances), 2))
@@ -125,7 +125,7 @@ def _flattened(distances: Points) -> Points:
 def _spread(points: Points) -> Points:
     """Push apart the nodes that are within a cell of each other."""
     for _ in range(_SPREADING_STEPS):
-        between = _between(points)
+        between = _pairwise_distances(points)
         np.fill_diagonal(between, np.inf)
         if between.min() > 1:
             break
@@ -134,7 +134,7 @@ def _spread(points: Points) -> Points:
     return points
 
 
-def _between(points: Points) -> Points:
+def _pairwise_distances(points: Points) -> Points:
     squares = (points**2).sum(axis=1)
     between: Points = np.sqrt(np.maximum(squares[:, None] + squares - 2 * points @ points.T, 1e-9))
     return between

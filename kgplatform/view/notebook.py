@@ -1,10 +1,10 @@
-"""Answers and pictures as a notebook shows them."""
+"""Renders an answer as HTML for a notebook."""
 
 from dataclasses import astuple
 
 from kgplatform.plan.evidence import Evidence
 from kgplatform.store.cypher.syntax import pasteable
-from kgplatform.view.drawing import draw_evidence
+from kgplatform.view.drawing import draw
 from kgplatform.view.markup import render
 from kgplatform.view.svg import to_svg
 
@@ -13,26 +13,24 @@ _MOST_ROWS = 25
 
 
 def answer_html(text: str, evidence: Evidence) -> str:
-    """The text, a picture if there are edges and not too many nodes, a table, and the Cypher."""
+    """Show the text, a picture if there are edges and few nodes, a table, and the Cypher."""
     names = evidence.names_by_id()
     if evidence.nodes:
         columns, rows = ("id", "name", "type"), [astuple(node) for node in evidence.nodes]
     else:
         columns = ("source", "type", "target")
         rows = [(names[edge.source], edge.type, names[edge.target]) for edge in evidence.edges]
-    is_drawn = evidence.edges and len(names) <= _MOST_DRAWN
-    lit = {node.id for node in evidence.nodes}
+    svg = ""
+    if evidence.edges and len(names) <= _MOST_DRAWN:
+        drawing = draw([*evidence.nodes, *evidence.supporting], evidence.edges)
+        svg = to_svg(drawing, text, {node.id for node in evidence.nodes})
     return render(
         "answer.html",
         text=text,
-        svg=to_svg(draw_evidence(evidence), text, lit) if is_drawn else "",
+        svg=svg,
         columns=columns,
         rows=rows[:_MOST_ROWS],
         more=max(0, len(rows) - _MOST_ROWS),
         passages=evidence.passages,
         cypher="\n\n".join(map(pasteable, evidence.cypher)),
     )
-
-
-def figure_html(caption: str, svg: str) -> str:
-    return render("figure.html", text=caption, svg=svg)

@@ -1,17 +1,17 @@
-"""The explorer's page, and a picture as one HTML file. They share their stage and its scripts."""
+"""Builds a picture as one HTML file, from the same scripts and style as the explorer's page."""
 
 import base64
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from kgplatform.plan.evidence import Evidence
 from kgplatform.store.cypher.syntax import pasteable
+from kgplatform.view.drawing import Drawing
 from kgplatform.view.markup import render
-
-if TYPE_CHECKING:
-    from kgplatform.view.picture import Picture
 
 STATIC = Path(__file__).with_name("static")
 
@@ -19,23 +19,23 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILIN
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def explorer() -> str:
-    return render("explorer.html")
-
-
-def standalone(picture: "Picture") -> str:
-    """Its policy lets nothing run or load but the scripts and the style that are in it."""
-    library, script = _static("vendor/cytoscape.min.js"), _joined("standalone.js", set())
-    style, evidence = _static("page.css"), picture.evidence
+def standalone(
+    title: str, drawing: Drawing, properties: Mapping[str, Any], text: str, evidence: Evidence
+) -> str:
+    """Render the page. Its security policy allows only its own inline scripts and style."""
+    library, script = _static("vendor/cytoscape.min.js"), _bundle("standalone.js", set())
+    style = _static("page.css")
     return render(
         "standalone.html",
-        picture=picture,
+        title=title,
+        text=text,
+        passages=evidence.passages,
         cypher="\n\n".join(map(pasteable, evidence.cypher)),
         data={
-            "drawing": asdict(picture.drawing),
+            "drawing": asdict(drawing),
             "properties": {
                 node_id: {key: _shown(value) for key, value in found.items()}
-                for node_id, found in picture.properties.items()
+                for node_id, found in properties.items()
             },
             "evidence": {
                 "nodes": [asdict(node) for node in (*evidence.nodes, *evidence.supporting)],
@@ -53,13 +53,13 @@ def standalone(picture: "Picture") -> str:
     )
 
 
-def _joined(name: str, seen: set[str]) -> str:
-    """A module after those that it imports, since a page on disk cannot import files."""
+def _bundle(name: str, seen: set[str]) -> str:
+    """Join a JavaScript module to those that it imports, as a page on disk cannot import."""
     if name in seen:
         return ""
     seen.add(name)
     source = _static(name)
-    imported = "".join(_joined(other, seen) for other in _IMPORT.findall(source))
+    imported = "".join(_bundle(other, seen) for other in _IMPORT.findall(source))
     return imported + _EXPORT.sub("", _IMPORT.sub("", source))
 
 

@@ -11,13 +11,15 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
 from kgplatform.store.read import elements
 from kgplatform.store.read.domain import Domain
-from kgplatform.view import notebook, page, subgraphs, svg
-from kgplatform.view.drawing import Drawing, draw_schema
+from kgplatform.view import page, subgraphs, svg
+from kgplatform.view.drawing import Drawing
+from kgplatform.view.markup import render
+from kgplatform.view.phrases import counted
 
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """`properties` is by node id. `evidence` is lit up, and `text` is what it proves."""
+    """`properties` is by node id. `evidence` is highlighted, and `text` is its answer."""
 
     title: str
     drawing: Drawing
@@ -29,19 +31,19 @@ class Picture:
     def caption(self) -> str:
         nodes, edges = len(self.drawing.nodes), len(self.drawing.edges)
         if self.drawing.shows == "schema":
-            return f"The schema: {_counted(nodes, 'label')}, {_counted(edges, 'pattern')}"
+            return f"The schema: {counted(nodes, 'label')}, {counted(edges, 'pattern')}"
         cut = "; more were left out" if self.drawing.truncated else ""
-        return f"{_counted(nodes, 'node')}, {_counted(edges, 'edge')}{cut}"
+        return f"{counted(nodes, 'node')}, {counted(edges, 'edge')}{cut}"
 
     def to_svg(self) -> str:
         return svg.to_svg(self.drawing, self.title, {node.id for node in self.evidence.nodes})
 
     def to_html(self) -> str:
-        """A page to zoom, filter and search, which needs no server and no network."""
-        return page.standalone(self)
+        """Return a page to zoom, filter and search, which needs no server and no network."""
+        return page.standalone(self.title, self.drawing, self.properties, self.text, self.evidence)
 
     def write(self, path: str | Path, *, overwrite: bool = False) -> Path:
-        """Save it as HTML or SVG, as the name says."""
+        """Save the picture as HTML or SVG, by the ending of `path`."""
         path = Path(path).expanduser()
         formats = {".html": self.to_html, ".htm": self.to_html, ".svg": self.to_svg}
         if path.suffix.lower() not in formats:
@@ -50,7 +52,8 @@ class Picture:
         return path
 
     def _repr_html_(self) -> str:
-        return notebook.figure_html(self.text or f"{self.title}. {self.caption}.", self.to_svg())
+        caption = self.text or f"{self.title}. {self.caption}."
+        return render("figure.html", text=caption, svg=self.to_svg())
 
     def __repr__(self) -> str:
         return f"<Picture of {self.title}. {self.caption}>"
@@ -59,25 +62,17 @@ class Picture:
 def picture_of(
     domain: Domain, proof: tuple[str, Evidence] | None, around: Sequence[str], schema: bool
 ) -> Picture:
-    """Of an answer's text and evidence, of the nodes around some names, or of the schema or all."""
+    """Draw an answer's evidence, the nodes around some names, the schema or the whole domain."""
     if (proof is not None) + bool(around) + schema > 1:
         raise UsageError("Draw one of an answer, the nodes around a name, or the schema.")
     if proof:
         nodes = (*proof[1].nodes, *proof[1].supporting)
         drawing = subgraphs.part(domain, [node.id for node in nodes], edges=proof[1].edges)
-    elif around:
-        centres = map(domain.derived(Linker).one, around)
-        drawing = subgraphs.part(domain, around=[node.id for node in centres])
     else:
-        drawing = (
-            draw_schema(domain.record.schema) if schema else domain.derived(subgraphs.overview)
-        )
+        centres = [domain.derived(Linker).one(name).id for name in around]
+        drawing = subgraphs.select(domain, around=centres, schema=schema)
     if drawing.shows == "schema":
         types = {label.name: label.properties for label in domain.record.schema.labels}
         return Picture(domain.name, drawing, types)
     properties = elements.properties(domain, (node.id for node in drawing.nodes))
     return Picture(domain.name, drawing, properties, *proof or ())
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -23,8 +23,22 @@ class Details:
     relations: list[elements.Relation]
 
 
-def overview(domain: Domain) -> Drawing:
-    """The whole domain, or its schema if it is too large to draw."""
+def select(
+    domain: Domain,
+    ids: Sequence[str] = (),
+    around: Sequence[str] = (),
+    edges: Sequence[Edge] | None = None,
+    *,
+    schema: bool = False,
+) -> Drawing:
+    """Draw the schema, a `part` of the domain, or all of it if no node is given."""
+    if schema:
+        return draw_schema(domain.record.schema)
+    return part(domain, ids, around, edges) if ids or around else domain.derived(_overview)
+
+
+def _overview(domain: Domain) -> Drawing:
+    """Draw the whole domain, or its schema if it is too large."""
     schema = domain.record.schema
     if schema.nodes > MOST_NODES or schema.edges > MOST_EDGES:
         return draw_schema(schema)
@@ -37,7 +51,7 @@ def part(
     around: Sequence[str] = (),
     edges: Sequence[Edge] | None = None,
 ) -> Drawing:
-    """The nodes `ids`, and the nodes `around` with their neighbours.
+    """Draw the nodes `ids`, and the nodes `around` with their neighbours.
 
     They are joined by `edges`, or else by every edge that runs between them.
     """
@@ -79,6 +93,6 @@ def _node(domain: Domain, node_id: str) -> Node:
 
 
 def _some_of_each(relations: Iterable[elements.Relation]) -> list[Node]:
-    """Take turns, so that a hub's commonest relation does not crowd out the others."""
+    """Take neighbours from each relation in turn, so that the commonest crowds out no other."""
     ranked = (pair for relation in relations for pair in enumerate(relation.nodes))
     return [node for _, node in sorted(ranked, key=lambda pair: pair[0])[:MOST_NEIGHBOURS]]

@@ -21,7 +21,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def to_svg(drawing: Drawing, title: str, lit: Collection[str] = ()) -> str:
-    """The nodes in `lit` stand out from the rest."""
+    """Render the drawing, with the nodes whose ids are in `lit` highlighted."""
     xs, ys = [n.x for n in drawing.nodes] or [0], [n.y for n in drawing.nodes] or [0]
     width = max(_NARROWEST, round(max(xs) - min(xs)) + 2 * _MARGIN)
     left, top = round((min(xs) + max(xs) - width) / 2), round(min(ys)) - _MARGIN
@@ -70,7 +70,7 @@ def _edges(drawing: Drawing) -> Iterator[dict[str, Any]]:
 
 
 def _arc(source: PlacedNode, target: PlacedNode, bow: float) -> tuple[str, float, float]:
-    """A path that bows this far to one side, and its middle."""
+    """Return an SVG path that curves `bow` pixels to one side, and the point at its middle."""
     dx, dy = target.x - source.x, target.y - source.y
     length = math.hypot(dx, dy) or 1
     across_x, across_y = -dy / length * bow, dx / length * bow

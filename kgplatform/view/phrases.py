@@ -1,0 +1,21 @@
+"""Puts counts and lists of names into English."""
+
+from collections.abc import Sequence
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """
+    >>> listed(["Limit"]), listed(["Limit", "Slope"]), listed(list("ABCDEF"))
+    ('Limit', 'Limit and Slope', 'A, B, C and 3 more')
+    """
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "stage"), counted(1200, "concept")
+    ('1 stage', '1,200 concepts')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
