@@ -7,7 +7,7 @@ from typing import Any
 from kgplatform.core.graph import CATEGORY
 from kgplatform.core.schema import Label, Pattern
 from kgplatform.integrations.search_phrases import Phrase
-from kgplatform.integrations.style import EDGE_COLOUR, Look
+from kgplatform.integrations.style import EDGE_COLOUR, DomainStyle
 
 Json = dict[str, Any]
 
@@ -24,26 +24,26 @@ _DATA_TYPES = {
 _HIDDEN = {"kg_embedding": "LIST", "kg_source": "STRING"}
 
 
-def perspective(look: Look, phrases: Sequence[Phrase], created: int) -> Json:
-    """`created` is in milliseconds since 1970."""
+def perspective(style: DomainStyle, phrases: Sequence[Phrase], created: int) -> Json:
+    """Build the perspective. `created` is in milliseconds since 1970."""
     dates = {"createdAt": created, "lastEditedAt": created}
     by_type: dict[str, list[Pattern]] = {}
-    for pattern in look.patterns:
+    for pattern in style.patterns:
         by_type.setdefault(pattern.type, []).append(pattern)
     return {
-        "name": look.domain,
-        "id": str(uuid.uuid5(uuid.NAMESPACE_URL, f"kgplatform:{look.domain}")),
+        "name": style.domain,
+        "id": str(uuid.uuid5(uuid.NAMESPACE_URL, f"kgplatform:{style.domain}")),
         "version": _LAYOUT_VERSION,
         **dates,
         # Left to itself, Bloom would make one category of the label that all our nodes share.
         "categories": [
-            _category(number, label, look) | dates
-            for number, label in enumerate(look.labels, start=1)
+            _category(number, label, style) | dates
+            for number, label in enumerate(style.labels, start=1)
         ],
-        "labels": {label.name: _keys(label.name, label.properties) for label in look.labels},
+        "labels": {label.name: _keys(label.name, label.properties) for label in style.labels},
         "relationshipTypes": [_relationship(name, each) for name, each in by_type.items()],
         "templates": [_template(created + n, each) for n, each in enumerate(phrases)],
-        "palette": {"colors": list(look.label_colours.values()), "currentIndex": 0},
+        "palette": {"colors": list(style.label_colours.values()), "currentIndex": 0},
         "hiddenCategories": [],
         "hiddenRelationshipTypes": [],
         "hideUncategorisedData": True,
@@ -53,7 +53,7 @@ def perspective(look: Look, phrases: Sequence[Phrase], created: int) -> Json:
         "metadata": {
             "pathSegments": [
                 {"source": each.source, "relationshipType": each.type, "target": each.target}
-                for each in look.patterns
+                for each in style.patterns
             ],
             "indexes": [],
             "stats": {
@@ -66,8 +66,8 @@ def perspective(look: Look, phrases: Sequence[Phrase], created: int) -> Json:
     }
 
 
-def _category(number: int, label: Label, look: Look) -> Json:
-    colours = look.category_colours if CATEGORY in label.properties else {}
+def _category(number: int, label: Label, style: DomainStyle) -> Json:
+    colours = style.category_colours if CATEGORY in label.properties else {}
     return {
         "id": number,
         "name": label.name,
@@ -76,10 +76,10 @@ def _category(number: int, label: Label, look: Look) -> Json:
             {"name": key, "exclude": key in _HIDDEN, "dataType": _data_type(kind)}
             for key, kind in {**label.properties, **_HIDDEN}.items()
         ],
-        "color": look.label_colours[label.name],
+        "color": style.label_colours[label.name],
         "size": 1,
         "icon": "no-icon",
-        "captionKeys": [look.caption(label)],
+        "captionKeys": [style.caption(label)],
         "styleRules": [
             _colour_rule(f"rule:{number}{index:04}", value, colour)
             for index, (value, colour) in enumerate(colours.items())

@@ -7,18 +7,18 @@ from pathlib import Path
 from kgplatform.files.saving import save
 from kgplatform.integrations import bloom, browser
 from kgplatform.integrations.search_phrases import phrases
-from kgplatform.integrations.style import Look
+from kgplatform.integrations.style import DomainStyle
 from kgplatform.store.read.domain import Domain
 
 _PERSPECTIVE = "perspective.json"
 
 
 def contents(domain: Domain, folder: Path) -> dict[Path, str]:
-    look, searches = Look(domain), phrases(domain)
-    perspective = bloom.perspective(look, searches, _created(folder / _PERSPECTIVE))
+    style, searches = DomainStyle(domain), phrases(domain)
+    perspective = bloom.perspective(style, searches, _created(folder / _PERSPECTIVE))
     return {
         folder / _PERSPECTIVE: json.dumps(perspective, indent=2) + "\n",
-        folder / "style.grass": browser.style(look),
+        folder / "style.grass": browser.style_sheet(style),
         **{folder / "scripts" / name: text for name, text in browser.scripts(searches).items()},
     }
 
@@ -28,7 +28,7 @@ def write(files: dict[Path, str], *, overwrite: bool) -> list[Path]:
 
 
 def _created(perspective: Path) -> int:
-    """That of the file already there, so that an unchanged domain gives an unchanged file."""
+    """Reuse the existing file's creation time, so that an unchanged domain gives the same file."""
     try:
         return int(json.loads(perspective.read_bytes())["createdAt"])
     except (OSError, ValueError, LookupError, TypeError):

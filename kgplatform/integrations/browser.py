@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from kgplatform.integrations.search_phrases import Phrase
-from kgplatform.integrations.style import EDGE_COLOUR, Look
+from kgplatform.integrations.style import EDGE_COLOUR, DomainStyle
 
 # GraSS has no way to quote a name. A label that it cannot spell keeps the style of all nodes.
 _SPELLABLE = re.compile(r"[\w-]+")
 _LONGEST_FILE_NAME = 60
 
 
-def style(look: Look) -> str:
-    """GraSS selects by label alone, so categories have no colours of their own here."""
+def style_sheet(style: DomainStyle) -> str:
+    """Write the GraSS file. It selects by label alone, so categories get no colours here."""
     plain = {"color": EDGE_COLOUR, "caption": '"{name}"'}
     rules = {
         "node": {
@@ -33,9 +33,9 @@ def style(look: Look) -> str:
         },
         "node.Kg": plain,
     }
-    for label in look.labels:
-        if _SPELLABLE.fullmatch(label.name) and _SPELLABLE.fullmatch(key := look.caption(label)):
-            colour = look.label_colours[label.name]
+    for label in style.labels:
+        if _SPELLABLE.fullmatch(label.name) and _SPELLABLE.fullmatch(key := style.caption(label)):
+            colour = style.label_colours[label.name]
             rules[f"node.{label.name}"] = {"color": colour, "caption": f'"{{{key}}}"'}
     return "".join(
         f"{selector} {{\n" + "".join(f"  {k}: {v};\n" for k, v in settings.items()) + "}\n"
@@ -44,7 +44,7 @@ def style(look: Look) -> str:
 
 
 def scripts(phrases: Sequence[Phrase]) -> dict[str, str]:
-    """By file name. Each runs as it is, and Browser takes its first comment as its title."""
+    """Return a runnable script for each phrase, by file name. Its first comment is its title."""
     files = {}
     for number, phrase in enumerate(phrases, start=1):
         title = phrase.text.replace("$", "")

@@ -12,7 +12,7 @@ from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 if TYPE_CHECKING:
     import networkx as nx
 
-# As in the rows of `cypher`: a graph may well have a property called `type` of its own.
+# These start with an underscore, as in `cypher`'s rows, since a graph may have a `type` property.
 _LABELS = "_labels"
 _TYPE = "_type"
 
@@ -94,7 +94,7 @@ def _native(attributes: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def _native_value(value: Any) -> Any:
-    """numpy's numbers and py2neo's dates, as Python's own."""
+    """Convert numpy's numbers and py2neo's dates to Python's own."""
     if isinstance(value, list | tuple):
         return list(map(_native_value, value))
     convert = getattr(value, "tolist", None) or getattr(value, "to_native", None)

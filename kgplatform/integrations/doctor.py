@@ -14,6 +14,7 @@ from kgplatform.core.errors import KgError
 from kgplatform.core.rows import Rows
 from kgplatform.core.settings import DEFAULT_EMBEDDER, Settings
 from kgplatform.models import hub
+from kgplatform.models.embedder import embedder_named
 from kgplatform.models.model import Model
 from kgplatform.runtime import disk, jars, launch
 from kgplatform.runtime.managed import ManagedServer
@@ -23,6 +24,7 @@ Finding: TypeAlias = tuple[Literal["ok", "warning", "failed"], str]
 
 _COMFORTABLE_ROOM = 1_000_000_000
 _EXTRAS = {
+    "docling": "docling",
     "llm": "anthropic",
     "neomodel": "neomodel",
     "parquet": "pyarrow",
@@ -98,7 +100,7 @@ def _server(settings: Settings, server: ManagedServer, catalog: Catalog) -> Find
 
 def _embedder(settings: Settings) -> Finding:
     name = settings.embedder or DEFAULT_EMBEDDER
-    if name.rpartition("/")[2] != DEFAULT_EMBEDDER:
+    if embedder_named(name).name != DEFAULT_EMBEDDER:
         if find_spec(_EXTRAS["sentence-transformers"]):
             return "ok", f"{name}, through sentence-transformers"
         return "failed", f"KG_EMBEDDER is {name}, which needs the 'sentence-transformers' extra."

@@ -98,7 +98,7 @@ def connect(database: Database) -> None:
 
 
 def _class_of(labels: frozenset[str], *rest: Any) -> Any:
-    """neomodel wants a class for a node's exact labels, but a load makes up a label of its own."""
+    """Find a node's class, ignoring our internal labels: neomodel matches labels exactly."""
     if labels.isdisjoint({"Kg", "KgText"}):
         return _exact_class_of(labels, *rest)
     own = frozenset(label for label in labels if not label.startswith("Kg_"))

@@ -1,11 +1,11 @@
 """The searches that suit a domain: Bloom's search phrases, and Browser's saved scripts."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, DEPENDS_ON
 from kgplatform.core.schema import Pattern
+from kgplatform.documents.normalization import words_of
 from kgplatform.store.cypher.syntax import inline_parameters, quoted
 from kgplatform.store.cypher.templates import statement, template
 from kgplatform.store.read.domain import Domain
@@ -24,7 +24,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Phrase:
-    """`text` and `cypher` both have the parameters as $name. The domain is written in."""
+    """A saved search of one domain. Both `text` and `cypher` have its parameters as $name."""
 
     text: str
     description: str
@@ -37,13 +37,13 @@ class Phrase:
 
 
 def phrases(domain: Domain) -> list[Phrase]:
-    book = _Phrasebook(domain)
-    particular = book.of_a_course() if domain.record.learning_graph else book.of_any_graph()
+    builder = _PhraseBuilder(domain)
+    particular = builder.of_a_course() if domain.record.learning_graph else builder.of_any_graph()
     # Two patterns can read the same, and Bloom tells phrases apart by their text.
-    return list({each.text: each for each in (*particular, *book.groups())}.values())
+    return list({each.text: each for each in (*particular, *builder.groups())}.values())
 
 
-class _Phrasebook:
+class _PhraseBuilder:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._scope = domain.scope
@@ -93,7 +93,9 @@ class _Phrasebook:
     def _of_pattern(self, pattern: Pattern) -> Iterator[Phrase]:
         edge = f"-[r:{quoted(pattern.type)}]-"
         examples = self._example(f"{edge}>", pattern.source, pattern.target)
-        source, verb, target = map(_words, (pattern.source, pattern.type, pattern.target))
+        # Only words are kept, since a dollar sign would start a parameter.
+        names = pattern.source, pattern.type, pattern.target
+        source, verb, target = (" ".join(words_of(name)) for name in names)
         shape = f"({pattern.source})-[{pattern.type}]->({pattern.target})"
         yield Phrase(
             f"{source} $name {verb} which {target}",
@@ -156,19 +158,10 @@ class _Phrasebook:
         rows = self._domain.database.scan(statement("bloom/example", slots, domain=scope.domain))
         if rows:
             return rows[0]["source"], rows[0]["target"]
-        lonely = next((node.name for node in self._domain.nodes.values()), "")
-        return lonely, lonely
+        only = next((node.name for node in self._domain.nodes.values()), "")
+        return only, only
 
     def _filled(self, name: str, /, **slots: str) -> str:
         return inline_parameters(
             template(f"bloom/{name}").fill(**slots), {"domain": self._scope.domain}
         )
-
-
-def _words(name: str) -> str:
-    """A label or a type as it is typed in a search. A dollar sign would start a parameter.
-
-    >>> _words("ACTED_IN"), _words("SideEffect"), _words("costs $")
-    ('acted in', 'side effect', 'costs')
-    """
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()

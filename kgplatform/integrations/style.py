@@ -11,7 +11,7 @@ from kgplatform.view.colours import colour
 EDGE_COLOUR = "#848484"
 
 
-class Look:
+class DomainStyle:
     def __init__(self, domain: Domain) -> None:
         schema, scope = domain.record.schema, domain.scope
         identity = {} if scope.registered else dict.fromkeys(["name", "id", "domain"], "STRING")
@@ -30,5 +30,5 @@ class Look:
 
 
 def _colours(names: Iterable[str]) -> dict[str, str]:
-    """The same as in the explorer."""
+    """Give each name the colour that it has in the explorer."""
     return {name: colour(index) for index, name in enumerate(names)}
