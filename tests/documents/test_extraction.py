@@ -11,6 +11,7 @@ from kgplatform.models.embedder import embedder_named
 from tests.scripted import Say
 from tests.support import COURSE, stored, write_files
 
+NO_VECTORS = "--no-embeddings"
 REPORT = {"title": "A group", "summary": "They are related."}
 
 
@@ -147,20 +148,20 @@ def test_a_reply_off_its_schema_keeps_what_fits(model, ingest, kb, name, tmp_pat
     del reply["entities"][0]["description"]
     reply["relations"][0]["confidence"] = 0.9
     model.says(reply, REPORT)
-    assert ingest({"a.md": FILES["a.md"]}, "--ontology", ontology)["failed"] == []
+    assert ingest({"a.md": FILES["a.md"]}, "--ontology", ontology, NO_VECTORS)["failed"] == []
     assert list(triples(kb, name)) == [("Ada", "works for", "Acme")]
 
 
 def test_a_failed_report_is_named(model, kg, name, tmp_path):
     model.says(ADA, "not JSON")
     folder = write_files(tmp_path, {"a.md": FILES["a.md"]})
-    assert "the report on A" in kg("ingest", folder, "-d", name, "--extract").stderr
+    assert "the report on A" in kg("ingest", folder, "-d", name, "--extract", NO_VECTORS).stderr
 
 
 def test_an_import_leaves_no_earlier_extraction_behind(model, ingest, load, kb, name, shared):
     model.says(ADA, REPORT)
     load(COURSE)
-    ingest({"a.md": FILES["a.md"]}, "--extract", "--no-embeddings")
+    ingest({"a.md": FILES["a.md"]}, "--extract", NO_VECTORS)
     kb.load_domain(shared / "graphrag" / "dulce-v3", name=name, embeddings=False)
     assert [row["name"] for row in kb.domains() if name in row["name"]] == [name]
 

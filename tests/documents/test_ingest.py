@@ -6,7 +6,7 @@ from kgplatform.plan.evidence import Cypher
 from kgplatform.store.text.writer import TextWriter
 from kgplatform.store.write import writer
 from tests.documents.pdfs import pdf
-from tests.support import COURSE, ROOT, stored, write_files
+from tests.support import COURSE, stored, write_files
 
 TEA = (
     "# Tea\nGreen tea is steeped at 80 degrees.\n\n# Coffee\nEspresso takes nine bars of pressure."
@@ -120,8 +120,8 @@ def test_nothing_is_left_behind(ingest, kb, kg, name, command):
         nodes = kb.cypher("MATCH (n:KgText|KgWindow|KgLeftover) RETURN count(n) AS n")
         return nodes, kb._database.read(Cypher("SHOW INDEXES YIELD name RETURN count(name)"))
 
-    kb.ingest(ROOT / "cypher" / "README.md", name)
-    kb.remove("README.md", name)
+    ingest({"a.md": "A first text, so that the sizes below start from a used database."})
+    kb.remove("notes/a.md", name)
     before = size()
     ingest({"a.md": TEA})
     assert "Did you mean notes/a.md" in kg("remove", "notes/b.md", "-d", name, code=1).stderr

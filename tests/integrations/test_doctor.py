@@ -59,3 +59,13 @@ def test_a_server_of_ones_own_that_is_down(doctor, monkeypatch):
 def test_the_model_is_not_called(new_machine, doctor, model):
     assert doctor()["model"].startswith("ok")
     assert not model.requests
+
+
+def test_a_folder_named_as_the_default_embedder_is_not_taken_for_it(
+    new_machine, doctor, monkeypatch
+):
+    monkeypatch.setenv("KG_EMBEDDER", "./all-MiniLM-L6-v2")
+    monkeypatch.setattr("kgplatform.integrations.doctor.find_spec", lambda name: name == "docling")
+    checks = doctor(code=1)
+    assert "needs the 'sentence-transformers' extra" in checks["embedder"]
+    assert checks["extras"] == "ok: docling"

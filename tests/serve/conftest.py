@@ -21,7 +21,10 @@ def _serving(home, token=None, seconds=120, **settings):
         thread = threading.Thread(target=server.run)
         thread.start()
         try:
-            with httpx.Client(base_url=server.url, timeout=120, trust_env=False) as client:
+            # The server speaks plain HTTP, and loading the certificates takes time.
+            with httpx.Client(
+                base_url=server.url, timeout=120, trust_env=False, verify=False
+            ) as client:
                 yield client
         finally:
             server.stop()
@@ -55,9 +58,9 @@ def browser():
         )
 
 
-@pytest.fixture
-def page(browser):
-    """A test fails on an alert, a script's error, a breach of the policy or a call elsewhere."""
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One tab serves every test, since a new one costs a process. It lists what goes wrong."""
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
@@ -72,11 +75,22 @@ def page(browser):
         if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
             faults.append(request.url)
 
-    with browser.new_page(viewport={"width": 1440, "height": 900}) as opened:
+    with browser.new_page() as opened:
         opened.set_default_timeout(60_000)
         opened.on("console", on_message)
         opened.on("request", on_request)
         opened.on("pageerror", lambda error: faults.append(error.stack))
         opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        yield opened
+        yield opened, faults
+
+
+@pytest.fixture
+def page(tab):
+    """A test fails on an alert, a script's error, a breach of the policy or a call elsewhere."""
+    opened, faults = tab
+    faults.clear()
+    opened.set_viewport_size({"width": 1440, "height": 900})
+    yield opened
+    opened.evaluate("location.protocol === 'http:' && sessionStorage.clear()")
+    opened.goto("about:blank")
     assert faults == []

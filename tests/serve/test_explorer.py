@@ -97,7 +97,7 @@ def test_a_click_shows_details_and_a_double_click_neighbours(page, http):
 def test_a_nodes_passages_come_with_their_source(page, http, kb, load, tmp_path):
     domain = load(f"{HEADER}1,Limit,,A\n").name
     (tmp_path / "notes.md").write_text("# Calculus\n\nA limit is what a function nears.")
-    kb.ingest([tmp_path / "notes.md"], domain)
+    kb.ingest([tmp_path / "notes.md"], domain, embeddings=False)
     visit(page, http, domain=domain, node="1")
     expect(page.locator("#details blockquote")).to_contain_text("what a function nears")
     expect(page.locator("#details cite")).to_contain_text("notes.md")
