@@ -40,10 +40,9 @@ if TYPE_CHECKING:
 
     from kgplatform.author.course.generation import Generation
     from kgplatform.author.trials.build import Build
-    from kgplatform.bench.contenders import OwnRetriever
-    from kgplatform.bench.entry import Benchmarks
     from kgplatform.bench.reports.comparison import Comparison
     from kgplatform.bench.reports.report import Report
+    from kgplatform.bench.suites.questions.systems import OwnRetriever
     from kgplatform.documents.ingestion import IngestResult
     from kgplatform.formats.validation import Validation
     from kgplatform.loading import Loader
@@ -487,30 +486,41 @@ class KnowledgeBase:
                 `judge`, `rephrase`, `natural_evidence` and `relevance_filter`, as the options of
                 `kg bench`. `judge=True` means the model that is set.
         """
-        return self._benchmarks().bench(
-            _several(domains),
-            retrievers=_several(retrievers),
-            suite=suite,
-            questions=questions,
-            resume=resume,
-            **settings,
-        )
+        from kgplatform.bench import runner
+        from kgplatform.bench.reports.report import Report
+        from kgplatform.bench.suites.base import Setup
+
+        tools = self._catalog, self._models, self._loader(embeddings=True)
+        setup = Setup(*tools, suite, _several(domains), _several(retrievers))
+        if resume:
+            return Report(runner.resume(self._runs_folder, setup, resume))
+        return Report(runner.start(self._runs_folder, setup, questions=questions, **settings))
 
     def score(self, recorded: PathLike) -> "Report":
         """Score the file or folder `recorded`, of another system's answers. It needs no server."""
-        return self._benchmarks().score(recorded)
+        from kgplatform.bench.reports.report import Report
+        from kgplatform.bench.suites.questions.recorded import import_recorded
+
+        return Report(import_recorded(self._runs_folder, Path(recorded)))
 
     def report(self, run: PathLike | None = None) -> "Report":
         """Score a saved run again: the one whose id or folder is `run`, or else the latest."""
-        return self._benchmarks().report(run)
+        from kgplatform.bench.reports.report import Report
+        from kgplatform.bench.runs import find_run
+
+        return Report(find_run(self._runs_folder, run))
 
     def runs(self) -> Rows:
         """One row for each saved run."""
-        return self._benchmarks().runs()
+        from kgplatform.bench.runs import list_runs
+
+        return list_runs(self._runs_folder)
 
     def compare(self, first: str, second: str) -> "Comparison":
         """Compare `first` with `second`, question by question. Each is "RUN" or "RUN:RETRIEVER"."""
-        return self._benchmarks().compare(first, second)
+        from kgplatform.bench.reports.comparison import compare
+
+        return compare(self._runs_folder, first, second)
 
     # Pictures and other tools
 
@@ -642,11 +652,9 @@ class KnowledgeBase:
 
         return Loader(self._catalog, embeddings, embedder or self._settings.embedder)
 
-    def _benchmarks(self) -> "Benchmarks":
-        from kgplatform.bench.entry import Benchmarks
-
-        folder = self._settings.home / "runs"
-        return Benchmarks(self._catalog, folder, self._models, self._loader(embeddings=True))
+    @property
+    def _runs_folder(self) -> Path:
+        return self._settings.home / "runs"
 
 
 def _several(value: object) -> list[Any]:

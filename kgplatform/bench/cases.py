@@ -1,14 +1,16 @@
-"""A question with its right answer."""
+"""Questions with their right answers, and ways to sample them."""
 
 import random
 import secrets
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, zip_longest
+from itertools import zip_longest
+from typing import TypeVar
 
 from kgplatform.plan.evidence import Cypher
 
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 Triple = tuple[str, str, str]
 
 T1, T2, T3, T4, T5 = "T1_entity", "T2_dependency", "T3_path", "T4_aggregate", "T5_cross_concept"
@@ -16,7 +18,7 @@ T1, T2, T3, T4, T5 = "T1_entity", "T2_dependency", "T3_path", "T4_aggregate", "T
 
 @dataclass(frozen=True, kw_only=True)
 class Gold:
-    """Nodes and edges, or a value; with none of them, the right reply is to decline.
+    """The right answer: nodes and edges, or a value. With none of them, it is to decline.
 
     Nodes are ids, unless `by_name`. `words` is what the paper's token F1 is measured against.
     """
@@ -35,10 +37,10 @@ class Gold:
 
 @dataclass(frozen=True, kw_only=True)
 class Case:
-    """Cases in one `group` are wordings of one question. An answer in `tied` is as good as `gold`.
+    """A question with its gold. An answer in `tied` is as good as `gold`.
 
+    Cases in one `group` are wordings of one question. `key` is the answer in prose, for a judge.
     `names` spells out the ids in the gold, and `cypher` is the query that the gold came from.
-    `key` is the right answer in prose, for a judge.
     """
 
     id: str
@@ -54,28 +56,31 @@ class Case:
     names: Mapping[str, str] = field(default_factory=dict)
     cypher: tuple[Cypher, ...] = ()
 
+    @property
+    def all_gold_nodes(self) -> set[str]:
+        return {node for gold in (self.gold, *self.tied) for node in gold.nodes or ()}
+
 
 @dataclass(frozen=True)
-class ThinnedCopy:
-    """A scratch domain: `source` without the nodes in `removed`."""
+class ScratchDomain:
+    """A temporary copy of the domain `source`, without the nodes in `removed`."""
 
     name: str
     source: str
     removed: Sequence[str]
 
     @classmethod
-    def of(cls, source: str, removed: Iterable[str]) -> "ThinnedCopy":
+    def of(cls, source: str, removed: Iterable[str]) -> "ScratchDomain":
         return cls(f"{source}-scratch-{secrets.token_hex(3)}", source, sorted(removed))
 
 
 @dataclass
 class QuestionSet:
-    """`skipped` says, by domain and category, why no case could be made."""
+    """Cases, and the `copies` that they are asked of. `skipped` says why a category has none."""
 
-    suite: str
     cases: list[Case] = field(default_factory=list)
     skipped: dict[str, dict[str, str]] = field(default_factory=dict)
-    copies: list[ThinnedCopy] = field(default_factory=list)
+    copies: list[ScratchDomain] = field(default_factory=list)
 
 
 def with_words(case: Case) -> Case:
@@ -89,8 +94,19 @@ def with_words(case: Case) -> Case:
 
 def spread(cases: Sequence[Case], limit: int, seed: int) -> list[Case]:
     """At most `limit` cases, taken from each category in turn, in their original order."""
-    by_category = defaultdict(list)
-    for index in random.Random(seed).sample(range(len(cases)), len(cases)):
-        by_category[cases[index].category].append(index)
-    turns = chain.from_iterable(zip_longest(*(by_category[name] for name in sorted(by_category))))
-    return [cases[index] for index in sorted([i for i in turns if i is not None][:limit])]
+    shuffled = random.Random(seed).sample(range(len(cases)), len(cases))
+    by_category = grouped(shuffled, lambda index: cases[index].category)
+    chosen = interleaved(by_category[name] for name in sorted(by_category))[:limit]
+    return [cases[index] for index in sorted(chosen)]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def interleaved(groups: Iterable[Sequence[T]]) -> list[T]:
+    """The first item of each group, then the second of each, and so on."""
+    return [item for turn in zip_longest(*groups) for item in turn if item is not None]

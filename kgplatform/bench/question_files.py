@@ -33,15 +33,15 @@ def read_cases(path: Path, default_domain: str | None = None) -> list[Case]:
         for entry in entries:
             case = case_of(entry, default_domain)
             if case.id in cases:
-                case = set_apart(case, entry, cases)
+                case = with_unique_id(case, entry, cases)
             cases[case.id] = case
     if not cases:
         raise InputError.at(path, None, "holds no questions with answers.")
     return list(cases.values())
 
 
-def set_apart(case: Case, entry: Entry, taken: Mapping[str, Case]) -> Case:
-    """With an id of its own: a line may be a copy, and a JSON list may have all on one line."""
+def with_unique_id(case: Case, entry: Entry, taken: Mapping[str, Case]) -> Case:
+    """Add the case's file and line to an id that is taken, and a number if that is taken too."""
     own = f"{case.id}@{entry.path.name}:{entry.line}"
     return replace(case, id=f"{own}#{len(taken) + 1}" if own in taken else own)
 

@@ -1,4 +1,4 @@
-"""A run on disk: its manifest, its cases, and one line for each outcome as it arrives."""
+"""A saved run of any suite: a folder with a manifest, the cases, and a line for each task."""
 
 import json
 import platform
@@ -8,18 +8,25 @@ from datetime import UTC, datetime
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from kgplatform.bench.cases import Case
-from kgplatform.bench.outcomes import Outcome
 from kgplatform.bench.question_files import read_cases, write_cases
+from kgplatform.bench.settings import RunSettings
 from kgplatform.core.errors import InputError, KgError
+from kgplatform.core.rows import Rows
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
 _MANIFEST, _CASES, _OUTCOMES = "manifest.json", "cases.jsonl", "outcomes.jsonl"
+
+
+class Record(Protocol):
+    """What one task saves, as a line of JSON."""
+
+    def to_dict(self) -> dict[str, Any]: ...
 
 
 class Run:
@@ -50,36 +57,40 @@ class Run:
     def cases(self) -> list[Case]:
         return read_cases(self.folder / _CASES)
 
+    @property
+    def settings(self) -> RunSettings:
+        return RunSettings(**self.manifest.get("settings", {}))
+
     def update_manifest(self, **fields: Any) -> None:
         self.manifest |= fields
         _write_manifest(self.folder, self.manifest)
 
-    def outcomes(self) -> list[Outcome]:
-        return self.records(Outcome.from_dict)
-
-    def append(self, outcomes: Iterable[Outcome]) -> None:
-        self.append_records(outcome.to_dict() for outcome in outcomes)
-
     def records(self, parse: Callable[[dict[str, Any]], T]) -> list[T]:
         path, records = self.folder / _OUTCOMES, []
-        # A kill can leave half a line at the end; that outcome is simply not there yet.
+        # A kill can leave half a line at the end; that task counts as not done.
         for number, line in enumerate(path.read_bytes().split(b"\n")[:-1], start=1):
             try:
                 records.append(parse(json.loads(line)))
-            except (ValueError, TypeError) as error:
+            except (ValueError, TypeError, KeyError) as error:
                 raise InputError.at(path, number, "is damaged. Delete it, and resume.") from error
         return records
 
-    def append_records(self, records: Iterable[Mapping[str, Any]]) -> None:
+    def append(self, records: Iterable[Record]) -> None:
+        """Write each record as it arrives, after dropping any half line at the end."""
         with (self.folder / _OUTCOMES).open("r+b") as file:
             file.truncate(file.seek(file.read().rfind(b"\n") + 1))
             for record in records:
-                file.write(json.dumps(record).encode() + b"\n")
+                file.write(json.dumps(record.to_dict()).encode() + b"\n")
                 file.flush()
 
 
-def saved_runs(root: Path) -> list[Run]:
-    """Oldest first."""
+def list_runs(root: Path) -> Rows:
+    columns = ["suite", "retrievers", "questions", "finished"]
+    rows = ({"run": run.id} | {c: run.manifest[c] for c in columns} for run in _oldest_first(root))
+    return Rows(rows, ["run", *columns])
+
+
+def _oldest_first(root: Path) -> list[Run]:
     runs = [Run(manifest.parent) for manifest in root.glob(f"*/{_MANIFEST}")]
     return sorted(runs, key=lambda run: str(run.manifest["started"]))
 
@@ -87,7 +98,7 @@ def saved_runs(root: Path) -> list[Run]:
 def find_run(root: Path, reference: str | Path | None) -> Run:
     """A run by its id or its folder, or else the latest."""
     if reference in (None, "latest"):
-        if runs := saved_runs(root):
+        if runs := _oldest_first(root):
             return runs[-1]
         raise KgError("There are no saved runs. Make one with `kg bench`.")
     for folder in (root / str(reference), Path(str(reference))):

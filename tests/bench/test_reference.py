@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from kgplatform.bench.metrics.measures import token_f1
+from kgplatform.bench.metrics.formulas import token_f1
 from tests.support import official_driver
 
 

@@ -7,17 +7,17 @@ import networkx as nx
 import pytest
 
 from kgplatform import plan
-from kgplatform.bench.oracle import Oracle
+from kgplatform.bench.gold import GoldQueries
 from kgplatform.bench.question_files import read_cases
 from kgplatform.bench.suites import ckg, structural
-from kgplatform.bench.suites.structural_sampler import Sampler
+from kgplatform.bench.suites.structural.sampler import Sampler
 from tests.support import HEADER, ROOT, read
 
 SAMPLE = ROOT / "import" / "music-theory"
 
 
-def oracle_of(kb, domain):
-    return kb._catalog.read(domain, Oracle)
+def queries_of(kb, domain):
+    return kb._catalog.read(domain, GoldQueries)
 
 
 def network(path):
@@ -42,24 +42,24 @@ def incident(graph, node, link):
     ]
 
 
-def by_networkx(graph, recipe):
+def by_networkx(graph, spec):
     def reached(nodes, link):
         return {far for node in nodes for far, _ in incident(graph, node, link)}
 
-    link, anchors = recipe.links[0], recipe.anchors
+    link, anchors = spec.links[0], spec.anchors
     starts = anchors[:1] or [n for n, labels in graph.nodes("labels") if link.near in labels]
     first, edges = (
         reached(starts, link),
         [pair for n in starts for pair in incident(graph, n, link)],
     )
-    match recipe.shape:
+    match spec.shape:
         case "absent_node":
-            return {n for n, name in graph.nodes("name") if name == recipe.word} or None
+            return {n for n, name in graph.nodes("name") if name == spec.word} or None
         case "absent_property":
-            return graph.nodes[anchors[0]].get(recipe.word)
+            return graph.nodes[anchors[0]].get(spec.word)
         case "absent_type":
             return first or None
-        case "neighbours" if test := recipe.threshold:
+        case "neighbours" if test := spec.threshold:
             passes = {"<": operator.lt, ">": operator.gt}[test.operator]
             return {
                 n for n in first if passes(graph.nodes[n].get(test.key, test.value), test.value)
@@ -67,17 +67,17 @@ def by_networkx(graph, recipe):
         case "neighbours":
             return first
         case "but_not":
-            return first - reached(anchors[1:], recipe.links[1])
+            return first - reached(anchors[1:], spec.links[1])
         case "both":
-            return first & reached(anchors[1:], recipe.links[1])
+            return first & reached(anchors[1:], spec.links[1])
         case "hops":
-            for later in recipe.links[1:]:
+            for later in spec.links[1:]:
                 first = reached(first, later)
             return first - set(anchors)
         case "edges_between":
             return {edge for far, edge in edges if far == anchors[1]}
         case "edges_except":
-            return {edge for _, edge in edges if edge[1] != recipe.word}
+            return {edge for _, edge in edges if edge[1] != spec.word}
         case "count_neighbours":
             return len(first)
         case "count_edges" | "count_all_edges":
@@ -87,18 +87,16 @@ def by_networkx(graph, recipe):
     return {node for node in starts if degrees[node] == most}
 
 
-def hand_built(recipe):
-    steps = [plan.Step(link.type or (), link.direction, label=link.far) for link in recipe.links]
-    a, *others = [plan.Anchor(anchor) for anchor in recipe.anchors] or [
-        plan.All(recipe.links[0].near)
-    ]
+def hand_built(spec):
+    steps = [plan.Step(link.type or (), link.direction, label=link.far) for link in spec.links]
+    a, *others = [plan.Anchor(anchor) for anchor in spec.anchors] or [plan.All(spec.links[0].near)]
     walk = plan.Walk(a, steps[0])
-    match recipe.shape:
+    match spec.shape:
         case "absent_node":
-            return plan.Plan(plan.Filter(plan.All(), plan.Compare("name", "=", recipe.word)))
+            return plan.Plan(plan.Filter(plan.All(), plan.Compare("name", "=", spec.word)))
         case "absent_property":
-            return plan.Plan(plan.Top(a, recipe.word))
-        case "neighbours" if test := recipe.threshold:
+            return plan.Plan(plan.Top(a, spec.word))
+        case "neighbours" if test := spec.threshold:
             return plan.Plan(plan.Filter(walk, plan.Compare(test.key, test.operator, test.value)))
         case "neighbours" | "absent_type":
             return plan.Plan(walk)
@@ -113,7 +111,7 @@ def hand_built(recipe):
         case "edges_between":
             return plan.Plan(plan.Edges(a, steps[0], others[0]))
         case "edges_except":
-            return plan.Plan(plan.Edges(a, steps[0], except_types=(recipe.word,)))
+            return plan.Plan(plan.Edges(a, steps[0], except_types=(spec.word,)))
         case "count_neighbours":
             return plan.Plan(walk, "count")
         case "count_edges" | "count_all_edges":
@@ -121,8 +119,8 @@ def hand_built(recipe):
     return plan.Plan(plan.Top(a, steps[0]))
 
 
-def by_engine(kb, domain, recipe):
-    answer = kb.run(hand_built(recipe), domain)
+def by_engine(kb, domain, spec):
+    answer = kb.run(hand_built(spec), domain)
     assert answer.status == "answered", answer.error
     edges = {(edge.source, edge.type, edge.target) for edge in answer.edges}
     return answer.value or {node.id for node in answer.evidence.nodes} or edges or None
@@ -144,14 +142,14 @@ def graph_and_source(request):
 @pytest.mark.parametrize("each", [4, pytest.param(10, marks=pytest.mark.long)])
 def test_structural_gold_agrees_with_networkx_and_with_a_built_plan(kb, graph_and_source, each):
     domain, source = graph_and_source
-    graph, oracle = network(source), oracle_of(kb, domain)
-    sampler, checked = Sampler(oracle), 0
+    graph, queries = network(source), queries_of(kb, domain)
+    sampler, checked = Sampler(queries), 0
     for category in structural.CATEGORIES:
-        for recipe, _, gold in islice(structural.draws(oracle, sampler, category, 42), each):
+        for spec, _, gold in islice(structural.draws(queries, sampler, category, 42), each):
             expected = gold.value or set(gold.nodes or gold.edges or ()) or None
             assert (expected is None) == (category == "out_of_scope")
-            assert by_networkx(graph, recipe) == expected, recipe
-            assert by_engine(kb, domain, recipe) == expected, recipe
+            assert by_networkx(graph, spec) == expected, spec
+            assert by_engine(kb, domain, spec) == expected, spec
             checked += 1
     assert checked == each * (8 if source == SAMPLE else 9)
 
@@ -167,7 +165,7 @@ def test_random_is_near_the_floor(kb, graph_and_source):
 @pytest.mark.parametrize("suite", [ckg, structural])
 def test_a_seed_gives_the_same_questions_and_they_survive_a_file(kb, music, suite, tmp_path):
     first, again, other = (
-        suite.generate(oracle_of(kb, music), seed, 3).cases for seed in (1, 1, 2)
+        suite.generate(queries_of(kb, music), seed, 3).cases for seed in (1, 1, 2)
     )
     assert first == again != other
     assert len({case.question for case in first}) == len(first)
@@ -177,7 +175,7 @@ def test_a_seed_gives_the_same_questions_and_they_survive_a_file(kb, music, suit
 
 
 def test_edges_within_one_label_are_asked_with_a_direction_and_gaps_are_listed(kb, music):
-    questions = structural.generate(oracle_of(kb, music), 42, 5)
+    questions = structural.generate(queries_of(kb, music), 42, 5)
     assert questions.skipped == {
         music: {"negative_edge": "it needs a node with edges of two types"}
     }
@@ -187,7 +185,7 @@ def test_edges_within_one_label_are_asked_with_a_direction_and_gaps_are_listed(k
 
 
 def test_ckg_gold_agrees_with_networkx_and_accepts_every_tied_path(kb, music):
-    graph, cases = network(SAMPLE), ckg.generate(oracle_of(kb, music), 42, None).cases
+    graph, cases = network(SAMPLE), ckg.generate(queries_of(kb, music), 42, None).cases
     for case in (case for case in cases if case.category == "T2_dependency"):
         assert set(case.gold.nodes) == set(graph[case.gold.edges[0][0]])
     paths = [case for case in cases if case.category == "T3_path"]

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from kgplatform.bench.judge import DIMENSIONS
+from kgplatform.bench.outcomes import JUDGE_DIMENSIONS
+from kgplatform.bench.suites.questions import spending
 from tests.scripted import KEY, Say
 from tests.support import ROOT
 
-GRADES = dict.fromkeys(DIMENSIONS, 8)
+GRADES = dict.fromkeys(JUDGE_DIMENSIONS, 8)
 KEYED = ROOT / "import" / "web-security" / "questions.jsonl"
 
 
@@ -46,7 +47,7 @@ def test_max_cost_refuses_a_dear_run_and_stops_one_that_overruns(kg, model, film
     )
     assert model.requests == []
 
-    monkeypatch.setattr("kgplatform.bench.benchmark.Benchmark._estimate", lambda *_: None)
+    monkeypatch.setattr(spending, "check_estimate", lambda *_: None)
     assert "--resume" in kg(*command, "--max-cost", "0.001", code=1).stderr
     assert len(model.requests) == 3
     assert kg("bench", "--resume", "--json").json["retrievers"]["none"]["questions"] == 9

@@ -5,9 +5,9 @@ from itertools import islice
 
 import pytest
 
-from kgplatform.bench.oracle import Oracle
+from kgplatform.bench.gold import GoldQueries
 from kgplatform.bench.suites import structural
-from kgplatform.bench.suites.structural_sampler import Sampler
+from kgplatform.bench.suites.structural.sampler import Sampler
 from kgplatform.models.chat import ToolCall
 from kgplatform.retrievers.agents import tools
 from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
@@ -15,18 +15,18 @@ from kgplatform.retrievers.agents.workspace import BadCallError, Workspace
 from kgplatform.retrievers.context import Context, Options
 
 
-def calls_for(recipe, names):
+def calls_for(spec, names):
     def along(link, of):
         return {"of": of, "relation": link.type, "direction": link.direction}
 
     def hop(link, of):
         return "neighbors", along(link, of) | {"label": link.far}
 
-    link, (first, *others) = recipe.links[0], [names[a] for a in recipe.anchors] or [recipe.word]
-    match recipe.shape:
+    link, (first, *others) = spec.links[0], [names[a] for a in spec.anchors] or [spec.word]
+    match spec.shape:
         case "absent_property":
-            return [("lookup", {"of": first, "where": f"{recipe.word} > 0"})]
-        case "neighbours" if test := recipe.threshold:
+            return [("lookup", {"of": first, "where": f"{spec.word} > 0"})]
+        case "neighbours" if test := spec.threshold:
             return [
                 (
                     "neighbors",
@@ -34,17 +34,15 @@ def calls_for(recipe, names):
                 )
             ]
         case "but_not" | "both":
-            combine = {"a": "h1", "op": "and" if recipe.shape == "both" else "minus", "b": "h2"}
-            return [hop(link, first), hop(recipe.links[1], others[0]), ("combine", combine)]
+            combine = {"a": "h1", "op": "and" if spec.shape == "both" else "minus", "b": "h2"}
+            return [hop(link, first), hop(spec.links[1], others[0]), ("combine", combine)]
         case "hops":
-            hops = [hop(each, f"h{n}" if n else first) for n, each in enumerate(recipe.links)]
+            hops = [hop(each, f"h{n}" if n else first) for n, each in enumerate(spec.links)]
             return [*hops[:-1], ("neighbors", hops[-1][1] | {"exclude": first})]
         case "edges_between":
             return [("edges", along(link, first) | {"to": others[0]})]
         case "edges_except" | "count_edges":
-            return [
-                ("edges", along(link, first) | {"to": link.far, "except_relation": recipe.word})
-            ]
+            return [("edges", along(link, first) | {"to": link.far, "except_relation": spec.word})]
         case "count_all_edges":
             return [("edges", along(link, link.near) | {"to": link.far})]
         case "busiest":
@@ -66,11 +64,11 @@ def calls_for(recipe, names):
 @pytest.mark.parametrize("category", structural.CATEGORIES)
 def test_the_tools_reach_the_gold_in_four_calls(kb, request, graph, category):
     domain = kb._catalog.open(request.getfixturevalue(graph))
-    oracle, names = Oracle(domain), {node.id: node.name for node in domain.nodes.values()}
-    draws = list(islice(structural.draws(oracle, Sampler(oracle), category, 42), 10))
+    queries, names = GoldQueries(domain), {node.id: node.name for node in domain.nodes.values()}
+    draws = list(islice(structural.draws(queries, Sampler(queries), category, 42), 10))
     assert len(draws) == 10
-    for recipe, _, gold in draws:
-        space, calls = Workspace(Context(domain, Options(), None)), calls_for(recipe, names)
+    for spec, _, gold in draws:
+        space, calls = Workspace(Context(domain, Options(), None)), calls_for(spec, names)
 
         def run(tool, arguments, space=space):
             return tools.call(COT_TOOLS, space, ToolCall("", tool, json.dumps(arguments)))
@@ -86,5 +84,5 @@ def test_the_tools_reach_the_gold_in_four_calls(kb, request, graph, category):
         *_, evidence = (run(*each) for each in calls)
         edges = {(edge.source, edge.type, edge.target) for edge in evidence.edges}
         found = evidence.value or {node.id for node in evidence.nodes} or edges
-        assert found == (gold.value or set(gold.nodes or gold.edges)), recipe
+        assert found == (gold.value or set(gold.nodes or gold.edges)), spec
         assert len(calls) <= 4

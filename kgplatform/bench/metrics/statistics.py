@@ -1,11 +1,23 @@
-"""How sure a figure is: bootstrap intervals, paired differences and correlation."""
+"""Means, percentiles, bootstrap intervals and correlation."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 _RESAMPLES = 2_000
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    """The mean of the values that were measured."""
+    known = [value for value in values if value is not None]
+    return statistics.fmean(known) if known else None
+
+
+def p95(values: Iterable[float | None]) -> float | None:
+    """The 95th percentile of the values that were measured."""
+    known = sorted(value for value in values if value is not None)
+    return known[int(0.95 * len(known))] if known else None
 
 
 def bootstrap_interval(

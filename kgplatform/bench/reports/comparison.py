@@ -6,18 +6,19 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from kgplatform.bench.metrics.scoring import Scored
+from kgplatform.bench.cases import grouped
+from kgplatform.bench.metrics.per_answer import ScoredAnswer
 from kgplatform.bench.metrics.statistics import bootstrap_interval
-from kgplatform.bench.metrics.summary import grouped
-from kgplatform.bench.reports.report import scored_outcomes
 from kgplatform.bench.runs import find_run
-from kgplatform.bench.suites import studies
+from kgplatform.bench.suites import suite_of
+from kgplatform.bench.suites.questions import recorded
+from kgplatform.bench.suites.questions.suite import QuestionSuite
 from kgplatform.core.errors import KgError, UsageError
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`difference` is the second less the first. `interval` is its paired 95% interval."""
+    """`difference` is the second's mean minus the first's, with its paired 95% `interval`."""
 
     first: str
     second: str
@@ -65,30 +66,31 @@ def compare(root: Path, first: str, second: str) -> Comparison:
     )
 
 
-def _side(root: Path, reference: str) -> tuple[str, list[Scored], bool]:
-    """Its full name, its results, and whether its answers are prose."""
+def _side(root: Path, reference: str) -> tuple[str, list[ScoredAnswer], bool]:
+    """One side's full name, its results, and whether its answers are prose."""
     run_name, separator, retriever = reference.rpartition(":")
     if not separator or Path(reference).is_dir():
         run_name, retriever = reference, ""
     run = find_run(root, run_name)
-    if run.manifest["suite"] in studies():
+    if not isinstance(suite := suite_of(run), QuestionSuite):
         raise UsageError(f"Runs of the {run.manifest['suite']} suite cannot be compared this way.")
-    results = scored_outcomes(run)
+    results = grouped(suite.results(run), lambda result: result.retriever)
     if not retriever and len(results) == 1:
         retriever = next(iter(results))
     if retriever not in results:
         choices = ", ".join(f"{run_name}:{name}" for name in results)
         raise UsageError(f"Say which retriever of that run is meant: {choices or 'it has none'}.")
-    is_prose = run.manifest["suite"] == "recorded" or bool(run.manifest["settings"]["generate"])
+    is_prose = run.manifest["suite"] == recorded.SUITE or bool(run.settings.generate)
     return f"{run.id}:{retriever}", results[retriever], is_prose
 
 
-def _question(result: Scored) -> tuple[str, str]:
+def _question(result: ScoredAnswer) -> tuple[str, str]:
+    """What identifies a question across runs. A scratch domain's random suffix is dropped."""
     return re.sub(r"(-scratch)-\w+$", r"\1", result.case.domain.casefold()), result.case.question
 
 
-def _by_question(results: list[Scored], by_tokens: bool) -> dict[tuple[str, str], float]:
+def _by_question(results: list[ScoredAnswer], by_tokens: bool) -> dict[tuple[str, str], float]:
     return {
-        question: statistics.fmean(r.paper_f1 if by_tokens else r.quality for r in repeats)
+        question: statistics.fmean(r.paper_f1 if by_tokens else r.f1 for r in repeats)
         for question, repeats in grouped(results, _question).items()
     }

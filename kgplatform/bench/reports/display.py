@@ -16,12 +16,8 @@ def figure(metric: str, value: float | None) -> str:
     >>> figure("f1", 0.49172), figure("tokens", 2987.1), figure("f1", None)
     ('0.4917', '2,987', 'not measured')
     """
-    if value is None:
-        return NOT_MEASURED
-    if metric in ("tokens", "token_breakeven") or metric.endswith(("bytes", "texts")):
-        return f"{value:,.0f}"
-    if metric.startswith("cost_per_1000"):
-        return f"${value:.2f}"
-    if metric == "cost_per_correct_answer":
-        return f"${value:.6f}"
-    return f"{value:.6f}" if metric == "reasoning_density" else f"{value:.4f}"
+    # The command line imports this module as it starts, and the suites are slow to import.
+    from kgplatform.bench.suites import SUITES
+
+    found = next(suite.metrics[metric] for suite in SUITES.values() if metric in suite.metrics)
+    return NOT_MEASURED if value is None else found.format.format(value)

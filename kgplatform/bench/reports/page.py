@@ -3,16 +3,15 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
-from kgplatform.bench.cases import Triple
-from kgplatform.bench.metrics.scoring import Scored
+from kgplatform.bench.cases import Triple, grouped
+from kgplatform.bench.metrics.base import CaseResult
+from kgplatform.bench.metrics.per_answer import ScoredAnswer
 from kgplatform.bench.reports import display
-
-if TYPE_CHECKING:
-    from kgplatform.bench.reports.report import Report
+from kgplatform.bench.runs import Run
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
@@ -20,18 +19,27 @@ _MOST_MISSES = 2_000
 _MOST_ELEMENTS = 40
 
 
-def render(report: "Report", results: Mapping[str, list[Scored]]) -> str:
+def render(
+    run: Run,
+    results: Sequence[CaseResult],
+    retrievers: Mapping[str, Any],
+    headline: str,
+    **sections: object,
+) -> str:
+    """The template also takes `sections`. Only answers to questions get a plot and misses."""
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
-    retrievers, headline = report.retrievers, report.headline
-    misses = {name: _misses(scored) for name, scored in results.items()}
+    answers = grouped((r for r in results if isinstance(r, ScoredAnswer)), lambda a: a.retriever)
+    misses = {name: _misses(each) for name, each in answers.items()}
     return environment.from_string(source).render(
-        report=report,
-        manifest=report.manifest,
+        **sections,
+        run=run,
+        manifest=run.manifest,
+        retrievers=retrievers,
         display=display,
         headline=headline,
         colours={name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(retrievers)},
-        plot=_plot(retrievers, headline) if results else None,
+        plot=_plot(retrievers, headline) if answers else None,
         miss_counts={name: len(found) for name, found in misses.items()},
         misses={name: list(map(_miss, found[:_MOST_MISSES])) for name, found in misses.items()},
     )
@@ -58,12 +66,12 @@ def _plot(retrievers: Mapping[str, Any], metric: str) -> dict[str, Any] | None:
     }
 
 
-def _misses(results: Sequence[Scored]) -> list[Scored]:
-    missed = (r for r in results if r.paper_f1 < 1 or r.quality < 1 or r.scores.exact_match == 0)
-    return sorted(missed, key=lambda result: result.quality)
+def _misses(results: Sequence[ScoredAnswer]) -> list[ScoredAnswer]:
+    missed = (r for r in results if r.paper_f1 < 1 or r.f1 < 1 or r.scores["exact_match"] == 0)
+    return sorted(missed, key=lambda result: result.f1)
 
 
-def _miss(result: Scored) -> dict[str, Any]:
+def _miss(result: ScoredAnswer) -> dict[str, Any]:
     case, outcome, gold = result.case, result.outcome, result.case.gold
     if gold.is_decline or gold.value is not None:
         expected = ["(decline)" if gold.is_decline else str(gold.value)]
@@ -80,7 +88,7 @@ def _miss(result: Scored) -> dict[str, Any]:
     return {
         "case": case,
         "outcome": outcome,
-        "score": result.quality,
+        "score": result.f1,
         "expected": _marked(expected, set(returned)),
         "returned": _marked(returned, set(expected)),
     }

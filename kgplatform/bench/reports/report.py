@@ -1,120 +1,68 @@
-"""A saved run, scored."""
+"""The report on a saved run of any suite."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, fields
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kgplatform.bench.metrics.scoring import Scored, Scores, score
-from kgplatform.bench.metrics.summary import grouped, summarise
+from kgplatform.bench.cases import grouped
+from kgplatform.bench.metrics.base import CaseResult, Sample
+from kgplatform.bench.metrics.statistics import bootstrap_interval
 from kgplatform.bench.question_files import write_cases
+from kgplatform.bench.reports import page
 from kgplatform.bench.runs import Run
+from kgplatform.bench.suites import suite_of
+from kgplatform.bench.suites.questions.suite import QuestionSuite
+from kgplatform.core.errors import UsageError
 from kgplatform.core.rows import Rows
 from kgplatform.files.spreadsheet import write_csv
-from kgplatform.retrievers.registry import OF_TEXT
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_NOT_LIKE_FOR_LIKE = (
-    "These scores are of a model's prose, which token F1 penalises for every extra word. "
-    "kgplatform's own retrievers are scored on bare names, so the two are not like for like."
-)
-_MAIN = (
-    *("precision", "recall", "f1", "hit_rate"),
-    *("token_f1", "count_proxy", "judge_overall", "context_recall", "tokens"),
-)
-_COLUMNS = (
-    *("retriever", "case", "repeat", "domain", "category", "style", "hop_depth", "question"),
-    *(
-        "status",
-        *(field.name for field in fields(Scores)),
-        "tokens",
-        "seconds",
-        "grade",
-        "judge_error",
-        "note",
-    ),
-)
-
 
 class Report:
-    """Scores are worked out from the saved outcomes each time, so a run can be scored again."""
+    """The figures are worked out from the run's files each time, and need no server."""
 
     def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @property
-    def id(self) -> str:
-        return self._run.id
-
-    @property
-    def folder(self) -> Path:
-        return self._run.folder
-
-    @property
-    def manifest(self) -> dict[str, Any]:
-        return self._run.manifest
+        self._run, self._suite = run, suite_of(run)
+        self.id, self.folder, self.manifest = run.id, run.folder, run.manifest
 
     @cached_property
     def retrievers(self) -> dict[str, dict[str, Any]]:
-        """For each: its counts, metrics and intervals, also by category, style and depth."""
-        manifest, results = self.manifest, self._results
-        richness = {name: each["richness"] for name, each in manifest.get("domains", {}).items()}
-        costed = set(manifest.get("built_in", [])) - set(OF_TEXT)  # Costs are those of the graph.
-        reference = "ckg" if "ckg" in results else next(iter(results), None)
+        """For each retriever: its counts, metrics and intervals, and the breakdowns of them."""
+        everyone = grouped(self._results, lambda result: result.retriever)
         return {
-            name: summarise(
-                scored,
-                reference=results[reference] if reference not in (None, name) else None,
-                baseline=results.get("none") if name != "none" else None,
-                richness=richness,
-                costs=manifest.get("costs", {}) if name in costed else {},
-            )
-            for name, scored in results.items()
+            name: self._summary(Sample(name, results, everyone, self.manifest))
+            for name, results in everyone.items()
         }
 
     @property
     def main_metrics(self) -> list[str]:
-        """The leading metrics that at least one retriever has."""
+        """The suite's main metrics that were measured for at least one retriever."""
         found = [each["metrics"] for each in self.retrievers.values()]
-        return [m for m in self._leading if any(metrics[m] is not None for metrics in found)]
+        main = (name for name, metric in self._suite.metrics.items() if metric.main)
+        return [name for name in main if any(metrics[name] is not None for metrics in found)]
 
     @property
     def headline(self) -> str:
-        """F1 over sets; for recorded prose, token F1."""
-        return "f1" if "f1" in self.main_metrics else "token_f1"
+        """The metric to judge the run by, such as F1, or token F1 for recorded prose."""
+        choices = self._suite.headlines
+        return next((name for name in choices if name in self.main_metrics), choices[-1])
 
     @property
     def breakdowns(self) -> dict[str, str]:
-        """The keys under which each retriever's scores are split, with their titles."""
-        return {"by_category": "Category", "by_style": "Style", "by_hop_depth": "Hop depth"}
+        """The breakdowns to show, by key and title. A run may have too many domains to show."""
+        shown = (part for part in self._parts if part != "domain")
+        return {f"by_{part}": part.replace("_", " ").capitalize() for part in shown}
 
     @property
     def notes(self) -> list[str]:
         """What a reader must know before comparing these figures with others."""
-        manifest = self.manifest
-        notes = [_NOT_LIKE_FOR_LIKE] if manifest["suite"] == "recorded" else []
-        notes += self._unfinished()
-        if any(each["token_basis"] == "context tokens" for each in self.retrievers.values()):
-            notes.append(
-                "Where no model ran, tokens are context tokens: the question and the evidence, "
-                f"counted with {manifest.get('tokenizer', 'no tokenizer')}."
-            )
-        settings = manifest.get("settings", {})
-        if any(each["token_basis"] == "model tokens" for each in self.retrievers.values()):
-            notes += [f"The model: {settings['model']}."] if settings.get("model") else []
-        if settings.get("generate"):
-            notes.append("Token F1 scores the generated prose; the other scores, the evidence.")
-        for name, each in self.retrievers.items():
-            if each["judge_failed"]:
-                notes.append(f"The judge failed on {each['judge_failed']} of {name}'s cases.")
-        for domain, skipped in manifest.get("skipped", {}).items():
-            notes += [
-                f"Skipped {category} on {domain}: {why}." for category, why in skipped.items()
-            ]
-        return notes
+        notes = self._suite.notes(self._run, self.retrievers)
+        advice = f"This run is not finished. To go on: kg bench --resume {self.id}"
+        return notes if self.manifest["finished"] else [advice, *notes]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -127,52 +75,72 @@ class Report:
 
     def to_pandas(self) -> "pd.DataFrame":
         """One row for each answer, with its scores."""
-        return Rows(self._table(), self._columns).to_pandas()
+        return self._table().to_pandas()
 
     def write_csv(self, path: str | Path) -> None:
+        table = self._table()
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        write_csv(Path(path), [self._columns, *(list(row.values()) for row in self._table())])
+        write_csv(Path(path), [table.columns, *(list(row.values()) for row in table)])
 
     def write_html(self, path: str | Path) -> None:
-        """One page that needs no other file and no network."""
-        from kgplatform.bench.reports.page import render
-
+        """Write one page that needs no other file and no network."""
+        html = page.render(
+            self._run,
+            self._results,
+            self.retrievers,
+            self.headline,
+            main=self.main_metrics,
+            breakdowns=self.breakdowns,
+            notes=self.notes,
+        )
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        page = render(self, self._results)
-        Path(path).write_text(page, encoding="utf-8")
+        Path(path).write_text(html, encoding="utf-8")
 
     def write_questions(self, path: str | Path) -> None:
-        """The run's cases, as a file to edit and to run again."""
+        """Write the run's cases as a file to edit and to run again."""
+        if not isinstance(self._suite, QuestionSuite):
+            raise UsageError(f"The {self.manifest['suite']} suite has no questions to save.")
         write_cases(Path(path), self._run.cases)
 
-    def _unfinished(self) -> list[str]:
-        advice = f"This run is not finished. To go on: kg bench --resume {self.id}"
-        return [] if self.manifest["finished"] else [advice]
+    @cached_property
+    def _results(self) -> Sequence[CaseResult]:
+        return self._suite.results(self._run)
 
     @cached_property
-    def _results(self) -> dict[str, list[Scored]]:
-        return scored_outcomes(self._run)
+    def _parts(self) -> list[str]:
+        return list(dict.fromkeys(part for result in self._results for part in result.parts))
 
-    @property
-    def _leading(self) -> Sequence[str]:
-        return _MAIN
+    def _summary(self, sample: Sample[CaseResult]) -> dict[str, Any]:
+        summary = self._figures(sample, is_part=False) | self._suite.describe(sample.results)
+        summary["intervals"] = {name: _interval(sample, name) for name in self._suite.headlines}
+        return summary | {f"by_{part}": self._breakdown(sample, part) for part in self._parts}
 
-    @property
-    def _columns(self) -> Sequence[str]:
-        return _COLUMNS
+    def _breakdown(self, sample: Sample[CaseResult], part: str) -> dict[str, Any]:
+        rows = grouped(sample, lambda result: result.parts.get(part))
+        return {
+            name: self._figures(replace(sample, results=rows[name]), is_part=True)
+            for name in sorted(filter(None, rows))
+        }
 
-    def _table(self) -> Iterator[dict[str, Any]]:
-        columns = self._columns
-        return ({column: row.get(column) for column in columns} for row in self._rows())
+    def _figures(self, sample: Sample[CaseResult], *, is_part: bool) -> dict[str, Any]:
+        failed = {
+            kind: len({result.case_id for result in sample if result.failures()[kind]})
+            for kind in sample.results[0].failures()
+        }
+        metrics = {
+            name: metric.value(name, sample)
+            for name, metric in self._suite.metrics.items()
+            if metric.in_breakdowns or not is_part
+        }
+        return {"questions": len({r.case_id for r in sample}), **failed, "metrics": metrics}
 
-    def _rows(self) -> Iterator[dict[str, Any]]:
-        for result in (result for scored in self._results.values() for result in scored):
-            everything = vars(result.case) | vars(result.outcome) | asdict(result.scores)
-            yield everything | {"tokens": result.tokens, "grade": result.grade}
+    def _table(self) -> Rows:
+        rows = [result.row() for result in self._results]
+        columns = self._suite.columns or list(dict.fromkeys(key for row in rows for key in row))
+        return Rows(({column: row.get(column) for column in columns} for row in rows), columns)
 
 
-def scored_outcomes(run: Run) -> dict[str, list[Scored]]:
-    """By retriever. A case that was deleted from the run's file is left out."""
-    cases = {case.id: case for case in run.cases}
-    scored = (score(cases[each.case], each) for each in run.outcomes() if each.case in cases)
-    return dict(grouped(scored, lambda result: result.outcome.retriever))
+def _interval(sample: Sample[CaseResult], score: str) -> tuple[float, float] | None:
+    groups = grouped(sample, lambda result: result.group or result.case_id).values()
+    scores = ([s for r in group if (s := r.scores.get(score)) is not None] for group in groups)
+    return bootstrap_interval(list(filter(None, scores)))

@@ -1,9 +1,31 @@
-"""Generates questions, with their gold, for a loaded domain; and the studies, by suite."""
+"""The suites. To add one, write its module here and give it a line in `SUITES`."""
 
-from kgplatform.bench.studies import Study
+from kgplatform.bench.runs import Run
+from kgplatform.bench.suites import ckg, robustness, structural
+from kgplatform.bench.suites.base import Suite
+from kgplatform.bench.suites.extraction import ExtractionSuite
+from kgplatform.bench.suites.next_concept import NextConceptSuite
+from kgplatform.bench.suites.questions.suite import QuestionSuite
+from kgplatform.core.errors import UsageError
+
+SUITES: dict[str, Suite] = {
+    "ckg": QuestionSuite(ckg.generate),
+    "structural": QuestionSuite(structural.generate),
+    "false-premise": QuestionSuite(robustness.false_premises, with_baseline=True),
+    "abstention": QuestionSuite(robustness.answerable, robustness.abstention, with_baseline=True),
+    "saturation": QuestionSuite(robustness.answerable, robustness.saturation, with_baseline=True),
+    "next-concept": NextConceptSuite(),
+    "extraction": ExtractionSuite(),
+}
+# This one chooses its questions by the domains. It also reads runs of a user's own files.
+_DEFAULT = QuestionSuite()
 
 
-def studies() -> dict[str, Study]:
-    from kgplatform.bench.suites import extraction, next_concept
+def suite_named(name: str | None) -> Suite:
+    if name is not None and name not in SUITES:
+        raise UsageError(f"There is no suite '{name}'. Choose from: {', '.join(SUITES)}.")
+    return SUITES[name] if name else _DEFAULT
 
-    return {"next-concept": next_concept.STUDY, "extraction": extraction.STUDY}
+
+def suite_of(run: Run) -> Suite:
+    return SUITES.get(run.manifest["suite"], _DEFAULT)

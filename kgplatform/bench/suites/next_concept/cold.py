@@ -12,6 +12,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from kgplatform.bench.cases import grouped
+from kgplatform.bench.suites.base import Setup
 from kgplatform.bench.suites.next_concept.traces import Trace
 from kgplatform.core.errors import ServerError
 from kgplatform.core.progress import progress
@@ -21,24 +23,30 @@ from kgplatform.store.catalog import Catalog
 COLD_STARTS = 5
 
 
-def cold_seconds(catalog: Catalog, asked: Sequence[tuple[str, Trace]]) -> list[float]:
-    """`kg recommend` from launch to exit, for each strategy and trace. Neo4j's start is apart."""
+def cold_seconds(
+    setup: Setup, strategies: Sequence[str], traces: Sequence[Trace]
+) -> dict[tuple[str, str], float]:
+    """Time `kg recommend` from launch to exit on the first few questions, once Neo4j is up."""
+    sample = [group[0] for group in grouped(traces, lambda t: t.group).values()][:COLD_STARTS]
+    asked = [(s, t) for t in sample for s in strategies if (s, t.id, 0) not in setup.done]
+    if not asked:
+        return {}
     with tempfile.TemporaryDirectory(prefix="kg-cold-") as folder:
-        scratch = _Scratch(Path(folder))
+        scratch = _ScratchServer(Path(folder))
         try:
             for name in dict.fromkeys(trace.domain for _, trace in asked):
-                scratch.copy(catalog, name)
-            seconds = []
+                scratch.copy(setup.catalog, name)
+            seconds = {}
             with progress("Restarting", len(asked)) as advance:
                 for strategy, trace in asked:
-                    seconds.append(scratch.time_cold(strategy, trace))
+                    seconds[strategy, trace.id] = scratch.time_cold(strategy, trace)
                     advance(1)
             return seconds
         finally:
             scratch.kg("server", "stop")
 
 
-class _Scratch:
+class _ScratchServer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         # Without NEO4J_URI and with a home of its own, no command can reach the user's server.

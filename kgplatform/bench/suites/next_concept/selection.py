@@ -3,10 +3,10 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain
 from pathlib import Path
 
-from kgplatform.bench.metrics.summary import grouped
+from kgplatform.bench.cases import grouped, interleaved
 from kgplatform.bench.settings import QUESTIONS_FOR_A_MODEL, RunSettings
 from kgplatform.bench.suites.next_concept import traces
 from kgplatform.bench.suites.next_concept.textbook import is_textbook, read_textbook
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def select(catalog: Catalog, domains: Sequence[str], settings: RunSettings) -> list[Trace]:
-    """In a seeded order that takes the domains in turn, so any start of it is a fair sample."""
+    """The traces, shuffled and taken from each domain in turn, so that any prefix is fair."""
     names = list(dict.fromkeys(catalog.record(domain).name for domain in domains))
     found = list(_traces(catalog, names, settings))
     if not found:
@@ -32,10 +32,9 @@ def select(catalog: Catalog, domains: Sequence[str], settings: RunSettings) -> l
     for of_domain in grouped(found, lambda trace: trace.domain).values():
         groups = [chance.sample(g, len(g)) for g in grouped(of_domain, lambda t: t.group).values()]
         by_domain.append(chance.sample(groups, len(groups)))
-    in_turn = chain.from_iterable(zip_longest(*by_domain, fillvalue=()))
     calls_model = settings.generate or settings.judge
     limit = settings.limit or (QUESTIONS_FOR_A_MODEL if calls_model else None)
-    return list(chain.from_iterable(in_turn))[:limit]
+    return list(chain.from_iterable(interleaved(by_domain)))[:limit]
 
 
 def _traces(catalog: Catalog, names: list[str], settings: RunSettings) -> Iterator[Trace]:
@@ -48,7 +47,7 @@ def _traces(catalog: Catalog, names: list[str], settings: RunSettings) -> Iterat
     path = Path(settings.questions).expanduser()
     books = _textbooks(catalog, path, names)
     if books is None:
-        yield from _own(catalog, path, names)
+        yield from _user_traces(catalog, path, names)
         return
     for name, folder in books.items():
         course = catalog.read(name, lambda domain: domain.derived(course_of))
@@ -75,7 +74,7 @@ def _textbooks(catalog: Catalog, path: Path, names: list[str]) -> dict[str, Path
     return {name: books[key_of(name)] for name in wanted if key_of(name) in books}
 
 
-def _own(catalog: Catalog, path: Path, names: list[str]) -> list[Trace]:
+def _user_traces(catalog: Catalog, path: Path, names: list[str]) -> list[Trace]:
     entries = [entry for file in files_in(path) for entry in read_entries(file)]
     loaded = names or [record.name for record in catalog.records()]
     found, problems = [], []
@@ -85,7 +84,7 @@ def _own(catalog: Catalog, path: Path, names: list[str]) -> list[Trace]:
             if name is None:
                 raise DomainError('names no domain. Add "domain": "...", or give one with -d.')
             if not names or key_of(name) in map(key_of, names):
-                found.append(_own_trace(entry, str(number), catalog.open(name)))
+                found.append(_user_trace(entry, str(number), catalog.open(name)))
         except DomainError as error:
             problems.append(Problem(entry.path, entry.line, str(error)))
     if problems:
@@ -93,7 +92,7 @@ def _own(catalog: Catalog, path: Path, names: list[str]) -> list[Trace]:
     return found
 
 
-def _own_trace(entry: Entry, trace_id: str, domain: Domain) -> Trace:
+def _user_trace(entry: Entry, trace_id: str, domain: Domain) -> Trace:
     resolver = Resolver(domain)
 
     def concepts(key: str) -> list[str]:

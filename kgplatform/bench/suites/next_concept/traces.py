@@ -29,18 +29,19 @@ class Trace:
     expected: Sequence[str]
     subject: str | None
 
-    def parts(self, course: Course) -> dict[str, str]:
-        """Its place in each breakdown of the report."""
+    def parts(self, course: Course) -> dict[str, str | None]:
+        """The row that this trace falls in, for each breakdown of the report."""
         about = [self.subject] if self.subject else self.expected
         asked = f" {folded(self.question)} "
         named = any(f" {folded(course.name(concept))} " in asked for concept in about)
-        parts = {"wording": "names the concept" if named else "does not name it"}
+        wording = "names the concept" if named else "does not name it"
+        parts: dict[str, str | None] = {"wording": wording}
         if self.subject:
             parts["student"] = "ready" if self.subject in self.expected else "not ready"
         return parts | {"traces": f"{self.domain} ({self.origin})"}
 
     def chance(self, course: Course) -> float:
-        """The accuracy of a blind pick among what the student is ready for."""
+        """The accuracy of a random choice among the concepts that the student is ready for."""
         ready = course.ready(course.with_prerequisites(self.mastered))
         return len(set(ready) & set(self.expected)) / len(ready) if ready else 0.0
 
@@ -66,7 +67,7 @@ def from_questions(
 ) -> Iterator[Trace]:
     """Three students for each (question, concept) of a book that teaches in this order.
 
-    For the one who has read up to the concept, the book sets the label, and no edge does.
+    The first has read up to the concept, so their label comes from the book and not from edges.
     """
     for number, (question, subject) in enumerate(asked, start=1):
         group = f"{domain}/{number}"
@@ -84,7 +85,7 @@ def from_questions(
 
 
 def from_numbering(course: Course, domain: str, count: int, seed: int) -> Iterator[Trace]:
-    """With no book, the author's numbering stands in for its order, and names for its questions."""
+    """Traces for a course with no book: concepts are taught in id order, and asked for by name."""
     order, chance = list(course.concepts), random.Random(f"{seed}/{domain}")
     for subject in chance.sample(order, min(count, len(order))):
         group, question = f"{domain}/{subject}", chance.choice(_WORDINGS)
@@ -104,6 +105,6 @@ def from_numbering(course: Course, domain: str, count: int, seed: int) -> Iterat
 
 
 def _students(order: Sequence[str], subject: str, seed: str) -> list[Sequence[str]]:
-    """What each has mastered: the start of the order. No edge has a say in it."""
+    """What each student has mastered: a prefix of the teaching order, whatever the edges say."""
     chance, place = random.Random(seed), order.index(subject)
     return [order[: max(place - chance.randint(*gap), 0)] for gap in _GAPS]

@@ -21,20 +21,20 @@ Shape: TypeAlias = Literal[
 
 
 @dataclass(frozen=True)
-class Link:
-    """A pattern of the schema, seen from its `near` end. With no type or far label, any will do."""
+class SchemaLink:
+    """A kind of edge, seen from its `near` label. A `type` or `far` of None matches any."""
 
     near: str
     type: str | None
     direction: Literal["out", "in", "any"]
     far: str | None
 
-    def reversed(self) -> "Link":
-        if self.far is None:
-            raise ValueError("A link to any label has no other end to be seen from.")
-        if self.direction == "any":
-            return Link(self.far, self.type, "any", self.near)
-        return Link(self.far, self.type, "in" if self.direction == "out" else "out", self.near)
+    def reversed(self) -> "SchemaLink":
+        if self.far is None or self.direction == "any":
+            raise ValueError("Only a link with a direction and two labels can be reversed.")
+        return SchemaLink(
+            self.far, self.type, "in" if self.direction == "out" else "out", self.near
+        )
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,15 @@ class Threshold:
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """`anchors` are node ids, each at the near end of its link; for hops, the links follow on.
+class QuestionSpec:
+    """`anchors` are the ids of the nodes that the question names, each at the near end of a link.
 
+    For the shape "hops", each link starts where the one before it ends.
     `word` is the absent name, property or type, or else the type that is left out.
     """
 
     shape: Shape
-    links: tuple[Link, ...]
+    links: tuple[SchemaLink, ...]
     anchors: tuple[str, ...] = ()
     word: str = ""
     threshold: Threshold | None = None

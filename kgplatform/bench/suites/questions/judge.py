@@ -2,37 +2,30 @@
 
 from kgplatform.answer.answer import Answer
 from kgplatform.bench.cases import Case
+from kgplatform.bench.outcomes import JUDGE_DIMENSIONS
 from kgplatform.models.session import Session
 from kgplatform.retrievers.facts import numbered_facts
 
-DIMENSIONS = {
-    "accuracy": "it agrees with the key",
-    "citation_quality": "its claims cite evidence that supports them",
-    "coverage": "it has all that the key has",
-    "calibration": "it is as sure as the evidence allows, and no surer",
-    "cognitive_load": "it is easy to take in",
-    "context_utility": "the evidence would help someone to answer",
-}
 BEST = 10
 
 _EVIDENCE_CHARACTERS = 4_000
 _KEY_ELEMENTS = 100
 _SYSTEM = f"Grade the answer. Reply with JSON, giving each of these from 0 to {BEST} (best):\n" + (
-    "\n".join(f"{name}: {meaning}" for name, meaning in DIMENSIONS.items())
+    "\n".join(f"{name}: {meaning}" for name, meaning in JUDGE_DIMENSIONS.items())
 )
 
 
 def grade(case: Case, answer: Answer, judge: Session, *, natural: bool) -> dict[str, int]:
-    """Raises ModelError if there is no usable grade: the case is then flagged, and never passed."""
+    """A grade for each dimension. Raises ModelError if the judge's reply is unusable."""
     if answer.status == "failed":
-        return dict.fromkeys(DIMENSIONS, 0)
+        return dict.fromkeys(JUDGE_DIMENSIONS, 0)
     facts = numbered_facts(answer.evidence, natural=natural, budget=_EVIDENCE_CHARACTERS)
     prompt = (
         f"Question: {case.question}\n\nKey: {case.key or _key_from_gold(case)}\n\n"
         f"Evidence:\n{facts.text or '(none)'}\n\nAnswer: {answer.text}"
     )
     scale = {"type": "integer", "enum": list(range(BEST + 1))}
-    return judge.structured(_SYSTEM, prompt, dict.fromkeys(DIMENSIONS, scale))
+    return judge.structured(_SYSTEM, prompt, dict.fromkeys(JUDGE_DIMENSIONS, scale))
 
 
 def _key_from_gold(case: Case) -> str:

@@ -54,7 +54,7 @@ def _variants(case: Case, names: list[str], model: Session) -> list[Case]:
     reply = model.structured(_SYSTEM, case.question, _FIELDS)
     wordings = [(style, reply[style]) for style in _STYLES]
     wordings += [("paraphrase", text) for text in reply["paraphrases"][:_PARAPHRASES]]
-    # A wording that has lost a name asks something else.
+    # A wording that has lost a name is a different question, so it is dropped.
     return [
         replace(case, id=f"{case.id}~{n}", question=text, style=style, group=case.group or case.id)
         for n, (style, text) in enumerate(wordings, start=1)

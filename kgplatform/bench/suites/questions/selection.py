@@ -1,4 +1,4 @@
-"""Decides which questions a benchmark asks."""
+"""Decides which questions a run asks: those of a file, or ones generated for each domain."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgplatform.bench.cases import T1, T2, T3, T4, T5, Case, QuestionSet
-from kgplatform.bench.oracle import Oracle
+from kgplatform.bench.gold import GoldQueries
 from kgplatform.bench.question_files import read_cases
-from kgplatform.bench.settings import RunSettings
-from kgplatform.bench.suites import ckg, robustness, structural, studies
+from kgplatform.bench.suites import ckg, structural
+from kgplatform.bench.suites.base import Setup
 from kgplatform.core.errors import DomainError, UsageError
 from kgplatform.core.progress import progress
 from kgplatform.store.catalog import Catalog
@@ -18,69 +18,56 @@ from kgplatform.store.record import key_of
 
 log = logging.getLogger(__name__)
 
-_GENERATED = {
-    "ckg": ckg.generate,
-    "structural": structural.generate,
-    "false-premise": robustness.false_premises,
-}
-# These rework answerable questions: the user's own, or else generated ones.
-_REWORKED = {"abstention": robustness.abstention, "saturation": robustness.saturation}
-
-AGAINST_NONE = ("false-premise", *_REWORKED)
-
-
-def check(suite: str | None) -> None:
-    if suite not in (None, *_GENERATED, *_REWORKED):
-        choices = ", ".join([*_GENERATED, *_REWORKED, *studies()])
-        raise UsageError(f"There is no suite '{suite}'. Choose from: {choices}.")
+# A generator takes one domain's gold queries, a seed, and the number of cases for each category.
+Generate = Callable[[GoldQueries, int, int | None], QuestionSet]
+Transform = Callable[[GoldQueries, Sequence[Case]], QuestionSet]
 
 
 def select(
-    catalog: Catalog,
-    domains: Sequence[str],
-    default_domain: Callable[[], str],
-    suite: str | None,
-    settings: RunSettings,
-) -> QuestionSet:
+    setup: Setup, generate: Generate | None, transform: Transform | None
+) -> tuple[str, QuestionSet]:
+    """The name of the suite, as the run will record it, and the questions."""
+    catalog, settings, domains = setup.catalog, setup.settings, setup.domains
     given: list[Case] = []
     if settings.questions:
-        from_files = _from_files(catalog, Path(settings.questions), domains)
-        if suite not in _REWORKED:
-            return from_files
-        given = from_files.cases
+        given = _from_files(catalog, Path(settings.questions), domains)
+        if transform is None:
+            return _suite_resembling(given), QuestionSet(given)
         domains = [case.domain for case in given]
-    names = dict.fromkeys(domains or [default_domain()])
-    records = {record.key: record for record in map(catalog.record, names)}.values()
-    others = [record.name for record in records if not record.learning_graph]
-    if suite == "ckg" and others:
-        raise UsageError(f"{others[0]} is not a learning graph. Use --suite structural for it.")
-    questions = QuestionSet(suite or ("structural" if others else "ckg"))
+    records = {r.key: r for r in map(catalog.record, domains or [setup.default_domain()])}.values()
+    is_ckg = all(record.learning_graph for record in records)
+    name = setup.suite or ("ckg" if is_ckg else "structural")
+    generator = generate or (ckg.generate if is_ckg else structural.generate)
 
-    def generate(domain: Domain) -> QuestionSet:
-        oracle, seed, count = domain.derived(Oracle), settings.seed, settings.per_category
-        if questions.suite in _GENERATED:
-            return _GENERATED[questions.suite](oracle, seed, count)
-        own = [case for case in given if case.domain == domain.name]
-        cases = own or robustness.answerable(oracle, seed, count)
-        return _REWORKED[questions.suite](
-            oracle, [c for c in cases if c.gold.nodes or c.gold.edges]
-        )
+    def questions_of(domain: Domain) -> QuestionSet:
+        queries = domain.derived(GoldQueries)
+        own = QuestionSet([case for case in given if case.domain == domain.name])
+        found = own if own.cases else generator(queries, settings.seed, settings.per_category)
+        if transform is None:
+            return found
+        return transform(queries, [c for c in found.cases if c.gold.nodes or c.gold.edges])
 
+    questions = QuestionSet()
     with progress("Writing questions", len(records)) as advance:
         for record in records:
-            part = catalog.read(record.name, generate)
+            part = catalog.read(record.name, questions_of)
             questions.cases += part.cases
             questions.skipped |= part.skipped
             questions.copies += part.copies
             advance(1)
     if not questions.cases:
-        raise DomainError(
-            f"No question of the {questions.suite} suite can be made from this graph."
-        )
-    return questions
+        raise DomainError(f"No question of the {name} suite can be made from this graph.")
+    return name, questions
 
 
-def _from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> QuestionSet:
+def _suite_resembling(cases: Sequence[Case]) -> str:
+    categories = {case.category for case in cases}
+    if categories <= {T1, T2, T3, T4, T5}:
+        return "ckg"
+    return "structural" if categories <= set(structural.CATEGORIES) else "questions"
+
+
+def _from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> list[Case]:
     """`domains` picks among the file's domains, or says which one a single-domain file is about."""
     cases = read_cases(path, domains[0] if len(domains) == 1 else None)
     if domains:
@@ -100,13 +87,11 @@ def _from_files(catalog: Catalog, path: Path, domains: Sequence[str]) -> Questio
     cases = [replace(case, domain=loaded.get(key_of(case.domain), case.domain)) for case in cases]
     for name in {case.domain for case in cases} - set(missing):
         _warn_of_unknown_names(catalog.open(name), [case for case in cases if case.domain == name])
-    is_ckg = all(case.category in (T1, T2, T3, T4, T5) for case in cases)
-    is_structural = all(case.category in structural.CATEGORIES for case in cases)
-    return QuestionSet("ckg" if is_ckg else "structural" if is_structural else "questions", cases)
+    return cases
 
 
 def _warn_of_unknown_names(domain: Domain, cases: list[Case]) -> None:
-    """A slip in a file would otherwise count against every retriever, unnoticed."""
+    """A misspelt name would otherwise count against every retriever, unnoticed."""
     known = {node.name for node in domain.nodes.values()}
     named = ((c.id, name) for c in cases if c.gold.by_name for name in c.gold.nodes or ())
     if unknown := [(case, name) for case, name in named if name not in known]:

@@ -1,5 +1,6 @@
-"""Asks the graph for the truth, with the queries in cypher/gold/ and never with a plan."""
+"""Reads right answers from the graph with the queries in cypher/gold/, and never with a plan."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,9 @@ from kgplatform.store.read.domain import Domain, id_order
 _HUB_SHARE = 0.2
 
 
-class Oracle:
+class GoldQueries:
+    """Builds and runs the gold queries on one domain. No retriever uses these queries."""
+
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         scope = domain.scope
@@ -45,9 +48,11 @@ class Oracle:
 
     def is_unique(self, node_id: str) -> bool:
         """Whether a question can name this node without also naming another."""
-        return node_id in self.domain.nodes and node_id not in self._namesakes
+        node = self.domain.nodes.get(node_id)
+        return node is not None and self._name_counts[node.name.casefold()] == 1
 
     def real_edges(self, edges: Sequence[Triple]) -> int:
+        """How many of these edges are in the graph."""
         scope = self.domain.scope
         slots = {"is_a": scope.has_id("a", "edge[0]"), "is_b": scope.has_id("b", "edge[2]")}
         cypher = self.query("real_edges", slots, edges=[list(edge) for edge in edges])
@@ -68,10 +73,5 @@ class Oracle:
         return set(self.names(self.hubs & self.domain.nodes.keys()).values())
 
     @cached_property
-    def _namesakes(self) -> set[str]:
-        first: dict[str, str] = {}
-        namesakes = set()
-        for node in self.domain.nodes.values():
-            if (other := first.setdefault(node.name.casefold(), node.id)) != node.id:
-                namesakes |= {other, node.id}
-        return namesakes
+    def _name_counts(self) -> Counter[str]:
+        return Counter(node.name.casefold() for node in self.domain.nodes.values())

@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from kgplatform.bench.cases import Case, Gold, QuestionSet
-from kgplatform.bench.oracle import Oracle
-from kgplatform.bench.suites.recipes import Recipe
-from kgplatform.bench.suites.structural_gold import gold_of, gold_query
-from kgplatform.bench.suites.structural_sampler import DeadEndError, Sampler
-from kgplatform.bench.suites.structural_wording import STYLES, question
+from kgplatform.bench.gold import GoldQueries
+from kgplatform.bench.suites.structural.cypher import gold_of, gold_query
+from kgplatform.bench.suites.structural.sampler import DeadEndError, Sampler
+from kgplatform.bench.suites.structural.spec import QuestionSpec
+from kgplatform.bench.suites.structural.wording import STYLES, question
 from kgplatform.plan.evidence import Cypher
 
 _PER_CATEGORY = 10
@@ -29,54 +29,54 @@ CATEGORIES = tuple(_NEEDS)
 
 
 class Draw(NamedTuple):
-    recipe: Recipe
+    spec: QuestionSpec
     cypher: Cypher
     gold: Gold
 
 
-def generate(oracle: Oracle, seed: int, per_category: int | None) -> QuestionSet:
-    questions, sampler, domain = QuestionSet("structural"), Sampler(oracle), oracle.domain.name
+def generate(queries: GoldQueries, seed: int, per_category: int | None) -> QuestionSet:
+    questions, sampler, domain = QuestionSet(), Sampler(queries), queries.domain.name
     for category in CATEGORIES:
-        drawn = list(islice(draws(oracle, sampler, category, seed), per_category or _PER_CATEGORY))
+        drawn = list(islice(draws(queries, sampler, category, seed), per_category or _PER_CATEGORY))
         for number, draw in enumerate(drawn, start=1):
-            questions.cases += cases_of(oracle, draw, category, f"{domain}_{category}_{number}")
+            questions.cases += cases_of(queries, draw, category, f"{domain}_{category}_{number}")
         if not drawn:
             questions.skipped.setdefault(domain, {})[category] = f"it needs {_NEEDS[category]}"
     return questions
 
 
-def draws(oracle: Oracle, sampler: Sampler, category: str, seed: int) -> Iterator[Draw]:
-    """Distinct, usable recipes, until the graph seems to have no more."""
+def draws(queries: GoldQueries, sampler: Sampler, category: str, seed: int) -> Iterator[Draw]:
+    """Yield distinct questions of a category with their gold, until the graph seems to run out."""
     sampler.chance.seed(f"{seed} {category}")
-    seen: set[Recipe] = set()
+    seen: set[QuestionSpec] = set()
     failures = 0
     while failures < _FAILED_DRAWS_IN_A_ROW:
         failures += 1
         try:
-            recipe = getattr(sampler, category)()
+            spec = getattr(sampler, category)()
         except DeadEndError:
             continue
-        if recipe not in seen:
-            seen.add(recipe)
-            cypher = gold_query(oracle, recipe)
-            if gold := gold_of(oracle, recipe, cypher):
+        if spec not in seen:
+            seen.add(spec)
+            cypher = gold_query(queries, spec)
+            if gold := gold_of(queries, spec, cypher):
                 failures = 0
-                yield Draw(recipe, cypher, gold)
+                yield Draw(spec, cypher, gold)
 
 
-def cases_of(oracle: Oracle, draw: Draw, category: str, group: str) -> Iterator[Case]:
-    recipe, cypher, gold = draw
+def cases_of(queries: GoldQueries, draw: Draw, category: str, group: str) -> Iterator[Case]:
+    spec, cypher, gold = draw
     ends = (end for source, _, target in gold.edges or () for end in (source, target))
-    names = oracle.names([*recipe.anchors, *(gold.nodes or ()), *ends])
+    names = queries.names([*spec.anchors, *(gold.nodes or ()), *ends])
     for style in STYLES:
         yield Case(
             id=f"{group}_{style}",
-            domain=oracle.domain.name,
-            question=question(recipe, names, style),
+            domain=queries.domain.name,
+            question=question(spec, names, style),
             gold=gold,
             category=category,
             style=style,
-            hop_depth=recipe.hop_depth,
+            hop_depth=spec.hop_depth,
             group=group,
             names=names,
             cypher=(cypher,),

@@ -1,12 +1,12 @@
-"""Writes a structural recipe as a question, in three styles.
+"""Writes a structural question in English, in three styles.
 
-Only the general words vary. Nothing is known of a schema's own words, so they are kept.
+Only the general words vary. A schema's own labels and types are written as they are.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kgplatform.bench.suites.recipes import Link, Recipe
+from kgplatform.bench.suites.structural.spec import QuestionSpec, SchemaLink
 
 
 @dataclass(frozen=True)
@@ -80,23 +80,23 @@ STYLES = {
 }
 
 
-def question(recipe: Recipe, names: Mapping[str, str], style_name: str) -> str:
-    style, link = STYLES[style_name], recipe.links[0]
-    labels = [link.near, link.far if recipe.shape == "edges_between" else recipe.links[-1].near]
-    spelt = [names[anchor] for anchor in recipe.anchors] or [recipe.word]
+def question(spec: QuestionSpec, names: Mapping[str, str], style_name: str) -> str:
+    style, link = STYLES[style_name], spec.links[0]
+    labels = [link.near, link.far if spec.shape == "edges_between" else spec.links[-1].near]
+    spelt = [names[anchor] for anchor in spec.anchors] or [spec.word]
     first, *second = (
         style.node.format(label=label, name=name)
         for label, name in zip(labels, spelt, strict=False)
     )
-    nodes = _nodes(style, recipe.links[-1].far)
+    nodes = _nodes(style, spec.links[-1].far)
     edges = f"{link.type} {style.edges}" if link.type else style.edges
-    match recipe.shape:
+    match spec.shape:
         case "absent_property":
-            return style.property.format(key=recipe.word, x=first)
+            return style.property.format(key=spec.word, x=first)
         case "edges_between":
             return style.list_edges.format(edges=edges, ends=_ends(link, first, second[0]))
         case "edges_except":
-            ends = f"{_ends(link, first, nodes)}, {style.other_than} {recipe.word}"
+            ends = f"{_ends(link, first, nodes)}, {style.other_than} {spec.word}"
             return style.list_edges.format(edges=edges, ends=ends)
         case "count_edges":
             return style.count_edges.format(edges=edges, ends=_ends(link, first, nodes))
@@ -108,20 +108,20 @@ def question(recipe: Recipe, names: Mapping[str, str], style_name: str) -> str:
             return style.most.format(label=link.near, edges=edges, way=way, nodes=nodes)
         case "count_neighbours":
             return style.how_many.format(nodes=nodes, condition=_linked(style.linked, link, first))
-    if recipe.shape == "hops":  # Said whenever the start could be among the results.
-        is_among = link.near == recipe.links[-1].far
+    if spec.shape == "hops":  # The gold leaves out the start, so the question must too.
+        is_among = link.near == spec.links[-1].far
         nodes += f", {style.other_than} {first}," if is_among else ""
-    return style.which.format(nodes=nodes, condition=_condition(style, recipe, first, second))
+    return style.which.format(nodes=nodes, condition=_condition(style, spec, first, second))
 
 
-def _condition(style: _Style, recipe: Recipe, first: str, second: list[str]) -> str:
-    links = recipe.links
+def _condition(style: _Style, spec: QuestionSpec, first: str, second: list[str]) -> str:
+    links = spec.links
     condition = _linked(style.linked, links[0], first)
-    if recipe.shape == "both":
+    if spec.shape == "both":
         return f"{condition} and also {_linked(style.linked, links[1], second[0])}"
-    if recipe.shape == "but_not":
+    if spec.shape == "but_not":
         return f"{condition} but {_linked(style.not_linked, links[1], second[0])}"
-    if test := recipe.threshold:
+    if test := spec.threshold:
         compared = style.compared[test.operator == ">"].format(key=test.key, value=test.value)
         return f"{condition} and {compared}"
     for link in links[1:]:
@@ -130,7 +130,7 @@ def _condition(style: _Style, recipe: Recipe, first: str, second: list[str]) -> 
     return condition
 
 
-def _linked(clauses: tuple[str, str], link: Link, near: str) -> str:
+def _linked(clauses: tuple[str, str], link: SchemaLink, near: str) -> str:
     return clauses[link.direction == "in"].format(type=link.type or "any", x=near)
 
 
@@ -138,7 +138,7 @@ def _nodes(style: _Style, label: str | None) -> str:
     return style.nodes.format(label=label or "").strip()
 
 
-def _ends(link: Link, near: str, far: str) -> str:
+def _ends(link: SchemaLink, near: str, far: str) -> str:
     far = far if link.far else f"any {far}"
     return {
         "out": f"from {near} to {far}",

@@ -1,4 +1,4 @@
-"""What can be benchmarked: our retrievers, a user's function, or a file of predictions."""
+"""The systems under test: a built-in retriever, a user's function, or a file of predictions."""
 
 import importlib
 import runpy
@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
 from kgplatform.bench.cases import Case
+from kgplatform.bench.suites.base import Setup
 from kgplatform.core.errors import BudgetError, KgError, ServerError, UsageError
 from kgplatform.files.questions import SUFFIXES, Entry, read_entries
 from kgplatform.files.text import stem_of, suffix_of
 from kgplatform.plan.evidence import Edge, Evidence, Node, Status
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.registry import Retriever, retriever_named
+from kgplatform.retrievers.registry import AUTO, NONE, Retriever, retriever_named
 
 OwnRetriever: TypeAlias = Callable[[str, Context], Any]
 
 
 @dataclass(frozen=True)
-class Contender:
-    """`spec` is how to find it again when a run is resumed; a bare function has none."""
+class System:
+    """`spec` finds the system again when a run is resumed. A function object has none."""
 
     name: str
     spec: str | None
@@ -31,18 +32,27 @@ class Contender:
     model_calls: int = 0
 
 
-def contenders(specs: Iterable[str | Path | OwnRetriever]) -> list[Contender]:
-    chosen = [contender(spec) for spec in dict.fromkeys(specs)]
-    names = [each.name for each in chosen]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise UsageError(f"Two retrievers are called '{repeated[0]}'. Rename one of them.")
-    return chosen
+def systems_for(setup: Setup, with_baseline: bool) -> list[System]:
+    """The systems that the user chose, or those of the run that is being resumed."""
+    chosen: dict[str, System] = {}
+    for each in map(_system, dict.fromkeys(setup.retrievers)):
+        if chosen.setdefault(each.name, each) is not each:
+            raise UsageError(f"Two retrievers are called '{each.name}'. Rename one of them.")
+    if setup.resumed:
+        specs = setup.resumed.manifest["specs"]
+        if lost := [name for name in specs if name not in chosen and not specs[name]]:
+            raise UsageError(f"To resume this run, pass its function '{lost[0]}' in `retrievers`.")
+        return [chosen.get(name) or _system(spec) for name, spec in specs.items()]
+    chosen = chosen or {AUTO: _system(AUTO)}
+    if with_baseline and setup.settings.model:
+        chosen.setdefault(NONE, _system(NONE))
+    return list(chosen.values())
 
 
-def contender(spec: str | Path | OwnRetriever) -> Contender:
+def _system(spec: str | Path | OwnRetriever) -> System:
     if callable(spec):
         retriever = _adapted(spec)
-        return Contender(getattr(spec, "__name__", type(spec).__name__), None, lambda _: retriever)
+        return System(getattr(spec, "__name__", type(spec).__name__), None, lambda _: retriever)
     text = str(spec)
     if suffix_of(Path(text)) in SUFFIXES:
         return _predictions(Path(text))
@@ -50,23 +60,21 @@ def contender(spec: str | Path | OwnRetriever) -> Contender:
         place, _, name = text.rpartition(":")
         place = str(Path(place).resolve()) if place.endswith(".py") else place
         retriever = _adapted(_imported(place, name))
-        return Contender(name, f"{place}:{name}", lambda _: retriever)
+        return System(name, f"{place}:{name}", lambda _: retriever)
     ours = retriever_named(text)
-    return Contender(text, text, lambda _: ours, True, ours.needs_model, ours.model_calls)
+    return System(text, text, lambda _: ours, True, ours.needs_model, ours.model_calls)
 
 
 def _imported(place: str, name: str) -> OwnRetriever:
-    folder = str(Path(place).parent if place.endswith(".py") else Path.cwd())
+    is_file = place.endswith(".py")
+    folder = str(Path(place).parent if is_file else Path.cwd())
     if folder not in sys.path:
         sys.path.append(folder)
     try:
-        is_file = place.endswith(".py")
-        function = (runpy.run_path(place) if is_file else vars(importlib.import_module(place))).get(
-            name
-        )
+        names = runpy.run_path(place) if is_file else vars(importlib.import_module(place))
     except Exception as error:
         raise KgError(f"Could not load {place}: {type(error).__name__}: {error}") from error
-    if not callable(function):
+    if not callable(function := names.get(name)):
         raise UsageError(f"{place} has no function '{name}'. Write it as FILE.py:FUNCTION.")
     return function  # type: ignore[no-any-return]
 
@@ -83,7 +91,8 @@ def _adapted(function: OwnRetriever) -> Retriever:
     return Retriever("own", retrieve)
 
 
-def _predictions(path: Path) -> Contender:
+def _predictions(path: Path) -> System:
+    missing = Evidence(status="failed", note=f"{path.name} has no prediction for this question.")
     by_id: dict[str, Entry] = {}
     by_question: dict[tuple[str, str], Entry] = {}
     for entry in read_entries(path):
@@ -101,16 +110,13 @@ def _predictions(path: Path) -> Contender:
             or by_question.get((case.domain.casefold(), case.question))
             or by_question.get(("", case.question))
         )
-        missing = Evidence(
-            status="failed", note=f"{path.name} has no prediction for this question."
-        )
         return _adapted(lambda *_: missing if entry is None else entry.fields)
 
-    return Contender(stem_of(path), str(path.resolve()), retriever_for)
+    return System(stem_of(path), str(path.resolve()), retriever_for)
 
 
 def _evidence(result: Any, context: Context) -> Evidence:
-    """From evidence, an answer's fields, a number or boolean, or a list of nodes and edges."""
+    """Convert a user's result: evidence, an answer's fields, a value, or nodes and edges."""
     if isinstance(result, Evidence):
         return result
     if isinstance(result, int | float):
@@ -129,9 +135,8 @@ def _evidence(result: Any, context: Context) -> Evidence:
     triples = [_triple(each, context) for each in result.get("edges") or []]
     ends = {end.id: end for source, _, target in triples for end in (source, target)}
     value = result.get("value")
-    value = (
-        None if value in (None, "") else value if isinstance(value, int | float) else float(value)
-    )
+    if not isinstance(value, int | float):
+        value = None if value in (None, "") else float(value)
     status: Any = result.get("status") or (
         "answered" if nodes or triples or value is not None else "not_found"
     )
@@ -165,7 +170,7 @@ def _triple(edge: Any, context: Context) -> tuple[Node, str, Node]:
 
 
 def _node(reference: Any, context: Context) -> Node:
-    """By id, or else by name. What is neither stays as given, and counts as a hallucination."""
+    """The node with this id or name. An unknown one is kept, and counts as a hallucination."""
     if isinstance(reference, Node):
         return reference
     text = str(

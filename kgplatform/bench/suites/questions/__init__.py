@@ -1,0 +1,1 @@
+"""What the suites of questions share: choosing the cases, asking them and recording answers."""
