@@ -42,6 +42,7 @@ class CaseResult:
         return {**names, **self.parts, **self.scores, **detail, "error": self.error}
 
     def to_dict(self) -> dict[str, Any]:
+        """The keys are those of run format 1, which calls the retriever "contender"."""
         saved = {key: vars(self)[key] for key in ("scores", "group", "parts", "detail", "error")}
         return {"contender": self.retriever, "case": self.case_id, **saved}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from kgplatform.bench.cases import T4, Case, Gold, Triple
 from kgplatform.bench.metrics.base import CaseResult
-from kgplatform.bench.metrics.formulas import Overlap, overlap, token_f1
+from kgplatform.bench.metrics.formulas import overlap, token_f1
 from kgplatform.bench.metrics.statistics import mean
 from kgplatform.bench.outcomes import Outcome
 
@@ -71,8 +71,8 @@ class ScoredAnswer(CaseResult):
     def _key(self, node_id: str) -> str:
         return self.outcome.names.get(node_id, node_id) if self.gold.by_name else node_id
 
-    def _overlap(self) -> Overlap | tuple[None, None, None]:
-        """A refusal or a value is either right or wrong. Sets get partial credit."""
+    def _overlap(self) -> tuple[float | None, float | None, float | None]:
+        """Precision, recall and F1. A refusal or a value is right or wrong, with no part credit."""
         gold, value = self.gold, self.outcome.value
         if gold.is_decline:
             is_right = self.outcome.status in ("not_found", "unsupported")
@@ -85,7 +85,7 @@ class ScoredAnswer(CaseResult):
             return overlap({*self.nodes, *self.edges}, {*(gold.nodes or ()), *(gold.edges or ())})
         else:
             is_right = False  # Declining is not a way to say that there are none.
-        return Overlap(*[float(is_right)] * 3)
+        return (1.0, 1.0, 1.0) if is_right else (0.0, 0.0, 0.0)
 
 
 def hit_rate(answer: ScoredAnswer) -> float | None:
