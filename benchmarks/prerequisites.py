@@ -22,9 +22,9 @@ from numpy.typing import NDArray
 
 from kgplatform.author.course import dependencies
 from kgplatform.author.course.draft import Draft
-from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import label_of
-from kgplatform.author.course.soundness import Dag, acyclic
+from kgplatform.author.course.prompter import Prompter
+from kgplatform.author.course.repair import Dag, acyclic
 from kgplatform.core.settings import DEFAULT_EMBEDDER, Settings
 from kgplatform.models.embedder import embedder_named
 from kgplatform.models.model import Model, no_model
@@ -65,9 +65,9 @@ def samples(folder: Path, size: int, seed: int) -> Iterator[Sample]:
 def by_model(sample: Sample, session: Session, batch_size: int) -> dict[str, Dag]:
     """The links that join stray parts by rule are left out: a shuffled list has no order."""
     draft = Draft(units={sample.subject: sample.concepts}, meter=session.meter)
-    dependencies.assign(Interview(session, draft), sample.subject, batch_size)
+    dependencies.assign(Prompter(session, draft), sample.subject, batch_size)
     first, _ = acyclic(sample.concepts, draft.needs)
-    dependencies.correct(Interview(session, draft), sample.subject, batch_size)
+    dependencies.correct(Prompter(session, draft), sample.subject, batch_size)
     return {"first answers": first, "corrected": acyclic(sample.concepts, draft.needs)[0]}
 
 

@@ -18,17 +18,17 @@ from pathlib import Path
 from kgplatform import KnowledgeBase
 from kgplatform.bench.metrics.statistics import bootstrap_interval
 from kgplatform.models.tokens import token_counter
-from kgplatform.retrievers.text.passages import Inquiry
+from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.retrievers.text.ranking import rank
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
 BUDGET = 1_500
 RETRIEVERS = ("ckg", "rag", "hybrid")
-RANKINGS: dict[str, Callable[[Inquiry], Sequence[str]]] = {
-    "rag": lambda inquiry: list(inquiry.nearest(50)),
-    "hybrid, graph off": lambda inquiry: rank(inquiry, use_graph=False).chunks,
-    "hybrid": lambda inquiry: rank(inquiry).chunks,
+RANKINGS: dict[str, Callable[[QuestionSearch], Sequence[str]]] = {
+    "rag": lambda search: list(search.nearest(50)),
+    "hybrid, graph off": lambda search: rank(search, use_graph=False).chunks,
+    "hybrid": lambda search: rank(search).chunks,
 }
 # A numbered question, as a heading or in bold. Its options and its answer are left out.
 QUESTION = re.compile(r"^(?:#{2,4} |\*\*)(?:Question )?\d+[.:] *(.+?)\**$", re.MULTILINE)
@@ -100,8 +100,8 @@ def reciprocal_ranks(domain: Domain, book: Path) -> Iterator[dict[str, float]]:
 
     for quiz in sorted((book / "quizzes").glob("*.md")):
         for question in QUESTION.findall(quiz.read_text(encoding="utf-8")):
-            inquiry = Inquiry(question, domain)
-            yield {name: score(ranking(inquiry), quiz.name) for name, ranking in RANKINGS.items()}
+            search = QuestionSearch(question, domain)
+            yield {name: score(ranking(search), quiz.name) for name, ranking in RANKINGS.items()}
 
 
 def quizzes(kb: KnowledgeBase, books: Sequence[Path]) -> None:

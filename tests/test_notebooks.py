@@ -6,6 +6,8 @@ from nbclient import NotebookClient
 
 from tests.support import ROOT
 
+pytestmark = pytest.mark.system
+
 SHOWN = {
     "1-explore-a-domain": ["<svg", "<table", "Compound Meter", "not_found", "Tempo", " → "],
     "2-compare-retrievers": ["<svg", "<th>nearest</th>", "T3_path"],

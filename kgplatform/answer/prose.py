@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kgplatform.core.errors import ModelError
 from kgplatform.models.session import Session, list_of
-from kgplatform.retrievers.facts import Element, Facts
+from kgplatform.retrievers.facts import Element, FactList
 
 _CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
 _WRITE = (
@@ -48,7 +48,7 @@ class ProseTask:
     """What a model is to write from. `coach` is the model that outlines, if it is another."""
 
     question: str
-    facts: Facts
+    facts: FactList
     reasoning: str
     model: Session
     coach: Session | None

@@ -25,7 +25,7 @@ from kgplatform.cli import (
     teach,
 )
 from kgplatform.cli.connection import open_connections
-from kgplatform.cli.group import Group
+from kgplatform.cli.group import PlainErrorsGroup
 from kgplatform.cli.output import configure_output, say
 
 _PANELS: dict[str, list[Callable[..., None]]] = {
@@ -42,7 +42,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 }
 
 main = typer.Typer(
-    cls=Group,
+    cls=PlainErrorsGroup,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -54,8 +54,8 @@ for _panel, _functions in _PANELS.items():
     for _function in _functions:
         _class = bench.BenchCommand if _function is bench.bench else None
         main.command(cls=_class, rich_help_panel=_panel)(_function)
-main.add_typer(author.build, cls=Group, rich_help_panel="New graphs")
-main.add_typer(server.server, cls=Group, rich_help_panel="Database")
+main.add_typer(author.build, cls=PlainErrorsGroup, rich_help_panel="New graphs")
+main.add_typer(server.server, cls=PlainErrorsGroup, rich_help_panel="Database")
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:

@@ -11,7 +11,7 @@ from kgplatform.cli.output import say
 from kgplatform.core.errors import KgError, UsageError
 
 
-class Group(TyperGroup):
+class PlainErrorsGroup(TyperGroup):
     """Prints a failure as plain text on stderr, and exits with 1, or with 2 for wrong usage."""
 
     def main(self, *args: Any, **options: Any) -> Any:

@@ -50,7 +50,7 @@ class Properties:
 
 
 @dataclass
-class Nodes:
+class NodeColumns:
     ids: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     labels: list[tuple[str, ...]] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Nodes:
 
 
 @dataclass
-class Edges:
+class EdgeColumns:
     """Ends are node ids. Equal strings are shared, so an edge costs three pointers."""
 
     sources: list[str] = field(default_factory=list)
@@ -100,8 +100,8 @@ class Edges:
 
 @dataclass
 class Graph:
-    nodes: Nodes = field(default_factory=Nodes)
-    edges: Edges = field(default_factory=Edges)
+    nodes: NodeColumns = field(default_factory=NodeColumns)
+    edges: EdgeColumns = field(default_factory=EdgeColumns)
 
     @property
     def is_learning_graph(self) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from kgplatform.core.text import HEADING_SEPARATOR, Chunk
-from kgplatform.language.linking.mentions import Mentions
+from kgplatform.language.linking.linker import Linker
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.writer import ChunkLink
 
@@ -16,7 +16,7 @@ _IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
 
 def links_by_name(chunk: Chunk, domain: Domain) -> list[ChunkLink]:
     """Link a chunk to the nodes that it names. A weight says how much it is about that node."""
-    names = domain.derived(Mentions)
+    names = domain.derived(Linker)
     defined = names.named(chunk.term) if chunk.term else []
     outer, _, own = chunk.heading.rpartition(HEADING_SEPARATOR)
     in_own, in_outer = names.count(own), names.count(outer)

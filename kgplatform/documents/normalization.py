@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
-from kgplatform.language.linking.mentions import name_key
+from kgplatform.language.linking.keys import name_key
 from kgplatform.store.write.diff import Embeds
 
 _SAME_TYPE = 0.8

@@ -14,7 +14,7 @@ from kgplatform.documents.normalization import (
     clustered_types,
     words_of,
 )
-from kgplatform.language.linking.mentions import Key, name_key
+from kgplatform.language.linking.keys import Key, name_key
 from kgplatform.store.write.diff import Embeds
 
 _LEGAL_FORMS = {"co", "corp", "corporation", "gmbh", "inc", "limited", "llc", "ltd", "plc"}

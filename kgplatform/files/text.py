@@ -37,9 +37,17 @@ def entries_in(folder: Path) -> list[Path]:
     return sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "~$")))
 
 
-def read_utf8(path: Path, most: int = FILE_BYTES) -> bytes:
+def read_utf8(path: Path) -> bytes:
     """Returns the file's text as UTF-8, which takes a quarter of the memory of a `StringIO`."""
-    data = read_bytes(path, most)
+    return _as_utf8(path, read_bytes(path))
+
+
+def text_of(path: Path, data: bytes) -> str:
+    """Decodes the bytes of a file, and gives it plain line ends."""
+    return _with_plain_line_ends(_as_utf8(path, data))
+
+
+def _as_utf8(path: Path, data: bytes) -> bytes:
     if data.startswith(_OTHER_FORMATS):
         raise InputError.at(path, None, f"is not a text file. {_SAVE_AS_TEXT}")
     try:
@@ -54,7 +62,7 @@ def read_utf8(path: Path, most: int = FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, most: int = FILE_BYTES) -> str:
-    return _with_plain_line_ends(read_utf8(path, most))
+    return text_of(path, read_bytes(path, most))
 
 
 def read_code(path: Path) -> str:

@@ -16,7 +16,7 @@ Element = Node | Edge | Passage | None
 
 
 @dataclass(frozen=True)
-class Facts:
+class FactList:
     """Numbered facts as a model sees them. `elements[0]` is what the text calls [1]."""
 
     text: str
@@ -37,7 +37,7 @@ def fact_lines(evidence: Evidence, *, natural: bool = False) -> list[tuple[Eleme
     return [*((None, value) for value in values), *bridges, *nodes, *others, *passages]
 
 
-def numbered_facts(evidence: Evidence, *, natural: bool, budget: int = FACT_CHARACTERS) -> Facts:
+def numbered_facts(evidence: Evidence, *, natural: bool, budget: int = FACT_CHARACTERS) -> FactList:
     """Number the facts that fit `budget` characters. Passages have a budget of their own."""
     everything = fact_lines(evidence, natural=natural)
     lines = [f"These facts are {evidence.plan}."] if evidence.plan else []
@@ -49,7 +49,7 @@ def numbered_facts(evidence: Evidence, *, natural: bool, budget: int = FACT_CHAR
         lines.append(f"[{len(elements)}] {' '.join(line.split())}")
     if len(elements) < len(everything) or evidence.truncated:
         lines.append(f"(Not all are shown: there are {evidence.total or len(everything)}.)")
-    return Facts("\n".join(lines), elements)
+    return FactList("\n".join(lines), elements)
 
 
 def _node(node: Node, details: Mapping[str, Any], natural: bool) -> str:

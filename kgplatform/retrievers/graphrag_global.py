@@ -15,7 +15,7 @@ from kgplatform.retrievers.graphrag_local import (
     report_of,
     within_budget,
 )
-from kgplatform.retrievers.text.passages import Inquiry, shares_enough
+from kgplatform.retrievers.text.passages import QuestionSearch, shares_enough
 from kgplatform.retrievers.text.question_types import subject_of
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import COMMUNITY, Corpus
@@ -42,11 +42,11 @@ class _Words:
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    graph, inquiry = entities_of(context.stored), Inquiry(question, context.stored)
-    ranked = _ranked(inquiry, list(context.stored.derived(Corpus).communities.values()))
+    graph, search = entities_of(context.stored), QuestionSearch(question, context.stored)
+    ranked = _ranked(search, list(context.stored.derived(Corpus).communities.values()))
     subject = subject_of(question)
     if not ranked or (subject and not shares_enough(subject, context.stored.derived(_Words).stems)):
-        return inquiry.nothing()
+        return search.nothing()
     found, steps = _mapped(question, ranked, context.model) if context.has_model else ([], ())
     found = found or [(each, report_of(each)) for each in ranked[:_REPORTS_SHOWN]]
     found = within_budget(found[: context.limit], lambda pair: pair[1].text, CONTEXT_TOKENS)
@@ -55,14 +55,14 @@ def retrieve(question: str, context: Context) -> Evidence:
         nodes=tuple(graph.nodes[each] for each in leaders if each in graph.nodes),
         passages=tuple(passage for _, passage in found),
         steps=steps,
-        cypher=tuple(inquiry.ran),
+        cypher=tuple(search.ran),
     )
 
 
-def _ranked(inquiry: Inquiry, communities: Sequence[Community]) -> list[Community]:
+def _ranked(search: QuestionSearch, communities: Sequence[Community]) -> list[Community]:
     """Rank by likeness to the question and by size, as a broad question resembles no report."""
-    nearest = inquiry.nearest(max(1, len(communities)), COMMUNITY)
-    top = 1.0 if inquiry.vector else max(nearest.values(), default=1.0)
+    nearest = search.nearest(max(1, len(communities)), COMMUNITY)
+    top = 1.0 if search.vector else max(nearest.values(), default=1.0)
     largest = max([1, *(len(each.members) for each in communities)])
 
     def score(each: Community) -> float:

@@ -14,7 +14,7 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.models.tokens import token_counter
 from kgplatform.plan.evidence import Edge, Evidence, Passage
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.text.passages import Inquiry, to_passage
+from kgplatform.retrievers.text.passages import QuestionSearch, to_passage
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import PROFILE, Corpus
@@ -58,23 +58,23 @@ def within_budget(items: Iterable[T], text_of: Callable[[T], str], tokens: float
 
 def retrieve(question: str, context: Context) -> Evidence:
     graph = entities_of(context.stored)
-    inquiry = Inquiry(question, context.stored)
-    nearest = inquiry.nearest(_ENTITIES, PROFILE)
-    anchors, closeness = _anchors(inquiry, graph)
+    search = QuestionSearch(question, context.stored)
+    nearest = search.nearest(_ENTITIES, PROFILE)
+    anchors, closeness = _anchors(search, graph)
     named = list(graph.derived(Linker).count(question))
     ids = _seeds(named, list(map(entity_of, nearest)), anchors)[: min(_ENTITIES, context.limit)]
-    entities = inquiry.entities(graph.name, (each for each in ids if each in graph.nodes))
+    entities = search.entities(graph.name, (each for each in ids if each in graph.nodes))
     details = {row["id"]: described(row) for row in entities}
     relations = within_budget(
-        inquiry.relations(graph.name, details, min(_RELATIONS, context.limit)),
+        search.relations(graph.name, details, min(_RELATIONS, context.limit)),
         lambda row: f"{graph.nodes[row['source']].name} {row['type']} {described(row)}",
         _GRAPH * CONTEXT_TOKENS - token_counter()(str(list(details.values()))),
     )
-    chunks = _chunks(inquiry, [*entities, *relations], anchors)
+    chunks = _chunks(search, [*entities, *relations], anchors)
     texts = [f"{graph.nodes[i].name} {each}" for i, each in details.items()]
     texts += [chunk.text for chunk in chunks]
-    if not inquiry.is_met_by(texts, nearest | closeness, is_named=bool(named)):
-        return inquiry.nothing()
+    if not search.is_met_by(texts, nearest | closeness, is_named=bool(named)):
+        return search.nothing()
     edges = {Edge(row["source"], row["type"], row["target"]): described(row) for row in relations}
     ends = dict.fromkeys(end for edge in edges for end in (edge.source, edge.target))
     return Evidence(
@@ -84,14 +84,14 @@ def retrieve(question: str, context: Context) -> Evidence:
         details=details,
         edge_details=edges,
         passages=(*map(to_passage, chunks), *_reports(context.stored, list(details))),
-        cypher=tuple(inquiry.ran),
+        cypher=tuple(search.ran),
     )
 
 
-def _anchors(inquiry: Inquiry, graph: Domain) -> tuple[list[Chunk], Scores]:
+def _anchors(search: QuestionSearch, graph: Domain) -> tuple[list[Chunk], Scores]:
     """The chunks nearest the question that mention an entity, with the scores of the search."""
-    nearest = inquiry.nearest(_ANCHOR_CHUNKS)
-    linked = [chunk for chunk in inquiry.chunks(nearest, graph.name) if chunk.mentions]
+    nearest = search.nearest(_ANCHOR_CHUNKS)
+    linked = [chunk for chunk in search.chunks(nearest, graph.name) if chunk.mentions]
     return linked, nearest if linked else {}
 
 
@@ -110,15 +110,15 @@ def described(row: Row) -> dict[str, str]:
     return {"description": text} if text else {}
 
 
-def _chunks(inquiry: Inquiry, facts: Sequence[Row], anchors: Sequence[Chunk]) -> list[Chunk]:
+def _chunks(search: QuestionSearch, facts: Sequence[Row], anchors: Sequence[Chunk]) -> list[Chunk]:
     """The chunks that state the facts, those most like the question first."""
     sources = Counter(chunk for row in facts for chunk in row["chunks"])
     commonest = {chunk for chunk, _ in sources.most_common(_CHUNK_CANDIDATES)}
     ids = sorted(commonest | {chunk.id for chunk in anchors})
-    scores = inquiry.similarity(inquiry.vector, ids) if inquiry.vector else {}
-    asked = stems(inquiry.question)
+    scores = search.similarity(search.vector, ids) if search.vector else {}
+    asked = stems(search.question)
     chunks = sorted(
-        inquiry.chunks(ids),
+        search.chunks(ids),
         key=lambda chunk: -(scores.get(chunk.id) or len(asked & stems(chunk.text))),
     )
     return within_budget(chunks, lambda chunk: chunk.text, _CHUNKS * CONTEXT_TOKENS)

@@ -9,7 +9,7 @@ from kgplatform.plan.evidence import Edge, Evidence
 from kgplatform.retrievers import ckg
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.graphrag_local import described
-from kgplatform.retrievers.text.passages import TOP_CHUNKS, Inquiry, to_passage
+from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch, to_passage
 from kgplatform.retrievers.text.question_types import asks_for_structure
 from kgplatform.retrievers.text.ranking import rank
 
@@ -35,24 +35,24 @@ def after_planning(question: str, context: Context, planned: Evidence) -> Eviden
     """Add passages to the planner's exact answer, or search the text if it has none."""
     if planned.status == "answered" and context.stored.record.text is None:
         return planned
-    inquiry, k = Inquiry(question, context.stored), min(TOP_CHUNKS, context.limit)
+    search, k = QuestionSearch(question, context.stored), min(TOP_CHUNKS, context.limit)
     if planned.status != "answered":
-        ranking = rank(inquiry)
-        chunks = inquiry.chunks(ranking.chunks[:_LOOKED_THROUGH])
+        ranking = rank(search)
+        chunks = search.chunks(ranking.chunks[:_LOOKED_THROUGH])
         chunks.sort(key=lambda chunk: not _defines_what_is_asked(chunk, question))
-        return inquiry.evidence(chunks[:k], ranking.nearest)
+        return search.evidence(chunks[:k], ranking.nearest)
     if not (within := list(planned.names_by_id())):
         return planned
-    ranking = rank(inquiry, within)
+    ranking = rank(search, within)
     is_about_one_thing = planned.plan and planned.plan.returns == "details"
     best = dict.fromkeys([*(ranking.definitions if is_about_one_thing else []), *ranking.chunks])
-    chunks = inquiry.chunks(list(best)[: min(k, _BESIDE_AN_EXACT_ANSWER)])
+    chunks = search.chunks(list(best)[: min(k, _BESIDE_AN_EXACT_ANSWER)])
     if not any(set(chunk.mentions) & set(within) for chunk in chunks):
         chunks = []  # No chunk names these nodes, so what came is only what was nearest.
     if context.stored.record.is_from_text:
-        planned = _in_words(planned, inquiry)
+        planned = _in_words(planned, search)
     return replace(
-        planned, passages=tuple(map(to_passage, chunks)), cypher=(*planned.cypher, *inquiry.ran)
+        planned, passages=tuple(map(to_passage, chunks)), cypher=(*planned.cypher, *search.ran)
     )
 
 
@@ -60,14 +60,14 @@ def is_about_a_pair(planned: Evidence) -> bool:
     return bool(planned.edges) and len(planned.names_by_id()) == 2 and not planned.nodes
 
 
-def _in_words(planned: Evidence, inquiry: Inquiry) -> Evidence:
+def _in_words(planned: Evidence, search: QuestionSearch) -> Evidence:
     """Add an extracted graph's descriptions of edges, and drop the chunk ids from its nodes."""
     details = {
         node: {key: value for key, value in each.items() if key not in (CHUNKS, EXTRACTED)}
         for node, each in planned.details.items()
     }
     pair = planned.names_by_id() if is_about_a_pair(planned) else ()
-    rows = inquiry.relations(inquiry.domain.name, pair, _RELATIONS_OF_A_PAIR)
+    rows = search.relations(search.domain.name, pair, _RELATIONS_OF_A_PAIR)
     stated = {Edge(row["source"], row["type"], row["target"]): described(row) for row in rows}
     edge_details = {edge: stated[edge] for edge in planned.edges if stated.get(edge)}
     return replace(planned, details=details, edge_details={**edge_details, **planned.edge_details})

@@ -2,10 +2,10 @@
 
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.text.passages import TOP_CHUNKS, Inquiry
+from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    inquiry = Inquiry(question, context.stored)
-    nearest = inquiry.nearest(min(TOP_CHUNKS, context.limit))
-    return inquiry.evidence(inquiry.chunks(nearest), nearest)
+    search = QuestionSearch(question, context.stored)
+    nearest = search.nearest(min(TOP_CHUNKS, context.limit))
+    return search.evidence(search.chunks(nearest), nearest)

@@ -17,7 +17,7 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Edge, Evidence, Passage
 from kgplatform.retrievers.agents import tools
 from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
-from kgplatform.retrievers.agents.workspace import BadCallError, Held, Workspace
+from kgplatform.retrievers.agents.workspace import BadCallError, ResultSet, Workspace
 from kgplatform.retrievers.context import Context, Options
 from kgplatform.retrievers.prompts import schema_text
 from kgplatform.retrievers.registry import AUTO
@@ -40,7 +40,7 @@ class Tools:
 
     def __init__(self, kb: Service) -> None:
         self._kb = kb
-        self._handles: dict[str, dict[str, Held]] = defaultdict(dict)
+        self._handles: dict[str, dict[str, ResultSet]] = defaultdict(dict)
         self._handles_lock = threading.Lock()
 
     def all(self) -> list[Callable[..., Any]]:

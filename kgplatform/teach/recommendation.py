@@ -12,10 +12,10 @@ from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
 from kgplatform.core.errors import UsageError
 from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.core.phrases import counted, listed
 from kgplatform.plan.evidence import Edge, Node
-from kgplatform.teach.reading import Reader
+from kgplatform.teach.matching import ConceptMatcher
 from kgplatform.teach.strategies import Choice, Student, strategy_named
-from kgplatform.view.phrases import counted, listed
 
 # Below this cosine, a question and a name have little to do with each other.
 _UNRELATED = 0.25
@@ -65,22 +65,22 @@ class Recommendation:
 
 
 def recommend(
-    student: Student, reader: Reader, strategy: str, k: int, notes: Sequence[str] = ()
+    student: Student, matcher: ConceptMatcher, strategy: str, k: int, notes: Sequence[str] = ()
 ) -> Recommendation:
     started = time.perf_counter()
     if k < 1:
         raise UsageError("k must be 1 or more.")
     course, choices = student.course, dict[str, Choice]()
-    for choice in strategy_named(strategy)(student, reader):
+    for choice in strategy_named(strategy)(student, matcher):
         choices.setdefault(choice.concept, choice)
         if len(choices) == k:
             break
-    named = reader.named(student.question)
+    named = matcher.named(student.question)
     suggestions = tuple(_suggestion(choice, student, named) for choice in choices.values())
     pairs = [(s.id, needed) for s in suggestions for needed in course.prerequisites(s.id)]
     pairs += [(later, earlier) for s in suggestions for earlier, later in pairwise(s.path)]
     shown = dict.fromkeys([*choices, *(concept for pair in pairs for concept in pair)])
-    notes = [*notes, *_notes(student, reader, strategy, suggestions, named)]
+    notes = [*notes, *_notes(student, matcher, strategy, suggestions, named)]
     return Recommendation(
         strategy=strategy,
         suggestions=suggestions,
@@ -92,7 +92,11 @@ def recommend(
 
 
 def _notes(
-    student: Student, reader: Reader, strategy: str, found: Sequence[Suggestion], named: list[str]
+    student: Student,
+    matcher: ConceptMatcher,
+    strategy: str,
+    found: Sequence[Suggestion],
+    named: list[str],
 ) -> Iterator[str]:
     if not found:
         yield "Every concept of the course is mastered."
@@ -101,7 +105,7 @@ def _notes(
         yield f"Left out, as already mastered: {listed(known)}."
     if not student.question or strategy == "rerank":
         return
-    if strategy == "hybrid" and not reader.has_vectors:
+    if strategy == "hybrid" and not matcher.has_vectors:
         yield "The domain has no embeddings, so only the names in the question counted."
     if len(known) == len(named) and (found[0].score or 0) < _UNRELATED:
         yield "Nothing that is left to learn fits the question well."

@@ -6,23 +6,23 @@ from pathlib import Path
 from kgplatform.core.errors import InputError, UsageError
 from kgplatform.core.limits import require_short
 from kgplatform.models.session import Session
-from kgplatform.retrievers.facts import Facts
+from kgplatform.retrievers.facts import FactList
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.teach.analysis import Analysis, analyze
 from kgplatform.teach.changes import Changes, changes_between, loaded_graph
+from kgplatform.teach.concept_resolver import ConceptResolver
 from kgplatform.teach.course import course_of
 from kgplatform.teach.early_use import early_uses
 from kgplatform.teach.mastered_file import read_mastered
-from kgplatform.teach.naming import Resolver
-from kgplatform.teach.reading import DomainReader
+from kgplatform.teach.matching import DomainMatcher
 from kgplatform.teach.recommendation import Recommendation, recommend
 from kgplatform.teach.strategies import Student, strategy_named
 from kgplatform.teach.study_plan import StudyPlan, study_plan
 from kgplatform.teach.tutor import facts_for, with_reply
 
-Mastered = Callable[[Resolver], list[str]]
+Mastered = Callable[[ConceptResolver], list[str]]
 
 
 def mastered_from(names: Sequence[str], file: str | Path | None) -> Mastered:
@@ -40,7 +40,7 @@ def plan_for(
         raise UsageError("A study plan needs a goal.")
 
     def work(stored: Domain) -> StudyPlan:
-        names, course = Resolver(stored), stored.derived(course_of)
+        names, course = ConceptResolver(stored), stored.derived(course_of)
         return study_plan(course, names.concepts(goals), mastered(names), names.notes)
 
     return catalog.read(domain, work)
@@ -59,10 +59,10 @@ def recommendation_for(
     require_short(question)
     asked = question.strip()
 
-    def work(stored: Domain) -> tuple[Recommendation, Facts | None]:
-        names = Resolver(stored)
+    def work(stored: Domain) -> tuple[Recommendation, FactList | None]:
+        names = ConceptResolver(stored)
         student = Student(stored.derived(course_of), mastered(names), asked)
-        found = recommend(student, DomainReader(stored), strategy, k, names.notes)
+        found = recommend(student, DomainMatcher(stored), strategy, k, names.notes)
         return found, facts_for(found, stored) if tutor and found.suggestions else None
 
     found, facts = catalog.read(domain, work)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from kgplatform.core.errors import UsageError
 from kgplatform.teach.course import Course
-from kgplatform.teach.reading import Reader
+from kgplatform.teach.matching import ConceptMatcher
 
 _RERANKED = 20
 _RECENT = 3
@@ -46,36 +46,36 @@ class Choice:
     score: float | None = None
 
 
-Strategy = Callable[[Student, Reader], Iterator[Choice]]
+Strategy = Callable[[Student, ConceptMatcher], Iterator[Choice]]
 
 
-def vector(student: Student, reader: Reader) -> Iterator[Choice]:
+def vector(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Rank the unknown concepts by cosine with the question, whether they are ready or not."""
-    return _best_first(reader.similarity(_query(student), student.unknown))
+    return _best_first(matcher.similarity(_query(student), student.unknown))
 
 
-def rerank(student: Student, reader: Reader) -> Iterator[Choice]:
+def rerank(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Rank as `vector` does, and then reorder the nearest with a cross-encoder."""
-    nearest = list(vector(student, reader))
+    nearest = list(vector(student, matcher))
     pool = [choice.concept for choice in nearest[:_RERANKED]]
-    yield from _best_first(reader.relevance(_query(student), pool))
+    yield from _best_first(matcher.relevance(_query(student), pool))
     yield from (Choice(choice.concept) for choice in nearest[_RERANKED:])
 
 
-def graph(student: Student, reader: Reader) -> Iterator[Choice]:
+def graph(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Offer ready concepts: first the steps toward one that the question names, then the rest."""
     frontier = _by_structure(student)
-    yield from _toward(student, reader.named(student.question), frontier)
+    yield from _toward(student, matcher.named(student.question), frontier)
     yield from map(Choice, frontier)
 
 
-def hybrid(student: Student, reader: Reader) -> Iterator[Choice]:
+def hybrid(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Rank ready concepts by how well each, or what it leads to, fits the question."""
-    if not (student.question and reader.has_vectors):
-        yield from graph(student, reader)
+    if not (student.question and matcher.has_vectors):
+        yield from graph(student, matcher)
         return
-    cosine = reader.similarity(student.question, student.unknown)
-    named, ready = set(reader.named(student.question)), set(student.ready)
+    cosine = matcher.similarity(student.question, student.unknown)
+    named, ready = set(matcher.named(student.question)), set(student.ready)
     subjects = sorted(
         cosine, key=lambda c: (c not in named, -cosine[c] + (0 if c in ready else _MARGIN))
     )

@@ -10,12 +10,12 @@ from pydantic_core import to_jsonable_python
 
 from kgplatform.core.errors import UsageError
 from kgplatform.core.graph import DEPENDS_ON
+from kgplatform.core.phrases import counted, listed
 from kgplatform.files import saving
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach import plan_formats
 from kgplatform.teach.course import Course
 from kgplatform.teach.study_step import StudyStep
-from kgplatform.view.phrases import counted, listed
 
 _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".mmd": "mermaid", ".mermaid": "mermaid"}
 

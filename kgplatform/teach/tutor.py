@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
 from kgplatform.core.errors import KgError
+from kgplatform.core.phrases import counted
 from kgplatform.models.session import Session
 from kgplatform.plan.evidence import Evidence
-from kgplatform.retrievers.facts import Facts, numbered_facts
+from kgplatform.retrievers.facts import FactList, numbered_facts
 from kgplatform.retrievers.text.passages import about_node
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 from kgplatform.teach.recommendation import Recommendation
-from kgplatform.view.phrases import counted
 
 _SYSTEM = (
     "You are a tutor. In two to four sentences, tell the student what to study next, and why. "
@@ -44,7 +44,7 @@ class TutorReply:
         return bool(self.citations) and not self.dropped
 
 
-def facts_for(recommendation: Recommendation, domain: Domain) -> Facts:
+def facts_for(recommendation: Recommendation, domain: Domain) -> FactList:
     """Number the facts for the model: the top suggestions, and the first one's edges and text."""
     course = domain.derived(course_of)
     leading = recommendation.suggestions[:_SUGGESTIONS_SHOWN]
@@ -64,7 +64,7 @@ def facts_for(recommendation: Recommendation, domain: Domain) -> Facts:
     return numbered_facts(evidence, natural=True, budget=_FACT_CHARACTERS)
 
 
-def write_reply(question: str, facts: Facts, model: Session) -> TutorReply:
+def write_reply(question: str, facts: FactList, model: Session) -> TutorReply:
     prompt = f"{facts.text}\n\nThe student asks: {question or 'What should I study next?'}"
     draft = model.text(_SYSTEM, prompt)
     real = range(1, len(facts.elements) + 1)
@@ -76,7 +76,7 @@ def write_reply(question: str, facts: Facts, model: Session) -> TutorReply:
 
 
 def with_reply(
-    recommendation: Recommendation, question: str, facts: Facts, model: Session
+    recommendation: Recommendation, question: str, facts: FactList, model: Session
 ) -> Recommendation:
     """Add the tutor's reply. If the model fails, add a note and keep the recommendation."""
     started, notes = time.perf_counter(), list(recommendation.notes)

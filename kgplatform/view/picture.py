@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import UsageError
+from kgplatform.core.phrases import counted
 from kgplatform.files.saving import save
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
@@ -14,7 +15,6 @@ from kgplatform.store.read.domain import Domain
 from kgplatform.view import page, subgraphs, svg
 from kgplatform.view.drawing import Drawing
 from kgplatform.view.markup import render
-from kgplatform.view.phrases import counted
 
 
 @dataclass(frozen=True, repr=False)

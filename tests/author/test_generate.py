@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgplatform.author.course.soundness import repaired
+from kgplatform.author.course.repair import repaired
 from tests.scripted import USAGE, Say
 from tests.support import ROOT, read
 

@@ -6,6 +6,8 @@ from kgplatform.plan.evidence import Cypher
 from kgplatform.store.record import FORMAT_VERSION
 from tests.support import COURSE, chain, stored, write_files
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

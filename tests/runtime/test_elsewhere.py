@@ -11,6 +11,8 @@ from kgplatform import KgError, KnowledgeBase
 from tests.other_servers import standalone, variables
 from tests.support import COURSE, write_files
 
+pytestmark = pytest.mark.system
+
 QUESTION = "What are the prerequisites for Limit?"
 
 

@@ -17,6 +17,7 @@ def second(tmp_path):
         other.server.stop()
 
 
+@pytest.mark.system
 def test_one_server_for_two_commands_and_it_comes_back_when_killed(kb, course, second, tmp_path):
     home = tmp_path / "a höme"
     assert not second.server.status().running
@@ -40,6 +41,7 @@ def test_one_server_for_two_commands_and_it_comes_back_when_killed(kb, course, s
     assert kb.server.status().running
 
 
+@pytest.mark.system
 def test_bench_on_an_empty_home_loads_the_sample_and_says_so(second, tmp_path):
     command = start_kg("bench", "--limit", 5, "--json", KG_HOME=tmp_path / "a höme")
     output, notices = command.communicate()

@@ -7,8 +7,8 @@ course, and assigns every one a category without a further call.
 import logging
 import math
 
-from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import label_key, label_of
+from kgplatform.author.course.prompter import Prompter
 from kgplatform.core.errors import ModelError
 
 log = logging.getLogger(__name__)
@@ -33,12 +33,12 @@ def unit_count(concepts: int) -> int:
     return max(2, min(_MOST_UNITS, round(0.75 * math.sqrt(concepts))))
 
 
-def propose(interview: Interview, description: str, target: int) -> None:
+def propose(prompter: Prompter, description: str, target: int) -> None:
     """Fill the draft with `target` concepts, or with as many distinct ones as the model names."""
-    draft, system = interview.draft, _SYSTEM + description
+    draft, system = prompter.draft, _SYSTEM + description
     if not draft.units:
-        draft.units = {unit: [] for unit in _units(interview, system, unit_count(target))}
-        interview.checkpoint()
+        draft.units = {unit: [] for unit in _units(prompter, system, unit_count(target))}
+        prompter.checkpoint()
     # A unit that keeps yielding nothing new is closed, and the open ones take over its share.
     tries_left = dict.fromkeys(draft.units, _TRIES)
     while (missing := target - len(draft.concepts)) > 0 and any(tries_left.values()):
@@ -46,9 +46,9 @@ def propose(interview: Interview, description: str, target: int) -> None:
         share = math.ceil((missing + sum(sizes.values())) / len(sizes))
         unit = next(unit for unit, size in sizes.items() if size < share)
         count = min(BATCH, missing, share - sizes[unit])
-        if not _extend(interview, system, unit, count, is_retry=tries_left[unit] < _TRIES):
+        if not _extend(prompter, system, unit, count, is_retry=tries_left[unit] < _TRIES):
             tries_left[unit] -= 1
-        interview.checkpoint()
+        prompter.checkpoint()
         log.info("Concepts: %d of %d", len(draft.concepts), target)
     if len(draft.concepts) < FEWEST_CONCEPTS:
         raise ModelError(
@@ -57,28 +57,28 @@ def propose(interview: Interview, description: str, target: int) -> None:
         )
     draft.units = {unit: concepts for unit, concepts in draft.units.items() if concepts}
     draft.has_concepts = True
-    interview.checkpoint()
+    prompter.checkpoint()
 
 
-def _units(interview: Interview, system: str, count: int) -> list[str]:
+def _units(prompter: Prompter, system: str, count: int) -> list[str]:
     prompt = (
         f"Divide the course into {count} units of about equal size, in teaching order. "
         'Name each in one to four words. Reply as {"units": ["...", "..."]}.'
     )
     for _ in range(_TRIES):
-        items = interview.ask(system, [prompt], "units", interview.array(_STRING, count, count))
+        items = prompter.ask(system, [prompt], "units", prompter.array(_STRING, count, count))
         if units := {label_key(label): label for label in map(label_of, items) if label}:
             return list(units.values())[:_MOST_UNITS]
-        interview.checkpoint()
+        prompter.checkpoint()
     raise ModelError(
         f"The model gave no usable list of units in {_TRIES} tries. "
         "Try a stronger model, or raise KG_MODEL_MAX_TOKENS."
     )
 
 
-def _extend(interview: Interview, system: str, unit: str, count: int, *, is_retry: bool) -> int:
+def _extend(prompter: Prompter, system: str, unit: str, count: int, *, is_retry: bool) -> int:
     """Ask for more of a unit's concepts, and return how many were new."""
-    draft = interview.draft
+    draft = prompter.draft
     known = {label_key(concept): concept for concept in draft.concepts}
     prompt = (
         f"The units: {'; '.join(draft.units)}\n"
@@ -88,7 +88,7 @@ def _extend(interview: Interview, system: str, unit: str, count: int, *, is_retr
         + 'Repeat none that is taken. Reply as {"concepts": ["...", "..."]}.'
     )
     added = 0
-    items = interview.ask(system, [prompt], "concepts", interview.array(_STRING, count, count))
+    items = prompter.ask(system, [prompt], "concepts", prompter.array(_STRING, count, count))
     for label in filter(None, map(label_of, items)):
         if first := known.get(label_key(label)):
             if label != first and label not in draft.repeats.get(first, []):

@@ -9,9 +9,9 @@ from typing import Any
 
 import networkx as nx
 
-from kgplatform.author.course.interview import Interview
 from kgplatform.author.course.labels import label_key, label_of
-from kgplatform.author.course.soundness import acyclic, repaired
+from kgplatform.author.course.prompter import Prompter
+from kgplatform.author.course.repair import acyclic, repaired
 from kgplatform.models.chat import Reply
 from kgplatform.models.session import object_of
 
@@ -34,23 +34,23 @@ _EXAMPLE_NEEDS = {
 }
 
 
-def assign(interview: Interview, course: str, batch_size: int) -> None:
+def assign(prompter: Prompter, course: str, batch_size: int) -> None:
     """Ask once about every concept that has no answer yet.
 
     The foundations are chosen first, so that every other concept can be made to name a
     prerequisite. Allowed to answer "none", a small model does so for nearly all.
     """
-    draft = interview.draft
+    draft = prompter.draft
     if not draft.needs:
-        draft.needs = {concept: [] for concept in _foundations(interview, course)}
-        interview.checkpoint()
+        draft.needs = {concept: [] for concept in _foundations(prompter, course)}
+        prompter.checkpoint()
     unanswered = {concept: "" for concept in draft.concepts if concept not in draft.needs}
-    _ask_about(interview, course, unanswered, batch_size)
+    _ask_about(prompter, course, unanswered, batch_size)
 
 
-def correct(interview: Interview, course: str, batch_size: int) -> None:
+def correct(prompter: Prompter, course: str, batch_size: int) -> None:
     """Ask again about the concepts with faults, until none is left or a round fixes none."""
-    draft = interview.draft
+    draft = prompter.draft
     _, faults = repaired(draft.concepts, draft.needs)
     while faults and draft.corrections < CORRECTION_ROUNDS:
         log.info("Correcting %d fault(s), round %d", len(faults), draft.corrections + 1)
@@ -59,50 +59,50 @@ def correct(interview: Interview, course: str, batch_size: int) -> None:
             problems[fault.concept].append(fault.problem)
         before = dict(draft.needs)
         to_fix = {concept: " ".join(each) for concept, each in problems.items()}
-        _ask_about(interview, course, to_fix, batch_size)
+        _ask_about(prompter, course, to_fix, batch_size)
         draft.corrections += 1
         _, left = repaired(draft.concepts, draft.needs)
         if len(left) > len(faults):
             draft.needs = before
-        interview.checkpoint()
+        prompter.checkpoint()
         if len(left) >= len(faults):
             return
         faults = left
 
 
-def _foundations(interview: Interview, course: str) -> list[str]:
-    concepts = interview.draft.concepts
+def _foundations(prompter: Prompter, course: str) -> list[str]:
+    concepts = prompter.draft.concepts
     count = max(2, round(math.sqrt(len(concepts)) / 2))
     question = (
         f"Which {count} are the most basic, and need no other? "
         'Reply as {"foundations": ["...", "..."]}.'
     )
-    array = interview.array(_one_of(concepts), count, count)
-    items = interview.ask(_SYSTEM, _turns(course, concepts, question), "foundations", array)
+    array = prompter.array(_one_of(concepts), count, count)
+    items = prompter.ask(_SYSTEM, _turns(course, concepts, question), "foundations", array)
     return [name for name in map(_speller(concepts), items) if name in concepts][:count]
 
 
-def _ask_about(interview: Interview, course: str, problems: Mapping[str, str], size: int) -> None:
+def _ask_about(prompter: Prompter, course: str, problems: Mapping[str, str], size: int) -> None:
     asked = list(problems)
     for start in range(0, len(asked), size):
         batch = {concept: problems[concept] for concept in asked[start : start + size]}
-        interview.draft.needs |= _answers(interview, course, batch)
-        interview.checkpoint()
+        prompter.draft.needs |= _answers(prompter, course, batch)
+        prompter.checkpoint()
         log.info("Dependencies: %d of %d", start + len(batch), len(asked))
 
 
-def _answers(interview: Interview, course: str, batch: Mapping[str, str]) -> dict[str, list[str]]:
-    concepts = interview.draft.concepts
-    graph, _ = acyclic(concepts, interview.draft.needs)
+def _answers(prompter: Prompter, course: str, batch: Mapping[str, str]) -> dict[str, list[str]]:
+    concepts = prompter.draft.concepts
+    graph, _ = acyclic(concepts, prompter.draft.needs)
     # What would close a cycle for every concept of the batch need not be offered.
     barred = set.intersection(*({concept, *nx.ancestors(graph, concept)} for concept in batch))
     choices = [concept for concept in concepts if concept not in barred] or concepts
-    needs_schema = interview.array(_one_of(choices), 1, _MOST_PREREQUISITES)
+    needs_schema = prompter.array(_one_of(choices), 1, _MOST_PREREQUISITES)
     answer = object_of({"concept": _one_of(list(batch)), "needs": needs_schema})
-    array = interview.array(answer, len(batch), len(batch))
+    array = prompter.array(answer, len(batch), len(batch))
     spelled = _speller(concepts)
     answers: dict[str, list[str]] = {}
-    for item in interview.ask(_SYSTEM, _turns(course, concepts, _about(batch)), "answers", array):
+    for item in prompter.ask(_SYSTEM, _turns(course, concepts, _about(batch)), "answers", array):
         match item:
             case {"concept": concept, "needs": list(needs)} if spelled(concept) in batch:
                 answers.setdefault(spelled(concept), list(dict.fromkeys(map(spelled, needs))))

@@ -12,8 +12,8 @@ from typing import Any
 from kgplatform.author.course import concepts, dependencies, output, rubric
 from kgplatform.author.course.description import Description
 from kgplatform.author.course.draft import FORMAT_VERSION, Draft
-from kgplatform.author.course.interview import Interview
-from kgplatform.author.course.soundness import Dag, Fault, repaired
+from kgplatform.author.course.prompter import Prompter
+from kgplatform.author.course.repair import Dag, Fault, repaired
 from kgplatform.core.errors import BudgetError, KgError, UsageError
 from kgplatform.files.saving import in_the_way, publishing, write_json
 from kgplatform.formats.learning.table import GRAPH_FILE, NAMES_FILE
@@ -120,7 +120,7 @@ def _generate(
             if not overwrite and (folder / name).exists():
                 raise in_the_way(folder / name)
         _announce(scored, draft, session)
-        _finish(Interview(session, draft, lambda: draft.save(folder / DRAFT_FILE)), request)
+        _finish(Prompter(session, draft, lambda: draft.save(folder / DRAFT_FILE)), request)
 
     graph, faults = repaired(draft.concepts, draft.needs)
     result = replace(
@@ -139,20 +139,20 @@ def _generate(
     return replace(result, files=files)
 
 
-def _finish(interview: Interview, request: CourseRequest) -> None:
-    draft, description = interview.draft, request.description
-    interview.checkpoint()  # A folder that cannot be written should fail before the first call.
+def _finish(prompter: Prompter, request: CourseRequest) -> None:
+    draft, description = prompter.draft, request.description
+    prompter.checkpoint()  # A folder that cannot be written should fail before the first call.
     try:
         if not draft.has_concepts:
-            concepts.propose(interview, description.text, request.concepts)
-        dependencies.assign(interview, description.name, request.batch_size)
-        dependencies.correct(interview, description.name, request.batch_size)
+            concepts.propose(prompter, description.text, request.concepts)
+        dependencies.assign(prompter, description.name, request.batch_size)
+        dependencies.correct(prompter, description.name, request.batch_size)
     except (KgError, KeyboardInterrupt):
         if draft.units:
             log.info("What is done so far is saved. Run the same command to go on from there.")
         raise
     draft.is_finished = True
-    interview.checkpoint()
+    prompter.checkpoint()
 
 
 def _warnings(request: CourseRequest, graph: Dag, faults: Sequence[Fault]) -> Iterator[str]:

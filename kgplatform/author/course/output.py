@@ -8,7 +8,7 @@ import networkx as nx
 
 from kgplatform.author.course.draft import Draft
 from kgplatform.author.course.labels import category_codes
-from kgplatform.author.course.soundness import Dag, Fault
+from kgplatform.author.course.repair import Dag, Fault
 from kgplatform.files.saving import write_json
 from kgplatform.files.spreadsheet import write_csv
 from kgplatform.formats.learning.table import GRAPH_FILE, HEADER, NAMES_FILE

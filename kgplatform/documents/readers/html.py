@@ -13,7 +13,7 @@ from w3lib.encoding import html_body_declared_encoding
 
 from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section, superscript
-from kgplatform.files.text import read_text
+from kgplatform.files.text import text_of
 
 _NOT_CONTENT = {
     *("title", "script", "style", "noscript", "template", "nav", "footer", "button", "select"),
@@ -54,7 +54,7 @@ def _decode(path: Path, data: bytes) -> str:
     except UnicodeDecodeError:
         with suppress(LookupError, ValueError):
             return data.decode(html_body_declared_encoding(data) or "utf-8")
-    return read_text(path)
+    return text_of(path, data)
 
 
 def _is_content(element: Any) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from kgplatform.documents.readers.sections import Outline, Section
-from kgplatform.files.text import read_text
+from kgplatform.files.text import text_of
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:).*?\n(---|\.\.\.)[ \t]*(\n|\Z)", re.DOTALL)
 # Each of these runs to the end of its block if it is left open, as it does in a browser.
@@ -24,12 +24,12 @@ _BLOCKS, _INLINE = MarkdownIt("commonmark").disable("inline"), MarkdownIt("commo
 
 
 def read(path: Path, data: bytes) -> list[Section]:
-    return _sections(_FRONT_MATTER.sub("", read_text(path)), is_markdown=True)
+    return _sections(_FRONT_MATTER.sub("", text_of(path, data)), is_markdown=True)
 
 
 def read_plain(path: Path, data: bytes) -> list[Section]:
     """Find Markdown's headings in plain text, and treat nothing else in it as markup."""
-    return _sections(read_text(path).replace("\f", "\n\n"), is_markdown=False)
+    return _sections(text_of(path, data).replace("\f", "\n\n"), is_markdown=False)
 
 
 def _sections(text: str, *, is_markdown: bool) -> list[Section]:

@@ -11,7 +11,7 @@ from kgplatform import plan
 from kgplatform.models.chat import Tool, ToolCall
 from kgplatform.plan.evidence import Evidence
 from kgplatform.plan.tree import NodeSet, Returns
-from kgplatform.retrievers.agents.workspace import BadCallError, Held, Workspace
+from kgplatform.retrievers.agents.workspace import BadCallError, ResultSet, Workspace
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -32,8 +32,10 @@ def search(space: Workspace, text: str) -> str:
     anchors: list[NodeSet] = [plan.Anchor(row["id"], row["name"]) for row in rows]
     # A node with exactly that name is what was sought; its near misses would only mislead.
     exact = len(space.context.find(text)) or len(rows)
-    held = Held(reduce(plan.Union, anchors[:exact]), frozenset(r["type"] for r in rows[:exact]))
-    return space.hold(held, preview=_SEARCH_RESULTS)
+    result = ResultSet(
+        reduce(plan.Union, anchors[:exact]), frozenset(r["type"] for r in rows[:exact])
+    )
+    return space.hold(result, preview=_SEARCH_RESULTS)
 
 
 def neighbors(
@@ -52,19 +54,19 @@ def neighbors(
     """Nodes linked to `of`. `then` is a second relation to follow."""
     start, depth = space.resolve(of), None if transitive else 1
 
-    def reached(origin: Held) -> Held:
+    def reached(origin: ResultSet) -> ResultSet:
         if not then:
             return space.walk(origin, relation, direction, label, where, depth)
         middle = space.walk(origin, relation, direction, "", "", depth)
         end = space.walk(middle, then, direction if then == relation else "any", label, where)
         return _minus(end, origin) if end.labels & origin.labels else end
 
-    held = reached(start)
+    result = reached(start)
     if also_of:
-        held = _both(held, reached(space.resolve(also_of)))
+        result = _both(result, reached(space.resolve(also_of)))
     if not_of:
-        held = _minus(held, reached(space.resolve(not_of)))
-    return space.hold(_minus(held, space.resolve(exclude)) if exclude else held)
+        result = _minus(result, reached(space.resolve(not_of)))
+    return space.hold(_minus(result, space.resolve(exclude)) if exclude else result)
 
 
 def common(
@@ -94,14 +96,14 @@ def edges(
     where: str = "",
 ) -> str:
     """Edges (relationships) between `of` and `to`."""
-    start = space.resolve(of) if of else Held(plan.All(), space.labels)
-    end = space.resolve(to) if to else Held(plan.All(), space.labels)
+    start = space.resolve(of) if of else ResultSet(plan.All(), space.labels)
+    end = space.resolve(to) if to else ResultSet(plan.All(), space.labels)
     label = end.nodes.label if isinstance(end.nodes, plan.All) else None
     step, _, tests = space.step(start, relation, direction, label or "", where)
     is_open = isinstance(end.nodes, plan.All) and not tests
     target = None if is_open else reduce(plan.Filter, tests, end.nodes)
     selection = plan.Edges(start.nodes, step, target, except_types=space.types(except_relation))
-    return space.hold(Held(selection, frozenset()))
+    return space.hold(ResultSet(selection, frozenset()))
 
 
 def most(
@@ -115,14 +117,16 @@ def most(
     """The k nodes with the most neighbors."""
     start = space.resolve(among)
     step, _, _ = space.step(start, relation, direction, label)
-    return space.hold(Held(plan.Top(start.nodes, step, min(max(k, 1), _LONGEST_TOP)), start.labels))
+    return space.hold(
+        ResultSet(plan.Top(start.nodes, step, min(max(k, 1), _LONGEST_TOP)), start.labels)
+    )
 
 
 def lookup(space: Workspace, of: str, where: str = "") -> str:
     """Nodes with their properties."""
-    held = space.resolve(of)
-    nodes = reduce(plan.Filter, space.tests(where, held.labels), held.nodes)
-    return space.hold(Held(nodes, held.labels, with_details=True))
+    result = space.resolve(of)
+    nodes = reduce(plan.Filter, space.tests(where, result.labels), result.nodes)
+    return space.hold(ResultSet(nodes, result.labels, with_details=True))
 
 
 def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any") -> str:
@@ -131,7 +135,7 @@ def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direct
     if not (isinstance(start, plan.Anchor) and isinstance(goal, plan.Anchor)):
         raise BadCallError("A path needs the names of two nodes.")
     step = plan.Step(space.types(relation), direction)
-    return space.hold(Held(plan.Path(start, goal, step), space.labels))
+    return space.hold(ResultSet(plan.Path(start, goal, step), space.labels))
 
 
 def submit(
@@ -142,11 +146,11 @@ def submit(
         known = ", ".join(space.handles) or "none yet, so call another tool first"
         raise BadCallError(f"Submit a handle, not names or numbers. Handles: {known}.")
     returns: dict[str, Returns] = {"list": "elements", "count": "count", "yes_no": "exists"}
-    held = space.handles[handle.lower()]
+    result = space.handles[handle.lower()]
     form = answer or ("count" if space.asks_how_many else "list")
-    asked = plan.Plan(held.selection, returns[form])
-    if held.with_details and form == "list":
-        return replace(space.context.run(plan.Plan(held.selection, "details")), plan=asked)
+    asked = plan.Plan(result.selection, returns[form])
+    if result.with_details and form == "list":
+        return replace(space.context.run(plan.Plan(result.selection, "details")), plan=asked)
     return space.context.run(asked)
 
 
@@ -216,13 +220,13 @@ def _text(value: Any) -> Any:
     return value if isinstance(value, dict) else str(unwrapped).strip()
 
 
-def _both(first: Held, second: Held) -> Held:
-    return Held(plan.Intersection(first.nodes, second.nodes), first.labels & second.labels)
+def _both(first: ResultSet, second: ResultSet) -> ResultSet:
+    return ResultSet(plan.Intersection(first.nodes, second.nodes), first.labels & second.labels)
 
 
-def _either(first: Held, second: Held) -> Held:
-    return Held(plan.Union(first.nodes, second.nodes), first.labels | second.labels)
+def _either(first: ResultSet, second: ResultSet) -> ResultSet:
+    return ResultSet(plan.Union(first.nodes, second.nodes), first.labels | second.labels)
 
 
-def _minus(first: Held, second: Held) -> Held:
-    return Held(plan.Difference(first.nodes, second.nodes), first.labels)
+def _minus(first: ResultSet, second: ResultSet) -> ResultSet:
+    return ResultSet(plan.Difference(first.nodes, second.nodes), first.labels)

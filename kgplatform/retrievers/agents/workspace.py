@@ -32,7 +32,7 @@ class BadCallError(Exception):
 
 
 @dataclass(frozen=True)
-class Held:
+class ResultSet:
     """What a handle stands for. The `labels` that its nodes can have direct later steps."""
 
     selection: Selection
@@ -50,18 +50,18 @@ class Workspace:
     def __init__(self, context: Context, *, asks_how_many: bool = False) -> None:
         self.asks_how_many = asks_how_many
         self.context = context
-        self.handles: dict[str, Held] = {}
+        self.handles: dict[str, ResultSet] = {}
         self.unknown_name = ""
         self._schema = context.schema
         self.labels = frozenset(label.name for label in self._schema.labels)
         self.relations = sorted({pattern.type for pattern in self._schema.patterns})
 
-    def hold(self, held: Held, *, preview: int = _PREVIEW) -> str:
-        returns: Returns = "details" if held.with_details else "elements"
-        evidence = self.context.stored.run(plan.Plan(held.selection, returns), preview)
+    def hold(self, result: ResultSet, *, preview: int = _PREVIEW) -> str:
+        returns: Returns = "details" if result.with_details else "elements"
+        evidence = self.context.stored.run(plan.Plan(result.selection, returns), preview)
         handle = f"h{len(self.handles) + 1}"
-        self.handles[handle] = held
-        is_edges = isinstance(held.selection, plan.Edges)
+        self.handles[handle] = result
+        is_edges = isinstance(result.selection, plan.Edges)
         kind, shown_type = ("edges", Edge) if is_edges else ("nodes", Node)
         lines = [text for element, text in fact_lines(evidence) if isinstance(element, shown_type)]
         shown = [line[:_LONGEST_VALUE] for line in lines[: preview * 3]]
@@ -69,23 +69,23 @@ class Workspace:
         examples = f" ({'; '.join(shown)}{more})" if shown else ""
         return f"{handle}: {evidence.total} {kind}{examples}"
 
-    def resolve(self, reference: str) -> Held:
+    def resolve(self, reference: str) -> ResultSet:
         """A handle, a node's name, or a label for all its nodes."""
-        if held := self.handles.get(reference.lower()):
-            return held
+        if result := self.handles.get(reference.lower()):
+            return result
         if reference in self.labels:
-            return Held(plan.All(reference), frozenset([reference]))
+            return ResultSet(plan.All(reference), frozenset([reference]))
         # Names are shown with their label in brackets, and models copy that.
         bare, _, label = reference.removesuffix(")").rpartition(" (")
         nodes = self.context.find(reference)
         nodes = nodes or [node for node in self.context.find(bare.strip('"')) if node.type == label]
         if len(nodes) == 1:
-            return Held(plan.Anchor(nodes[0].id, nodes[0].name), frozenset([nodes[0].type]))
+            return ResultSet(plan.Anchor(nodes[0].id, nodes[0].name), frozenset([nodes[0].type]))
         if nodes:
             choices = "; ".join(f"{with_id(n)}, a {n.type}" for n in nodes[:_CHOICES_SHOWN])
             raise BadCallError(f"Several nodes have that name. Use one of: {choices}.")
         if meant := _matching(reference, self.labels):
-            return Held(plan.All(meant), frozenset([meant]))
+            return ResultSet(plan.All(meant), frozenset([meant]))
         if re.fullmatch(r"h\d+", reference.lower()):
             handles = ", ".join(self.handles) or "none yet"
             raise BadCallError(f"There is no {reference}. Handles: {handles}.")
@@ -104,14 +104,14 @@ class Workspace:
         return tuple(_required(part, known, "relation") for part in parts if part.strip())
 
     def walk(
-        self, start: Held, types: str, way: str, label: str, where: str, depth: int | None = 1
-    ) -> Held:
+        self, start: ResultSet, types: str, way: str, label: str, where: str, depth: int | None = 1
+    ) -> ResultSet:
         step, labels, tests = self.step(start, types, way, label, where)
         nodes: NodeSet = plan.Walk(start.nodes, step, depth)
-        return Held(reduce(plan.Filter, tests, nodes), labels)
+        return ResultSet(reduce(plan.Filter, tests, nodes), labels)
 
     def step(
-        self, start: Held, types: str, direction: str, label: str = "", where: str = ""
+        self, start: ResultSet, types: str, direction: str, label: str = "", where: str = ""
     ) -> tuple[plan.Step, frozenset[str], list[plan.Compare]]:
         """A step, the labels that it reaches, and the tests that are for the nodes reached.
 
@@ -166,7 +166,7 @@ class Workspace:
             tests.append(plan.Compare(key, operator, _typed(match[3].strip("'\""), kinds[key])))
         return tests
 
-    def _edges_of(self, start: Held) -> str:
+    def _edges_of(self, start: ResultSet) -> str:
         patterns = [p for p in self._schema.patterns if {p.source, p.target} & start.labels]
         listed = "; ".join(f"{p.source} {p.type} {p.target}" for p in patterns[:_CHOICES_SHOWN])
         return f"{' or '.join(sorted(start.labels)[:5])} has: {listed or 'no edges'}."

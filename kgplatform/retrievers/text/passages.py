@@ -20,7 +20,7 @@ _LEAST_SHARED_WORDS = 0.5
 _VECTOR_DIGITS = 5
 
 
-class Inquiry(TextSearch):
+class QuestionSearch(TextSearch):
     def __init__(self, question: str, domain: Domain) -> None:
         if domain.record.text is None:
             raise QueryError(f"{domain.name} has no text. Add some with `kg ingest PATH`.")

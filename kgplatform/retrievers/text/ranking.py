@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from kgplatform.language.linking.linker import Linker
-from kgplatform.retrievers.text.passages import Inquiry
+from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.store.database import Row
 from kgplatform.store.text.search import Scores
 
@@ -26,36 +26,38 @@ class Ranking:
     definitions: list[str]
 
 
-def rank(inquiry: Inquiry, within: Collection[str] = (), *, use_graph: bool = True) -> Ranking:
+def rank(
+    search: QuestionSearch, within: Collection[str] = (), *, use_graph: bool = True
+) -> Ranking:
     """Rank chunks. Given nodes `within`, only chunks that mention one are ranked, if any does.
 
     Without, the graph favours chunks about the nodes that the question names, and their neighbours.
     """
     seeds = dict.fromkeys(list(within)[:_MOST_SEEDS], 1.0)
     if use_graph and not seeds:
-        seeds = _named_and_near(inquiry)
-    links = inquiry.about(seeds)
+        seeds = _named_and_near(search)
+    links = search.about(seeds)
     by_graph = _by_graph(links, seeds)
-    by_words = inquiry.by_words(inquiry.words, _WORD_MATCHES)
+    by_words = search.by_words(search.words, _WORD_MATCHES)
     by_meaning: Scores = {}
     if within and by_graph:
         mentioning = {chunk: score for chunk, score in by_words.items() if chunk in by_graph}
         candidates = {*_best(by_graph), *_best(mentioning)}
     else:
-        by_meaning = inquiry.by_vector(inquiry.vector, _CANDIDATES) if inquiry.vector else {}
+        by_meaning = search.by_vector(search.vector, _CANDIDATES) if search.vector else {}
         candidates = {*by_meaning, *_best(by_words), *_best(by_graph)}
-    if inquiry.vector:
-        by_meaning |= inquiry.similarity(inquiry.vector, sorted(candidates - by_meaning.keys()))
+    if search.vector:
+        by_meaning |= search.similarity(search.vector, sorted(candidates - by_meaning.keys()))
     parts = [(1.0, by_meaning), (_WORDS, _scaled(by_words)), (_GRAPH, _scaled(by_graph))]
     scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
     definitions = [link["id"] for link in links if link["defines"] and link["node"] in within]
     return Ranking(_best(scores, len(scores)), by_meaning, definitions)
 
 
-def _named_and_near(inquiry: Inquiry) -> dict[str, float]:
-    named = list(inquiry.domain.derived(Linker).count(inquiry.question))[:_MOST_SEEDS]
+def _named_and_near(search: QuestionSearch) -> dict[str, float]:
+    named = list(search.domain.derived(Linker).count(search.question))[:_MOST_SEEDS]
     near: Counter[str] = Counter()
-    for neighbours in inquiry.neighbours(named).values():
+    for neighbours in search.neighbours(named).values():
         near.update(neighbours)
     seeds = {node: count / len(named) for node, count in near.items()}
     return seeds | dict.fromkeys(named, 1.0)

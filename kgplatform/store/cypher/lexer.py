@@ -15,16 +15,16 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     """`kind` is a group of the pattern above. Comments count as "space", and numbers as "word"."""
 
     kind: str
     text: str
 
 
-def tokenize(query: str) -> Iterator[Token]:
+def tokenize(query: str) -> Iterator[Lexeme]:
     """Any text can be split, and its tokens join up to that text again."""
-    return (Token(str(match.lastgroup), match[0]) for match in _TOKEN.finditer(query))
+    return (Lexeme(str(match.lastgroup), match[0]) for match in _TOKEN.finditer(query))
 
 
 def statements(text: str) -> list[str]:
@@ -33,7 +33,7 @@ def statements(text: str) -> list[str]:
     >>> statements("RETURN ';'; RETURN 2; // done;")
     ["RETURN ';'", 'RETURN 2']
     """
-    split: list[list[Token]] = [[]]
+    split: list[list[Lexeme]] = [[]]
     for token in tokenize(text):
         if token.text == ";":
             split.append([])

@@ -15,7 +15,7 @@ from kgplatform.core.errors import DomainError, MissingExtraError, UsageError
 from kgplatform.models.model import no_model
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
-from kgplatform.teach.reading import DomainReader
+from kgplatform.teach.matching import DomainMatcher
 from kgplatform.teach.recommendation import recommend
 from kgplatform.teach.strategies import STRATEGIES, Student
 
@@ -107,7 +107,7 @@ def _runnable(strategies: Sequence[str], domains: Collection[Domain]) -> list[st
         try:
             for domain in domains:
                 student = Student(domain.derived(course_of), [], domain.name)
-                recommend(student, DomainReader(domain), strategy, 1)
+                recommend(student, DomainMatcher(domain), strategy, 1)
             found.append(strategy)
         except (DomainError, MissingExtraError) as error:
             if len(strategies) < len(STRATEGIES):

@@ -8,10 +8,10 @@ from kgplatform.bench.suites.base import Setup
 from kgplatform.bench.suites.next_concept.traces import Trace
 from kgplatform.core.errors import ModelError, UsageError
 from kgplatform.models.session import Session
-from kgplatform.retrievers.facts import Facts
+from kgplatform.retrievers.facts import FactList
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import Course, course_of
-from kgplatform.teach.reading import DomainReader, Reader
+from kgplatform.teach.matching import ConceptMatcher, DomainMatcher
 from kgplatform.teach.recommendation import recommend
 from kgplatform.teach.strategies import Student
 from kgplatform.teach.tutor import facts_for, write_reply
@@ -67,10 +67,10 @@ class TraceScorer:
         setup, settings, strategy = self._setup, self._setup.settings, result.retriever
         domain, course = self._domains[trace.domain], self._views[""]
         is_first_reading = strategy not in self._readers
-        reader = self._readers.setdefault(strategy, _CachingReader(DomainReader(domain)))
+        matcher = self._readers.setdefault(strategy, _CachingReader(DomainMatcher(domain)))
         advice = {
             view: recommend(
-                Student(shown, trace.mastered, trace.question), reader, strategy, _SUGGESTIONS
+                Student(shown, trace.mastered, trace.question), matcher, strategy, _SUGGESTIONS
             )
             for view, shown in self._views.items()
         }
@@ -103,7 +103,7 @@ def _views(course: Course, trace: Trace, seed: int) -> dict[str, Course]:
 
 
 def _score_grounding(
-    result: CaseResult, question: str, facts: Facts, tutor: Session, judge: Session | None
+    result: CaseResult, question: str, facts: FactList, tutor: Session, judge: Session | None
 ) -> None:
     """Score whether the tutor's unedited reply rests on the facts. A failed call scores zero."""
     scores = result.scores
@@ -130,11 +130,11 @@ def _score_grounding(
 class _CachingReader:
     """Embeds and reranks a question once, for all of its traces and views."""
 
-    def __init__(self, reader: Reader) -> None:
-        self.has_vectors = reader.has_vectors
-        self.named = reader.named
-        self.similarity = _cached(reader.similarity)
-        self.relevance = _cached(reader.relevance)
+    def __init__(self, matcher: ConceptMatcher) -> None:
+        self.has_vectors = matcher.has_vectors
+        self.named = matcher.named
+        self.similarity = _cached(matcher.similarity)
+        self.relevance = _cached(matcher.relevance)
 
 
 def _cached(score: _ScoreConcepts) -> _ScoreConcepts:

@@ -16,8 +16,8 @@ from kgplatform.files.questions import Entry, files_in, read_entries
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
+from kgplatform.teach.concept_resolver import ConceptResolver
 from kgplatform.teach.course import course_of
-from kgplatform.teach.naming import Resolver
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ def _user_traces(catalog: Catalog, path: Path, names: list[str]) -> list[Trace]:
 
 
 def _user_trace(entry: Entry, trace_id: str, domain: Domain) -> Trace:
-    resolver = Resolver(domain)
+    resolver = ConceptResolver(domain)
 
     def concepts(key: str) -> list[str]:
         value = entry.fields.get(key)

@@ -14,7 +14,8 @@ from kgplatform.bench.suites.base import Setup
 from kgplatform.bench.suites.questions import judge
 from kgplatform.bench.suites.questions.systems import System
 from kgplatform.core.errors import DomainError, ModelError
-from kgplatform.language.linking.mentions import Mentions, name_key
+from kgplatform.language.linking.keys import name_key
+from kgplatform.language.linking.linker import Linker
 from kgplatform.models.model import Model
 from kgplatform.plan.evidence import Edge, Evidence, Node, Passage
 from kgplatform.retrievers.context import Options
@@ -104,7 +105,7 @@ def _as_graph_nodes(evidence: Evidence, domain: Domain) -> Evidence:
     """Replace each entity extracted from text by the graph's node of the same name, if any."""
 
     def own(node: Node) -> Node:
-        namesakes = [] if node.id in domain.nodes else domain.derived(Mentions).named(node.name)
+        namesakes = [] if node.id in domain.nodes else domain.derived(Linker).named(node.name)
         return domain.nodes[namesakes[0]] if namesakes else node
 
     nodes = {node.id: own(node) for node in (*evidence.nodes, *evidence.supporting)}

@@ -14,7 +14,7 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
 @dataclass(frozen=True)
-class Interview:
+class Prompter:
     """Makes the model calls for a draft. `checkpoint` saves the draft after a reply."""
 
     session: Session

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from kgplatform.core.errors import DomainError
-from kgplatform.language.linking.mentions import Mentions
+from kgplatform.language.linking.linker import Linker
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 
 
-class Reader(Protocol):
+class ConceptMatcher(Protocol):
     """What a strategy can learn from a question. No method looks at the course's edges."""
 
     @property
@@ -26,7 +26,7 @@ class Reader(Protocol):
         """Score each concept's name against the text with a cross-encoder."""
 
 
-class DomainReader:
+class DomainMatcher:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._concepts = domain.derived(course_of).concepts
@@ -36,7 +36,7 @@ class DomainReader:
         return self._domain.record.searchable
 
     def named(self, text: str) -> list[str]:
-        found = filter(self._concepts.__contains__, self._domain.derived(Mentions).count(text))
+        found = filter(self._concepts.__contains__, self._domain.derived(Linker).count(text))
         return sorted(found, key=lambda concept: -len(self._concepts[concept].name))
 
     def similarity(self, text: str, concepts: Sequence[str]) -> dict[str, float]:

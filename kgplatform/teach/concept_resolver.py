@@ -12,7 +12,7 @@ from kgplatform.teach.mastered_file import Line
 _PROBLEMS_SHOWN = 10
 
 
-class Resolver:
+class ConceptResolver:
     """Resolves names to concept ids. `notes` records each match that was not exact."""
 
     def __init__(self, domain: Domain) -> None:
