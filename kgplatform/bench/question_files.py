@@ -12,6 +12,7 @@ from kgplatform.bench.cases import T1, T2, T3, T5, Case, Gold
 from kgplatform.core.errors import InputError
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.files.questions import Entry, files_in, read_entries
+from kgplatform.files.saving import save
 from kgplatform.files.values import as_text
 from kgplatform.plan.evidence import Cypher
 
@@ -46,10 +47,9 @@ def with_unique_id(case: Case, entry: Entry, taken: Mapping[str, Case]) -> Case:
     return replace(case, id=f"{own}#{len(taken) + 1}" if own in taken else own)
 
 
-def write_cases(path: Path, cases: Iterable[Case]) -> None:
+def write_cases(path: Path, cases: Iterable[Case], *, overwrite: bool = False) -> None:
     lines = (json.dumps(_fields(case), ensure_ascii=False, default=str) + "\n" for case in cases)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(lines), encoding="utf-8")
+    save({path: "".join(lines).encode()}, overwrite=overwrite)
 
 
 def case_of(entry: Entry, default_domain: str | None = None) -> Case:

@@ -14,6 +14,7 @@ from kgplatform.bench.cases import Case
 from kgplatform.bench.question_files import read_cases, write_cases
 from kgplatform.bench.settings import RunSettings
 from kgplatform.core.errors import InputError, KgError
+from kgplatform.core.privacy import OWNER_ONLY, private_folder
 from kgplatform.core.rows import Rows
 
 T = TypeVar("T")
@@ -43,8 +44,8 @@ class Run:
     @classmethod
     def create(cls, root: Path, manifest: Mapping[str, Any], cases: Sequence[Case]) -> "Run":
         now = datetime.now(UTC)
-        folder = root / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        folder.mkdir(parents=True)
+        folder = private_folder(root) / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        folder.mkdir(mode=OWNER_ONLY)
         write_cases(folder / _CASES, cases)
         (folder / _OUTCOMES).touch()
         versions = {name: version(name) for name in ("kgplatform", "neo4j")}

@@ -14,6 +14,7 @@ from kgplatform.cli import options
 from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.output import print_json, print_table, say
 from kgplatform.core.errors import KgError
+from kgplatform.files.saving import in_the_way
 
 if TYPE_CHECKING:
     from kgplatform.bench.reports.report import Report
@@ -80,11 +81,15 @@ def bench(
     csv: Csv = None,
     html: Html = None,
     save_questions: SaveQuestions = None,
+    force: options.Force = False,
     fail_under: FailUnder = None,
     all_metrics: AllMetrics = False,
     as_json: options.Json = False,
 ) -> None:
     """Score retrievers on the nodes and edges that they return."""
+    for path in filter(None, (csv, html, save_questions)):
+        if path.is_file() and not force:
+            raise in_the_way(path)  # Now, and not after a long run.
     result = knowledge_base(model, max_cost).bench(
         domain or (),
         retrievers=retriever or (),
@@ -103,7 +108,7 @@ def bench(
         natural_evidence=natural_evidence,
         relevance_filter=not no_relevance_filter,
     )
-    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
 
 
 def score(
@@ -111,13 +116,14 @@ def score(
     csv: Csv = None,
     html: Html = None,
     save_questions: SaveQuestions = None,
+    force: options.Force = False,
     fail_under: FailUnder = None,
     all_metrics: AllMetrics = False,
     as_json: options.Json = False,
 ) -> None:
     """Score answers that another system recorded as prose."""
     result = knowledge_base().score(recorded)
-    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
 
 
 def report(
@@ -125,13 +131,14 @@ def report(
     csv: Csv = None,
     html: Html = None,
     save_questions: SaveQuestions = None,
+    force: options.Force = False,
     fail_under: FailUnder = None,
     all_metrics: AllMetrics = False,
     as_json: options.Json = False,
 ) -> None:
     """Score a saved run again; by default, the latest."""
     result = knowledge_base().report(run)
-    _output_report(result, csv, html, save_questions, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
 
 
 def runs(as_json: options.Json = False) -> None:
@@ -206,6 +213,7 @@ def _output_report(
     csv: Csv,
     html: Html,
     save_questions: SaveQuestions,
+    force: bool,
     fail_under: FailUnder,
     all_metrics: bool,
     as_json: bool,
@@ -218,7 +226,7 @@ def _output_report(
     writers = (report.write_csv, report.write_html, report.write_questions)
     for path, write in zip((csv, html, save_questions), writers, strict=True):
         if path:
-            write(path)
+            write(path, overwrite=force)
             say(f"Wrote {path}", err=True)
     if fail_under is not None:
         _require_at_least(report, fail_under)

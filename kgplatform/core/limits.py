@@ -9,6 +9,8 @@ TEXT_DOCUMENT_BYTES = 32 * MB
 # Real tables and documents pack to between a third and a fiftieth of their size.
 PACKING_RATIO = 100
 ANY_RATIO_BYTES = 16 * MB
+PDF_MEMORY_BYTES = 256 * MB
+PDF_MEMORY_RATIO = 4
 CELL_CHARACTERS = 4_000_000
 COLUMNS = 5_000
 NESTING = 100

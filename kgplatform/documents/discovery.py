@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kgplatform.core.errors import InputError, UsageError
@@ -17,10 +17,13 @@ _UNREAD_DOCUMENTS = (".doc", ".epub", ".odt", ".pages", ".ppt", ".pptx", ".rtf")
 _NOT_CONTENT = ("__MACOSX", "__pycache__", "node_modules")
 
 
-def find_documents(paths: Sequence[Path], stored: Mapping[str, str | None]) -> dict[str, Path]:
+def find_documents(
+    paths: Sequence[Path], stored: Mapping[str, str | None], is_copy_of: Callable[[Path, str], bool]
+) -> dict[str, Path]:
     """Map names to files. A name is the path from the given folder, that folder included.
 
-    `stored` maps the names of the domain's documents to their paths. A stored file keeps its name.
+    `stored` maps the names of the domain's documents to their paths. A stored file keeps its name,
+    and so does one that has moved: its old path is gone, and it `is_copy_of` the stored document.
     """
     if not paths:
         raise UsageError("Give at least one file or folder.")
@@ -29,14 +32,16 @@ def find_documents(paths: Sequence[Path], stored: Mapping[str, str | None]) -> d
         for file, depth in _files_at(path):
             files.setdefault(file, depth)
     known = {Path(path): name for name, path in stored.items() if path}
-    # The name of a file that has gone is free again: its folder may have moved.
-    taken = {name for name, path in stored.items() if not path or Path(path).exists()}
+    taken = stored.keys() - gone_from(paths, stored)
+    gone = {name for name, path in stored.items() if path and not Path(path).exists()}
     named = {}
     for file, depth in files.items():
         longer = ("/".join(file.parts[-count:]) for count in range(depth, len(file.parts) + 1))
-        name = known.get(file) or next((n for n in longer if n not in taken), str(file))
+        free = (n for n in longer if n not in taken or (n in gone and is_copy_of(file, n)))
+        name = known.get(file) or next(free, str(file))
         name = name.encode(errors="replace").decode()
         taken.add(name)
+        gone.discard(name)
         named[name] = file
     return dict(sorted(named.items(), key=lambda item: reading_order(item[0])))
 

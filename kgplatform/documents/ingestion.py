@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,7 @@ class Ingestion:
             raise DomainError(f"{domain} has an imported graph. Extract into another domain.")
         self._catalog, self._model, self._name = catalog, model, record.name if record else domain
         self._settings = TextSettings.of(text.settings if text else {}, settings)
+        self._old_settings = TextSettings.of(text.settings if text else {}, {})
         self._extractor = Extractor(self._settings.ontology)
         self._before = Corpus(Domain(catalog.database, record)) if record else None
         self._stored = self._before.documents if self._before else {}
@@ -85,7 +87,7 @@ class Ingestion:
         self._changed: dict[str, Document] = {}
         self._sizes: dict[str, int] = {}
         self._failed: list[IngestFailure] = []
-        self._read(find_documents(paths, places))
+        self._read(find_documents(paths, places, self._is_copy_of))
         self._unextracted = self._without_facts() if model else []
         self._estimate = (
             model_calls.estimate(self._unextracted, self._extractor, model) if model else None
@@ -115,12 +117,12 @@ class Ingestion:
 
     def _read(self, files: Mapping[str, Path]) -> None:
         settings = self._settings
-        reader, size, overlap = chunking = settings.reader, settings.chunk_tokens, settings.overlap
+        reader, size, overlap = settings.reader, settings.chunk_tokens, settings.overlap
         with progress("Reading", len(files)) as advance:
             for name, path in files.items():
                 try:
                     data = read_document(path)
-                    digest = content_id(hashlib.sha256(data).hexdigest(), chunking)
+                    digest = _digest(data, settings)
                     stored = self._stored.get(name, {})
                     if (stored.get("digest"), stored.get("path")) == (digest, str(path)):
                         self._sizes[name] = stored["chunks"]
@@ -132,6 +134,12 @@ class Ingestion:
                     self._failed.append(IngestFailure(name, str(error)))
                 finally:
                     advance(1)
+
+    def _is_copy_of(self, file: Path, name: str) -> bool:
+        with suppress(InputError):
+            digest = _digest(read_document(file), self._old_settings)
+            return bool(digest == self._stored[name]["digest"])
+        return False
 
     def _without_facts(self) -> list[Chunk]:
         stored, facts = (self._before.chunks, self._before.facts) if self._before else ([], {})
@@ -207,6 +215,12 @@ def _unembedded(writer: TextWriter) -> dict[str, Document]:
         name: Document(name, path, digest, tuple(c for c in corpus.chunks if c.source == name))
         for name, path, digest in ((row["name"], row["path"], row["digest"]) for row in rows)
     }
+
+
+def _digest(data: bytes, settings: TextSettings) -> str:
+    """A hash of a file and of the settings that decide its chunks."""
+    chunking = settings.reader, settings.chunk_tokens, settings.overlap
+    return content_id(hashlib.sha256(data).hexdigest(), chunking)
 
 
 def _graph_counts(domain: Domain) -> dict[str, int]:

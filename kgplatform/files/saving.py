@@ -46,7 +46,7 @@ def save(files: Mapping[Path, bytes], *, overwrite: bool) -> list[Path]:
 
 
 def in_the_way(path: Path) -> KgError:
-    return KgError(f"{path} exists, and would be changed. Choose another --out, or use --force.")
+    return KgError(f"{path} exists, and would be changed. Choose another name, or use --force.")
 
 
 def write_json(path: Path, value: Mapping[str, object]) -> None:

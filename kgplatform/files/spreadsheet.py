@@ -25,9 +25,13 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    path.write_bytes(csv_bytes(rows))
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     text = "".join(f"{line}\r\n" for line in csv_lines(rows))
     # Excel needs the byte order mark to read UTF-8. Other programs trip on it, so ASCII has none.
-    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def unescape(cell: str) -> str:

@@ -5,7 +5,6 @@ from typing import Protocol
 
 from kgplatform.core.errors import DomainError
 from kgplatform.language.linking.linker import Linker
-from kgplatform.store.cypher.templates import statement
 from kgplatform.store.read.domain import Domain
 from kgplatform.teach.course import course_of
 
@@ -50,8 +49,7 @@ class DomainMatcher:
             )
         vector = embedder_named(str(record.embedding_model)).embed([text])[0].tolist()
         # The vector index is approximate, and cannot be held to a student's concepts.
-        query = statement("search/similarity", domain=record.name, ids=concepts, vector=vector)
-        cosines = {row["id"]: row["cosine"] for row in self._domain.database.read(query)}
+        cosines = self._domain.cosines(vector, concepts)
         return {concept: cosines.get(concept, 0.0) for concept in concepts}
 
     def relevance(self, text: str, concepts: Sequence[str]) -> dict[str, float]:

@@ -206,3 +206,16 @@ def test_the_shared_question_files_are_read(kb, shared, movies):
         "random"
     ]
     assert (scores["questions"], len(scores["by_category"])) == (45, 9)
+
+
+@pytest.mark.parametrize("option", ["--html", "--csv", "--save-questions"])
+def test_a_users_file_is_replaced_only_with_force(kg, home, questions, tmp_path, option):
+    (mine := tmp_path / "mine").write_text("my notes")
+    run = ["bench", "--questions", questions, "--retriever", "ckg"]
+    assert "--force" in kg(*run, option, mine, code=1).stderr
+    kg(*run)
+    assert "--force" in kg("report", option, mine, code=1).stderr
+    assert mine.read_text() == "my notes"
+    kg("report", option, mine, "--force")
+    assert "Limit" in mine.read_text() or "ckg" in mine.read_text()
+    assert (home / "runs").stat().st_mode & 0o777 == 0o700

@@ -1,7 +1,9 @@
 """The smallest PDF that a reader takes: a line of text on each page."""
 
+import zlib
 
-def pdf(*pages, encrypted=False):
+
+def pdf(*pages, encrypted=False, repeats=1):
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
     font = "/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>>>"
     objects = [
@@ -12,7 +14,9 @@ def pdf(*pages, encrypted=False):
         stream = f"BT /F 12 Tf 20 100 Td ({text}) Tj ET"
         page = f"/Parent 2 0 R /MediaBox [0 0 400 200] /Contents {4 + 2 * index} 0 R"
         objects.append(f"<</Type /Page {page} {font}>>")
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+        packing = "/Filter [/ASCIIHexDecode /FlateDecode]" * (repeats > 1)
+        stream = zlib.compress(f"{stream}\n".encode() * repeats).hex() if packing else stream
+        objects.append(f"<</Length {len(stream)} {packing}>>\nstream\n{stream}\nendstream")
     body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, start=1))
     key = f"<{'ab' * 32}>"
     lock = f"/Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O {key} /U {key}>> /ID [<00> <00>]"

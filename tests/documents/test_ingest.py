@@ -127,3 +127,14 @@ def test_nothing_is_left_behind(ingest, kb, kg, name, command):
     assert "Did you mean notes/a.md" in kg("remove", "notes/b.md", "-d", name, code=1).stderr
     kg(*{"remove": ["remove", "notes", "-d", name], "drop": ["drop", name, "--yes"]}[command])
     assert size() == before
+
+
+def test_a_new_file_does_not_replace_a_namesake_whose_folder_has_moved(kb, name, tmp_path):
+    for year in ("2023", "2024"):
+        write_files(tmp_path / year, {"report.md": f"The harvest of {year} was good."})
+    kb.ingest(tmp_path / "2023/report.md", name, embeddings=False)
+    (tmp_path / "2023").rename(tmp_path / "archive")
+    kb.ingest(tmp_path / "2024/report.md", name, embeddings=False)
+    kb.ingest(tmp_path / "archive/report.md", name, embeddings=False)
+    assert [row["name"] for row in kb.documents(name)] == ["2024/report.md", "report.md"]
+    assert texts(kb, name) == [f"The harvest of {year} was good." for year in ("2023", "2024")]

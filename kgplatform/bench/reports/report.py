@@ -16,7 +16,8 @@ from kgplatform.bench.suites import suite_of
 from kgplatform.bench.suites.questions.suite import QuestionSuite
 from kgplatform.core.errors import UsageError
 from kgplatform.core.rows import Rows
-from kgplatform.files.spreadsheet import write_csv
+from kgplatform.files.saving import save
+from kgplatform.files.spreadsheet import csv_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,12 +78,13 @@ class Report:
         """One row for each answer, with its scores."""
         return self._table().to_pandas()
 
-    def write_csv(self, path: str | Path) -> None:
+    def write_csv(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write every answer's scores. Like the others, it replaces a file only if told to."""
         table = self._table()
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        write_csv(Path(path), [table.columns, *(list(row.values()) for row in table)])
+        rows = [table.columns, *(list(row.values()) for row in table)]
+        save({Path(path): csv_bytes(rows)}, overwrite=overwrite)
 
-    def write_html(self, path: str | Path) -> None:
+    def write_html(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write one page that needs no other file and no network."""
         html = page.render(
             self._run,
@@ -93,14 +95,13 @@ class Report:
             breakdowns=self.breakdowns,
             notes=self.notes,
         )
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(html, encoding="utf-8")
+        save({Path(path): html.encode()}, overwrite=overwrite)
 
-    def write_questions(self, path: str | Path) -> None:
+    def write_questions(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write the run's cases as a file to edit and to run again."""
         if not isinstance(self._suite, QuestionSuite):
             raise UsageError(f"The {self.manifest['suite']} suite has no questions to save.")
-        write_cases(Path(path), self._run.cases)
+        write_cases(Path(path), self._run.cases, overwrite=overwrite)
 
     @cached_property
     def _results(self) -> Sequence[CaseResult]:

@@ -1,15 +1,18 @@
 """Reads the text layer of a PDF, page by page. Its bookmarks serve as headings."""
 
+import json
 import logging
 import re
-import threading
+import subprocess
+import sys
+import tempfile
+import time
 import unicodedata
-from collections import defaultdict
-from contextlib import closing
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.limits import MB, PDF_MEMORY_BYTES, PDF_MEMORY_RATIO, TEXT_DOCUMENT_BYTES
 from kgplatform.documents.readers.sections import Outline, Section
 
 log = logging.getLogger(__name__)
@@ -18,8 +21,8 @@ _PASSWORD_NEEDED = 4
 _LEAST_LETTERS = 3
 _SHORT_LINE = 0.7
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-# PDFium may not be called from two threads at once.
-_pdfium = threading.Lock()
+_WORKER = Path(__file__).with_name("pdf_worker.py")
+_POLL_SECONDS = 0.005
 
 
 def read(path: Path, data: bytes) -> list[Section]:
@@ -33,7 +36,7 @@ def read(path: Path, data: bytes) -> list[Section]:
     outline = Outline()
     for index, text in enumerate(pages):
         outline.turn_to(index + 1)
-        for level, title in bookmarks[index]:
+        for level, title in (mark[1:] for mark in bookmarks if mark[0] == index):
             words = r"\s+".join(map(re.escape, title.split()))
             if found := re.search(rf"^[\d. ]*{words}\s*$", text, re.MULTILINE | re.IGNORECASE):
                 outline.paragraph(_paragraphs(text[: found.start()]))
@@ -43,28 +46,42 @@ def read(path: Path, data: bytes) -> list[Section]:
     return outline.sections()
 
 
-def _contents(path: Path, data: bytes) -> tuple[list[str], dict[int, list[tuple[int, str]]]]:
-    """Return each page's text, and each page's bookmarks as (level, title)."""
-    import pypdfium2
+def _contents(path: Path, data: bytes) -> tuple[list[str], list[tuple[int, int, str]]]:
+    """Return each page's text, and each bookmark as (page index, level, title).
 
-    bookmarks = defaultdict(list)
-    try:
-        with _pdfium, closing(pypdfium2.PdfDocument(data)) as document:
-            for mark in document.get_toc():
-                if target := mark.get_dest():
-                    bookmarks[target.get_index()].append((mark.level, mark.get_title()))
-            return [_page_text(page) for page in document], bookmarks
-    except pypdfium2.PdfiumError as error:
-        if error.err_code == _PASSWORD_NEEDED:
-            problem = "is encrypted. Save a copy without the password."
-        else:
-            problem = "is not a readable PDF. Export or download it again."
-        raise InputError.at(path, None, problem) from error
+    A small PDF can unpack to gigabytes, and PDFium has no limit of its own. So it runs in a process
+    that is ended if it outgrows its allowance.
+    """
+    import psutil
+
+    allowance = PDF_MEMORY_BYTES + PDF_MEMORY_RATIO * len(data)
+    with tempfile.TemporaryDirectory() as folder:
+        source, result = Path(folder, "in.pdf"), Path(folder, "out.json")
+        source.write_bytes(data)
+        command = [sys.executable, "-P", str(_WORKER), str(source), str(result)]
+        with psutil.Popen(command, stderr=subprocess.DEVNULL) as worker:
+            try:
+                while worker.poll() is None and worker.memory_info().rss <= allowance:
+                    time.sleep(_POLL_SECONDS)
+                is_cut_short = worker.poll() is None
+            except psutil.NoSuchProcess:  # It has just ended.
+                is_cut_short = False
+            finally:
+                with suppress(psutil.NoSuchProcess):
+                    worker.kill()
+        if is_cut_short or (result.exists() and result.stat().st_size > TEXT_DOCUMENT_BYTES):
+            limits = f"{allowance // MB:,} MB to unpack, or {TEXT_DOCUMENT_BYTES // MB} MB of text"
+            raise InputError.at(path, None, f"is over the limit of {limits}. Split it.")
+        found = json.loads(result.read_bytes()) if result.exists() else {}
+    if found.get("error") == _PASSWORD_NEEDED:
+        raise InputError.at(path, None, "is encrypted. Save a copy without the password.")
+    if "pages" not in found:
+        raise InputError.at(path, None, "is not a readable PDF. Export or download it again.")
+    return list(map(_plain, found["pages"])), found["bookmarks"]
 
 
-def _page_text(page: Any) -> str:
-    with closing(page), closing(page.get_textpage()) as layer:
-        text = layer.get_text_range().replace("\r\n", "\n").replace("\r", "\n")
+def _plain(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
