@@ -85,6 +85,7 @@ def test_a_wrong_command_would_be_noticed():
     assert unknown_words('kg ask "a --b" -d DOMAIN --retreiver ckg') == ["--retreiver"]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("name", TEXT)
 def test_every_example_runs_or_says_what_it_needs(beside_the_samples, name, kb, kg, capsys):
     for block in (block for block in blocks(name) if not block.needs):

@@ -17,6 +17,7 @@ def domains(kb, shared):
         kb.drop(name)
 
 
+@pytest.mark.system
 def test_the_official_driver_reads_all_44_domains(kb, domains):
     query = """MATCH (c:Concept) WHERE c.domain IN $names
                RETURN count(DISTINCT c.domain), count(c), sum(COUNT { (c)-[:DEPENDS_ON]->() })"""
@@ -28,6 +29,7 @@ def test_the_official_driver_reads_all_44_domains(kb, domains):
         ]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("limit", [500, pytest.param(7_728, marks=pytest.mark.long)])
 def test_the_published_questions(kb, shared, domains, limit):
     report = kb.bench(retrievers="ckg", questions=shared / "ckg/queries", limit=limit)
@@ -38,6 +40,7 @@ def test_the_published_questions(kb, shared, domains, limit):
     assert scores["token_basis"] == "context tokens"
 
 
+@pytest.mark.system
 def test_the_recorded_answers_score_as_published(kg, shared):
     report = kg("score", shared / "ckg/recorded", "--json").json
     scores = {

@@ -131,7 +131,13 @@ def music(kb):
     return kb.load_domain(SAMPLE, embeddings=False)[0].name
 
 
-@pytest.fixture(params=["music", "movies", pytest.param("hetionet", marks=pytest.mark.long)])
+@pytest.fixture(
+    params=[
+        "music",
+        pytest.param("movies", marks=pytest.mark.system),
+        pytest.param("hetionet", marks=pytest.mark.long),
+    ]
+)
 def graph_and_source(request):
     domain = request.getfixturevalue(request.param)
     return domain, SAMPLE if request.param == "music" else request.getfixturevalue(
@@ -154,6 +160,7 @@ def test_structural_gold_agrees_with_networkx_and_with_a_built_plan(kb, graph_an
     assert checked == each * (8 if source == SAMPLE else 9)
 
 
+@pytest.mark.system
 def test_random_is_near_the_floor(kb, graph_and_source):
     report = kb.bench(graph_and_source[0], retrievers="random", suite="structural")
     scores = report.retrievers["random"]

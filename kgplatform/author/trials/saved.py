@@ -1,5 +1,6 @@
 """Reads studies from saved replies: a page of a search, one study, or a list of either."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -37,13 +38,30 @@ def _studies_in(path: Path) -> list[Any] | None:
     text = read_code(path)
     if not text.lstrip().startswith(("{", "[")):
         return None
-    values = [each for _, value in json_values(path, text) for each in _listed(value)]
+    values = [each for value in _values(path, text) for each in _listed(value)]
     replies = [value for value in values if isinstance(value, dict)]
     if values and not any("studies" in each or "protocolSection" in each for each in replies):
         return None
     if replies and replies[-1].get("nextPageToken"):
         log.info("%s is one page of a longer search.", path)
     return [study for reply in replies for study in _listed(reply.get("studies", reply) or [])]
+
+
+def _values(path: Path, text: str) -> list[Any]:
+    """One JSON value, or several in a row, as appending pages to a file leaves them."""
+    decoder = json.JSONDecoder(strict=False)
+    values: list[Any] = []
+    position = len(text) - len(text.lstrip())
+    while position < len(text):
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError):
+            # This parser is slower and stricter, but its error names the line and the fix.
+            return [value for _, value in json_values(path, text)]
+        values.append(value)
+        while text[position : position + 1].isspace():
+            position += 1
+    return values
 
 
 def _listed(value: Any) -> list[Any]:

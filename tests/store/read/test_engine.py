@@ -132,12 +132,14 @@ def test_a_ladder_with_exponentially_many_paths_is_no_trouble(kb, load):
     assert path == [f"C{i}" for i in [*range(1, 118, 2), 120]]
 
 
+@pytest.mark.system
 def test_a_chain_ten_thousand_deep(kb, load):
     domain = load(chain(10_000)).name
     assert kb.run(Plan(Walk(Anchor("10000"), NEEDS, None), "count"), domain).value == 9_999
     assert len(kb.run(Plan(Path(Anchor("1"), Anchor("10000"), UNLOCKS)), domain).items) == 10_000
 
 
+@pytest.mark.system
 def test_a_hub_is_answered_within_the_time_limit(kb, load):
     spokes = "".join(f"{i},Spoke {i},1,A\n" for i in range(2, 23_002))
     domain = load(f"{HEADER}1,Hub,,A\n{spokes}").name
