@@ -35,16 +35,19 @@ def rescan(run: Runner, record: DomainRecord) -> tuple[DomainRecord, bool]:
     nodes = _node_shapes(run, scope)
     has_strays = not scope.registered and any(record.copy not in row["labels"] for row in nodes)
     labels = _labels(nodes, scope)
-    if (
-        record.edge_counts
-        and [(a.name, a.count) for a in labels] == [(a.name, a.count) for a in schema.labels]
-        and record.edge_counts == edge_counts(run, record)
-    ):
+    counts = edge_counts(run, record)
+    are_same_nodes = [(a.name, a.count) for a in labels] == [
+        (a.name, a.count) for a in schema.labels
+    ]
+    if counts and counts == record.edge_counts and are_same_nodes:
         return replace(record, schema=replace(schema, labels=labels)), has_strays
-    counts = edge_counts(run, record)  # Before the scan, so that no change can fall between them.
-    now = _schema(nodes, _edge_shapes(run, scope), scope)
-    is_course = (record.learning_graph and not scope.registered) or describes_learning_graph(now)
-    return replace(record, schema=now, edge_counts=counts, learning_graph=is_course), has_strays
+    schema = _schema(nodes, _edge_shapes(run, scope), scope)
+    is_course = (record.learning_graph and not scope.registered) or describes_learning_graph(schema)
+    now = replace(record, schema=schema, learning_graph=is_course)
+    new_counts = edge_counts(run, now)
+    # Counts that moved during the scan would vouch for edges that it did not see.
+    is_steady = counts == edge_counts(run, record)
+    return replace(now, edge_counts=new_counts if is_steady else []), has_strays
 
 
 def edge_counts(run: Runner, record: DomainRecord) -> list[int]:
