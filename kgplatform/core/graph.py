@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from typing import TypeAlias
 
-Scalar: TypeAlias = str | int | float | bool | date
+Scalar: TypeAlias = str | int | float | bool | date | time
 Value: TypeAlias = Scalar | list[Scalar]
 
 CONCEPT = "Concept"

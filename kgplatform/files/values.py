@@ -7,7 +7,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
@@ -15,15 +15,10 @@ from kgplatform.core.graph import Scalar, Value
 
 Row = tuple[int, list[Any]]
 
-_WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
 _WHOLE_AS_FLOAT = re.compile(r"([+-]?[0-9]{1,18})[.,]0+")
-_DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
-_COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
-_WITH_SEPARATORS = re.compile(r"[+-]?[0-9]+([.,\s][0-9]{3})*([.,][0-9]+)?")
 _NO_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "<na>", "-"}
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\u200b\ufeff")
-_BOOLEANS = {"true": True, "false": False}
+BOOLEANS = {"true": True, "false": False}
 _INTEGER_LIMIT = 2**63
 _LONGEST_PRINTED_LIST = 100_000
 # NumPy prints ['a' 'b'], which Python would read as ['ab'].
@@ -31,9 +26,9 @@ _BETWEEN_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")
 
 
 def _boolean(text: str) -> bool:
-    if text.lower() not in _BOOLEANS:
+    if text.lower() not in BOOLEANS:
         raise ValueError(text)
-    return _BOOLEANS[text.lower()]
+    return BOOLEANS[text.lower()]
 
 
 def _integer(text: str) -> int:
@@ -139,59 +134,6 @@ def _printed_list(text: str) -> object:
         return None
 
 
-def inferred(cells: Sequence[str], *, decimal_comma: bool) -> Sequence[object]:
-    """Converts a column to numbers or booleans, if every cell is one and nothing is lost.
-
-    >>> inferred(["1", "", "3.0"], decimal_comma=False)
-    [1, None, 3]
-    >>> inferred(["007", "8"], decimal_comma=False)
-    ['007', '8']
-    """
-    present = {cell for cell in set(cells) if not is_no_value(cell)}
-    has_gaps = len(present) < len(set(cells))
-    convert: Callable[[str], Scalar]
-    if not present:
-        return cells
-    if all(cell.lower() in _BOOLEANS for cell in present):
-        convert = _boolean
-    # pandas writes whole numbers as 3.0 once their column has a gap.
-    elif all(_WHOLE.fullmatch(without_decimals(c) if has_gaps else c) for c in present):
-        convert = _integer
-    elif all(map(_DECIMAL.fullmatch, present)) or (
-        decimal_comma and all(map(_COMMA_DECIMAL.fullmatch, present))
-    ):
-        convert = _float
-    else:
-        return cells
-    converted = {cell: convert(cell) for cell in present}
-    # Versions 3.1 and 3.10 would merge, and a telephone number would lose its plus.
-    spellings = {without_decimals(cell).lower() for cell in present}
-    has_telephones = any(re.match(r"\+\d{7}", cell) for cell in present)
-    if has_telephones or len(set(converted.values())) < len(spellings):
-        return cells
-    return [converted.get(cell) for cell in cells]
-
-
-def stray_text(cells: Sequence[str]) -> int | None:
-    """Returns the first row that is no plain number, if most of the column is numbers.
-
-    >>> stray_text(["1", "#DIV/0!", "3"]), stray_text(["1,950", "2,005"])
-    (1, 0)
-    """
-    present = set(cells) - {""}
-    numeric = [c for c in present if _DECIMAL.fullmatch(c) or _WITH_SEPARATORS.fullmatch(c)]
-    if 2 * len(numeric) < len(present):
-        return None
-    odd = {c for c in present if not _DECIMAL.fullmatch(c) and not is_no_value(c)}
-    return next((row for row, cell in enumerate(cells) if cell in odd), None)
-
-
-def has_unclear_separator(cells: Sequence[str]) -> bool:
-    """Whether the separator in cells like 1,234 could mark either thousands or decimals."""
-    present = set(cells) - {""}
-    return all(map(_MAYBE_THOUSANDS.fullmatch, present)) and not all(map(_WHOLE.fullmatch, present))
-
-
 def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
     """Converts properties for Neo4j: empty ones are dropped, and nested ones are flattened.
 
@@ -211,10 +153,6 @@ def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
     return result
 
 
-def _float(text: str) -> float:
-    return float(text.replace(",", "."))
-
-
 def _scalar(value: object) -> Scalar | None:
     match value:
         case None:
@@ -227,7 +165,7 @@ def _scalar(value: object) -> Scalar | None:
             return value if -_INTEGER_LIMIT <= value < _INTEGER_LIMIT else str(value)
         case datetime():
             return datetime.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
-        case date():
+        case date() | time():
             return value
     return str(value)
 

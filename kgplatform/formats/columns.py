@@ -6,9 +6,10 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from kgplatform.core.limits import NAME_CHARACTERS
+from kgplatform.files.inference import has_unclear_separator, typed_column
 from kgplatform.files.tables.table import Table
 from kgplatform.files.text import suffix_of
-from kgplatform.files.values import PARSERS, has_unclear_separator, inferred, parse_as, stray_text
+from kgplatform.files.values import PARSERS, parse_as
 from kgplatform.formats.builder import GraphBuilder
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
@@ -89,12 +90,9 @@ def _typed(
             f"thousands. Write plain numbers under the header {heading.key}:float.",
         )
         return cells
-    values = inferred(cells, decimal_comma=table.delimiter == ";")
-    if values is cells and (row := stray_text(cells)) is not None:
-        message = (
-            f"'{cells[row]}' is not a plain number, so all of '{heading.key}' is kept as text."
-        )
-        builder.warn(table.path, table.lines[row], message)
+    values, warning, row = typed_column(heading.key, cells, decimal_comma=table.delimiter == ";")
+    if warning:
+        builder.warn(table.path, table.lines[row or 0], warning)
     return values
 
 

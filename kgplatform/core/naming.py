@@ -1,0 +1,99 @@
+"""Chooses the properties that name a label's nodes, for loaded and registered graphs alike."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+Columns = Mapping[str, Sequence[object]]
+
+_NAMES = ("name", "fullname", "displayname")
+_TITLES = ("title", "label", "caption", "headline", "subject")
+_FIRST_NAME = re.compile(r"(.*?)(?:firstname|fname|givenname|forename|namefirst|namegiven|first)")
+_LAST_NAME = re.compile(r"(.*?)(?:lastname|lname|familyname|surname|namelast|namefamily|last)")
+_NAME_ENDINGS = ("name", "title")
+_DESCRIPTIONS = {"desc", "description", "details", "path", "summary"}
+_CODES = {"code", "no", "number", "num", "reg", "ref", "sku", "slug", "symbol", "abbreviation"}
+_CONTACTS = {"address", "email", "phone", "url"}
+_REFERENCES = {"id", "uid", "uuid", "guid", "key"}
+_SECRETS = {"password", "passwd", "pwd", "secret", "token", "hash", "salt", "ssn"}
+_OPAQUE = re.compile(r"(?=.*\d)[0-9a-f-]{16,}|[-+.,:/\d]+|\d{4}-\d\d-\d\d[ T].*", re.IGNORECASE)
+_LONGEST = 80
+_MOST = 0.9
+
+
+def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
+    """Returns the key that names these nodes, or the keys of a first and a last name, or none.
+
+    `columns` has each property's values, node by node, with None for a gap. A sample will do.
+
+    >>> name_keys("Employee", {"Title": ["Boss"], "FirstName": ["Ann"], "LastName": ["Lee"]})
+    ('FirstName', 'LastName')
+    >>> name_keys("Script", {"language": ["R", "R"], "path": ["clean.R", "plot.R"]})
+    ('path',)
+    >>> name_keys("Call", {"seconds": [38, 1], "kind": ["SMS", "SMS"]})
+    ()
+    """
+    filled = {key: [v for v in cells if v not in (None, "")] for key, cells in columns.items()}
+    filled = {key: values for key, values in filled.items() if values}
+    spelt = {"".join(_words(key)): key for key in reversed(filled)}
+    own = "".join(_words(label))
+    stems = (own, own.removesuffix("s"), own.removesuffix("es"), re.sub("ies$", "y", own))
+
+    def called(*spellings: str) -> tuple[str, ...]:
+        return next(((spelt[each],) for each in spellings if each in spelt), ())
+
+    rows = max(map(len, columns.values()), default=0)
+    return (
+        called(*_NAMES, *(f"{stem}name" for stem in stems))
+        or _first_and_last_name(spelt)
+        or called(_TITLES[0], *(f"{stem}title" for stem in stems))
+        or _identifying_key(filled, rows, stems)
+    )
+
+
+def _first_and_last_name(spelt: Mapping[str, str]) -> tuple[str, ...]:
+    """Pairs keys that start alike, as customer_first_name and customer_last_name do."""
+    firsts, lasts = (
+        {match[1]: key for word, key in spelt.items() if (match := pattern.fullmatch(word))}
+        for pattern in (_FIRST_NAME, _LAST_NAME)
+    )
+    shared = sorted(firsts.keys() & lasts.keys(), key=lambda start: (len(start), start))
+    # A bare `first` or `last` counts, but date_first and date_last are no names.
+    for start in shared:
+        if not start or "name" in firsts[start].lower():
+            return firsts[start], lasts[start]
+    return ()
+
+
+def _identifying_key(filled: Columns, rows: int, stems: Sequence[str]) -> tuple[str, ...]:
+    """Returns the likeliest of the keys whose short texts tell most of the nodes apart."""
+    ranks = {}
+    for key, values in filled.items():
+        words = _words(key)
+        if not words or _SECRETS.intersection(words) or words[-1] in _REFERENCES:
+            continue
+        rank = _rank(words, stems)
+        # A key that says it is a name may have more gaps and repeats than one that does not.
+        needed = rows * (0.5 if rank <= 1 else _MOST)
+        if len({value for value in values if _is_readable(value, rank)}) >= needed:
+            ranks[key] = rank
+    return (min(ranks, key=ranks.__getitem__),) if ranks else ()
+
+
+def _rank(words: Sequence[str], stems: Sequence[str]) -> int:
+    """Says how much a key sounds like a name. The lowest is the likeliest."""
+    if "".join(words) in (*stems, *_TITLES):
+        return 0
+    if words[-1].endswith(_NAME_ENDINGS):
+        return 1
+    kinds = (_DESCRIPTIONS, _CODES, _CONTACTS)
+    return next((rank for rank, kind in enumerate(kinds, 2) if words[-1] in kind), 5)
+
+
+def _is_readable(value: object, rank: int) -> bool:
+    if not isinstance(value, str) or "\n" in value or "\0" in value:
+        return False
+    return len(value) <= _LONGEST * (3 if rank <= 1 else 1) and not _OPAQUE.fullmatch(value)
+
+
+def _words(key: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).casefold())
