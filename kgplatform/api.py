@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from kgplatform.bench.reports.comparison import Comparison
     from kgplatform.bench.reports.report import Report
     from kgplatform.documents.ingestion import IngestResult
+    from kgplatform.formats.format import ReadOptions
     from kgplatform.formats.validation import Validation
     from kgplatform.loading import Loader
     from kgplatform.teach.analysis import Analysis
@@ -107,11 +108,23 @@ class KnowledgeBase:
 
     # Domains
 
-    def validate(self, path: PathLike) -> "Validation":
-        """Check the graph at `path`, with no server. For a folder of graphs, counts are totals."""
+    def validate(
+        self,
+        path: PathLike,
+        *,
+        name_key: str | None = None,
+        mapping: PathLike | None = None,
+        save_mapping: PathLike | None = None,
+        overwrite: bool = False,
+    ) -> "Validation":
+        """Check the graph at `path`, with no server. For a folder of graphs, counts are totals.
+
+        `name_key`, `mapping`, `save_mapping` and `overwrite` are as for `load_domain`.
+        """
         from kgplatform.formats.validation import validate_files
 
-        return validate_files(Path(path))
+        options = _read_options(name_key, mapping)
+        return validate_files(path, options, _optional_path(save_mapping), overwrite=overwrite)
 
     def load_domain(
         self,
@@ -120,18 +133,29 @@ class KnowledgeBase:
         embeddings: bool = True,
         embedder: str | None = None,
         replace: bool = False,
+        name_key: str | None = None,
+        mapping: PathLike | None = None,
+        save_mapping: PathLike | None = None,
+        overwrite: bool = False,
     ) -> list[LoadResult]:
         """Load or reload graphs. If any file has an error, nothing is stored.
 
         Args:
-            paths: Files of graphs, folders that hold one, or folders of such folders.
-            name: The domain's name, in place of the file's or the folder's.
+            paths: Files of graphs, folders that hold one, or folders of such folders. Also SQLite
+                files, SQLAlchemy URLs, and folders or workbooks of related tables.
+            name: The domain's name, in place of the file's, the folder's or the database's.
             embeddings: Whether to embed the names. If not, `search` goes by words.
             embedder: A sentence-transformers model, in place of the one that the domain has.
             replace: Whether to go ahead with a load that would destroy work done by hand, or put
                 a different graph in the place of a domain.
+            name_key: The column or property that names the nodes. It is kept for reloads.
+            mapping: A file that says what each table becomes. It is kept for reloads.
+            save_mapping: A file to write the chosen mapping to, for you to edit.
+            overwrite: Whether that may replace a file that is already there.
         """
-        return self._loader(embeddings, embedder, replace).load_files(map(Path, paths), name)
+        options, out = _read_options(name_key, mapping), _optional_path(save_mapping)
+        loader = self._loader(embeddings, embedder, replace)
+        return loader.load_files(paths, name, options, out, overwrite=overwrite)
 
     def register(
         self,
@@ -388,11 +412,22 @@ class KnowledgeBase:
 
         return analysis_of(self._catalog, domain, top)
 
-    def diff(self, path: PathLike, domain: str | None = None) -> "Changes":
-        """What loading `path` would change in `domain`, or else in the domain of its own name."""
+    def diff(
+        self,
+        path: PathLike,
+        domain: str | None = None,
+        *,
+        name_key: str | None = None,
+        mapping: PathLike | None = None,
+    ) -> "Changes":
+        """What loading `path` would change in `domain`, or else in the domain of its own name.
+
+        `name_key` and `mapping` are as for `load_domain`.
+        """
         from kgplatform.teach.requests import changes_from
 
-        return changes_from(self._catalog, domain, Path(path))
+        options = _read_options(name_key, mapping)
+        return changes_from(self._catalog, domain, path, options, self._has_no_database())
 
     # New graphs
 
@@ -650,7 +685,15 @@ class KnowledgeBase:
     ) -> "Loader":
         from kgplatform.loading import Loader
 
-        return Loader(self._catalog, embeddings, embedder or self._settings.embedder, replace)
+        embedder = embedder or self._settings.embedder
+        return Loader(self._catalog, embeddings, embedder, replace, self._has_no_database())
+
+    def _has_no_database(self) -> bool:
+        """Whether the managed server has yet to run for the first time."""
+        server = self.server
+        return not (
+            self._settings.own_server or server.data.exists() or server.displaced_data.exists()
+        )
 
     def _benchmarks(self) -> "Benchmarks":
         from kgplatform.bench.entry import Benchmarks
@@ -666,3 +709,13 @@ def _several(value: object) -> list[Any]:
 
 def _paths(value: PathLike | Sequence[PathLike]) -> list[Path]:
     return [Path(each).expanduser() for each in _several(value)]
+
+
+def _optional_path(value: PathLike | None) -> Path | None:
+    return None if value is None else Path(value).expanduser()
+
+
+def _read_options(name_key: str | None, mapping: PathLike | None) -> "ReadOptions":
+    from kgplatform.formats.format import ReadOptions
+
+    return ReadOptions(name_key, _optional_path(mapping))

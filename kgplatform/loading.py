@@ -4,14 +4,18 @@ It checks every graph first, then takes the writers' lock once, stores each grap
 domain's text up to date with it.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from kgplatform.core.errors import InputError, KgError
 from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.formats.builder import ParsedGraph
-from kgplatform.formats.sources import find_sources
+from kgplatform.formats.format import ReadOptions
+from kgplatform.formats.inputs import find_inputs, save_mapping
+from kgplatform.formats.relational.conversion import mapping_of
 from kgplatform.formats.validation import load_warnings
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.scope import Scope
@@ -21,38 +25,63 @@ from kgplatform.store.write import registration
 from kgplatform.store.write.diff import Embeds, Load
 from kgplatform.store.write.writer import LoadResult, Writer, write_with_retries
 
-# A domain, its graph, and the files that the graph came from.
-_Graph = tuple[Scope, ParsedGraph, list[str]]
+
+class _Graph(NamedTuple):
+    """A domain, its graph, the places that it came from, and the key that named its nodes."""
+
+    scope: Scope
+    parsed: ParsedGraph
+    places: Sequence[str] = ()
+    name_key: str | None = None
 
 
 @dataclass(frozen=True)
 class Loader:
     """With `embeddings`, names are embedded by `embedder`, or else by the domain's own model.
 
-    `replace` allows a load that would be refused for what it destroys.
+    `replace` allows a load that would be refused for what it destroys. `is_first` says that no
+    server has been set up, so none is started until the files are known to be sound.
     """
 
     catalog: Catalog
     embeddings: bool
     embedder: str | None
     replace: bool = False
+    is_first: bool = False
 
-    def load_files(self, paths: Iterable[Path], name: str | None) -> list[LoadResult]:
-        found = [
-            (Scope(checked_name(each.name)), each.read(), [str(f.absolute()) for f in each.files])
-            for each in find_sources(paths, name)
-        ]
-        return self._store(found)
+    def load_files(
+        self,
+        places: Iterable[str | Path],
+        name: str | None,
+        options: ReadOptions | None = None,
+        mapping_out: Path | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> list[LoadResult]:
+        """Reads each domain with `options`, and with those that its last load was given."""
+        options = options or ReadOptions()
+        inputs = find_inputs(places, name, mapped=bool(options.mapping))
+        names = [checked_name(each.name) for each in inputs]
+        old = {} if self.is_first else self.catalog.find_all(names)
+        graphs = []
+        for domain, each in zip(names, inputs, strict=True):
+            kept = options.after(old.get(key_of(domain)))
+            graphs.append(_Graph(Scope(domain), each.read(kept), each.places, kept.name_key))
+        if mapping_out and not any(graph.parsed.errors for graph in graphs):
+            save_mapping([graph.parsed for graph in graphs], mapping_out, overwrite=overwrite)
+        return self._store(graphs)
 
     def load_parsed(self, parsed: ParsedGraph, name: str) -> LoadResult:
-        return self._store([(Scope(checked_name(name)), parsed, [])])[0]
+        return self._store([_Graph(Scope(checked_name(name)), parsed)])[0]
 
     def register(
         self, name: str, labels: Sequence[str], id_key: str | None, name_key: str | None
     ) -> LoadResult:
         database = self.catalog.database
         scope = registration.scope_of(database, checked_name(name), labels, id_key, name_key)
-        return self._store([(scope, ParsedGraph(registration.side_nodes(database, scope)), [])])[0]
+        return self._store([_Graph(scope, ParsedGraph(registration.side_nodes(database, scope)))])[
+            0
+        ]
 
     def embedder_for(self, record: DomainRecord | None) -> Embeds | None:
         if not self.embeddings:
@@ -63,7 +92,7 @@ class Loader:
         return embedder_named(self.embedder or current or DEFAULT_EMBEDDER)
 
     def _store(self, graphs: Sequence[_Graph]) -> list[LoadResult]:
-        if errors := [error for _, parsed, _ in graphs for error in parsed.errors]:
+        if errors := [error for graph in graphs for error in graph.parsed.errors]:
             raise InputError(errors)
         stored: dict[str, LoadResult] = {}
         try:
@@ -71,29 +100,30 @@ class Loader:
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(self._what_was_stored(graphs))
             raise
-        return [stored[key_of(scope.domain)] for scope, _, _ in graphs]
+        return [stored[key_of(graph.scope.domain)] for graph in graphs]
 
     def _write(
         self, writer: Writer, graphs: Sequence[_Graph], stored: dict[str, LoadResult]
     ) -> None:
         """Adds to `stored` as it goes. A retry would find no changes, so a first result stands."""
-        by_key = {key_of(scope.domain): parsed for scope, parsed, _ in graphs}
+        by_key = {key_of(scope.domain): parsed for scope, parsed, *_ in graphs}
         old = self.catalog.find_all(by_key)
         loads = [
             Load(
                 scope,
                 parsed.graph,
                 self.embedder_for(old.get(key_of(scope.domain))),
-                files,
+                list(places),
                 self.replace,
+                name_key or None,
+                json.dumps(mapping) if (mapping := mapping_of(parsed)) else None,
             )
-            for scope, parsed, files in graphs
+            for scope, parsed, places, name_key in graphs
         ]
         for load, result in writer.store_each(loads):
             parsed = by_key[key := key_of(result.name)]
-            stored.setdefault(
-                key, replace(result, warnings=load_warnings(parsed) + result.warnings)
-            )
+            warnings = load_warnings(parsed) + result.warnings
+            stored.setdefault(key, replace(result, warnings=warnings, mapping=mapping_of(parsed)))
             if parsed.text or (key in old and old[key].text):
                 from kgplatform.documents.reloading import after_load
 
@@ -101,7 +131,7 @@ class Loader:
 
     def _what_was_stored(self, graphs: Sequence[_Graph]) -> str:
         """Asks the server, since an interrupt can fall between a commit and its reply."""
-        digests = {scope.domain: digest_of(parsed.graph) for scope, parsed, _ in graphs}
+        digests = {scope.domain: digest_of(parsed.graph) for scope, parsed, *_ in graphs}
         try:
             records = self.catalog.find_all(digests)
         except KgError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from kgplatform.core.graph import Graph
 from kgplatform.files.tables.table import TableFile
 from kgplatform.formats.builder import ParsedGraph
+from kgplatform.store.record import DomainRecord
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,20 @@ class ReadOptions:
 
     Attributes:
         name_key: The column or property that names the nodes that have it.
-        mapping: The text of a mapping from related tables to labels and edges.
+        mapping: A file that maps related tables to labels and edges.
+        kept_mapping: The mapping of the domain's last load, as JSON, for when no file is given.
     """
 
     name_key: str | None = None
-    mapping: str | None = None
+    mapping: Path | None = None
+    kept_mapping: str | None = None
+
+    def after(self, record: DomainRecord | None) -> "ReadOptions":
+        """Adds what the domain's last load was told. A new mapping replaces all of that."""
+        if record is None or self.mapping:
+            return self
+        name_key = record.name_key if self.name_key is None else self.name_key
+        return ReadOptions(name_key, None, record.mapping)
 
 
 @dataclass

@@ -10,7 +10,9 @@ import networkx as nx
 
 from kgplatform.core.errors import InputError, Problem
 from kgplatform.formats.builder import ParsedGraph
-from kgplatform.formats.sources import find_sources
+from kgplatform.formats.format import ReadOptions
+from kgplatform.formats.inputs import find_inputs, save_mapping
+from kgplatform.formats.relational.conversion import mapping_of
 
 _CYCLES_NAMED_PER_COMPONENT = 25
 _NAMES_SHOWN = 12
@@ -27,17 +29,30 @@ class Validation:
     components: int | None = None
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    mapping: dict[str, Any] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """Only related tables have the key `mapping`."""
+        return {key: value for key, value in asdict(self).items() if key != "mapping" or value}
 
 
-def validate_files(path: Path) -> Validation:
+def validate_files(
+    place: str | Path,
+    options: ReadOptions | None = None,
+    mapping_out: Path | None = None,
+    *,
+    overwrite: bool = False,
+) -> Validation:
     try:
-        found = find_sources([path])
+        found = find_inputs([place], mapped=bool(options and options.mapping))
     except InputError as error:
         return Validation(0, 0, errors=list(map(str, error.problems)))
-    return _merge([validate(source.read()) for source in found])
+    if len(found) > 1 and not mapping_out:
+        return _merge([validate(each.read(options)) for each in found])
+    graphs = [each.read(options) for each in found]
+    if mapping_out and not any(parsed.errors for parsed in graphs):
+        save_mapping(graphs, mapping_out, overwrite=overwrite)
+    return replace(_merge(list(map(validate, graphs))), mapping=mapping_of(graphs[0]))
 
 
 def validate(parsed: ParsedGraph) -> Validation:

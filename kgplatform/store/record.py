@@ -72,6 +72,7 @@ class DomainRecord:
 
     `edge_counts` show cheaply whether a large domain's edges have changed. `format_1_keys` are the
     labels and keys that were loaded, in a domain that has not been reloaded since format 1.
+    `name_key` and `mapping`, which is JSON, say how the source was read, and hold for a reload.
     """
 
     scope: Scope
@@ -88,6 +89,8 @@ class DomainRecord:
     text: TextRecord | None = None
     edge_counts: list[int] | None = None
     format_1_keys: Mapping[str, list[str]] | None = None
+    name_key: str | None = None
+    mapping: str | None = None
 
     @classmethod
     def of(
@@ -172,6 +175,8 @@ class DomainRecord:
             schema=Schema.from_dict(json.loads(stored["schema"])),
             format_1_keys=json.loads(stored.get("loaded", "null")),
             edge_counts=stored.get("edge_counts"),
+            name_key=stored.get("name_key"),
+            mapping=stored.get("mapping"),
             sources=stored["sources"],
             digest=stored["digest"],
             embedding_model=stored.get("embedding_model"),

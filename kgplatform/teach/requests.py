@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kgplatform.core.errors import InputError, UsageError
 from kgplatform.core.limits import require_short
@@ -9,6 +10,7 @@ from kgplatform.models.session import Session
 from kgplatform.retrievers.facts import Facts
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.read.domain import Domain
+from kgplatform.store.record import key_of
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.teach.analysis import Analysis, analyze
 from kgplatform.teach.changes import Changes, changes_between, loaded_graph
@@ -21,6 +23,9 @@ from kgplatform.teach.recommendation import Recommendation, recommend
 from kgplatform.teach.strategies import Student, strategy_named
 from kgplatform.teach.study_plan import StudyPlan, study_plan
 from kgplatform.teach.tutor import facts_for, with_reply
+
+if TYPE_CHECKING:
+    from kgplatform.formats.format import ReadOptions
 
 Mastered = Callable[[Resolver], list[str]]
 
@@ -80,16 +85,20 @@ def analysis_of(catalog: Catalog, domain: str | None, top: int) -> Analysis:
     return catalog.read(domain, work)
 
 
-def changes_from(catalog: Catalog, domain: str | None, path: Path) -> Changes:
-    from kgplatform.formats import sources, validation
+def changes_from(
+    catalog: Catalog, domain: str | None, place: str | Path, options: "ReadOptions", is_first: bool
+) -> Changes:
+    """With `is_first`, no server has been set up, so none is started for a file with errors."""
+    from kgplatform.formats import inputs, validation
 
-    source, *others = sources.find_sources([path])
+    source, *others = inputs.find_inputs([place], mapped=bool(options.mapping))
     if others:
-        raise UsageError(f"{path} holds {len(others) + 1} domains. Give the files of one.")
-    parsed = source.read()
+        raise UsageError(f"{place} holds {len(others) + 1} domains. Give the files of one.")
+    records = [] if is_first else catalog.records()
+    named = (each for each in records if each.key == key_of(domain or source.name))
+    record = next(named, records[0] if domain is None and len(records) == 1 else None)
+    parsed = source.read(options.after(record))
     if parsed.errors:
         raise InputError(parsed.errors)
-    if domain is None and catalog.find(source.name):
-        domain = source.name
-    name, old = catalog.read(domain, lambda stored: (stored.name, loaded_graph(stored)))
+    name, old = catalog.read(record.name if record else domain, lambda d: (d.name, loaded_graph(d)))
     return changes_between(old, parsed.graph, name, validation.load_warnings(parsed))

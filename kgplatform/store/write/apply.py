@@ -151,5 +151,7 @@ def _record(diff: Diff, copy: str, schema: Schema) -> DomainRecord:
         embedding_model=load.embedder.name if load.embedder else old_model,
         embedding_size=diff.vector_size,
         searchable=bool(diff.vector_size) and len(diff.vectors) == len(diff.nodes.unembedded),
+        name_key=load.name_key,
+        mapping=load.mapping,
         text=text and replace(text, settled=False),
     )

@@ -31,7 +31,8 @@ class Embeds(Protocol):
 class Load:
     """A graph to store as a domain. For a registered scope, the graph is its side nodes.
 
-    `replace` allows it to destroy what no file can bring back.
+    `replace` allows it to destroy what no file can bring back. `name_key` and `mapping` are only
+    kept, in the domain's record.
     """
 
     scope: Scope
@@ -39,6 +40,8 @@ class Load:
     embedder: Embeds | None = None
     sources: list[str] = field(default_factory=list)
     replace: bool = False
+    name_key: str | None = None
+    mapping: str | None = None
 
 
 @dataclass

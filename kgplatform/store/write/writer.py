@@ -6,7 +6,7 @@ Every load has three steps: diff the graph against what is stored, embed the new
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.templates import statement
@@ -24,7 +24,10 @@ MOST_CHANGES_IN_ONE_TRANSACTION = 50_000
 
 @dataclass(frozen=True)
 class LoadResult:
-    """`changes` counts the nodes and edges added, altered or removed; `embedded`, the names."""
+    """`changes` counts the nodes and edges added, altered or removed; `embedded`, the names.
+
+    `mapping` says what each table became, if the graph was made of related tables.
+    """
 
     name: str
     nodes: int
@@ -32,6 +35,7 @@ class LoadResult:
     changes: int
     embedded: int
     warnings: list[str] = field(default_factory=list)
+    mapping: dict[str, Any] | None = None
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from kgplatform import InputError, KgError, KnowledgeBase
-from kgplatform.store.write import batches, writer
+from kgplatform.store.write import batches
 from tests.support import COURSE, FILMS, HEADER, chain, clean, official_driver, stored, write_files
 
 pytestmark = pytest.mark.usefixtures("either_way")
