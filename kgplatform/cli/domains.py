@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, confirm
 
 from kgplatform.cli import options
 from kgplatform.cli.connection import knowledge_base
-from kgplatform.cli.output import print_json, print_table, say, warn
+from kgplatform.cli.mappings import print_mapping
+from kgplatform.cli.output import print_json, print_table, say, shown, warn
 from kgplatform.core.errors import KgError, UsageError
 
 if TYPE_CHECKING:
@@ -20,15 +20,30 @@ Embedder = Annotated[str | None, Option(help="A sentence-transformers model to e
 
 
 def load_domain(
-    paths: Annotated[list[Path], Argument(help="Files, folders, or folders of domains.")],
+    paths: Annotated[list[str], Argument(help="Files, folders, or databases' URLs.")],
     name: Annotated[str | None, Option(help="The domain's name, if not that of the path.")] = None,
     no_embeddings: options.NoEmbeddings = False,
     embedder: Embedder = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Go ahead, even if that destroys a graph or hand edits.")
+    ] = False,
+    name_key: options.NameKey = None,
+    mapping: options.MappingFile = None,
+    save_mapping: options.SaveMapping = None,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Load or reload graphs from files."""
+    """Load or reload graphs from files or databases."""
     results = knowledge_base().load_domain(
-        *paths, name=name, embeddings=not no_embeddings, embedder=embedder
+        *paths,
+        name=name,
+        embeddings=not no_embeddings,
+        embedder=embedder,
+        replace=replace,
+        name_key=name_key,
+        mapping=mapping,
+        save_mapping=save_mapping,
+        overwrite=force,
     )
     print_loads(results, as_json)
 
@@ -55,13 +70,22 @@ def register(
 
 
 def validate(
-    path: Annotated[Path, Argument(help="A file or a folder.")], as_json: options.Json = False
+    path: options.Place,
+    name_key: options.NameKey = None,
+    mapping: options.MappingFile = None,
+    save_mapping: options.SaveMapping = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Check a graph's files. Exits 1 if they have errors."""
-    result = knowledge_base().validate(path)
+    """Check a graph's files, or a database. Exits 1 if they have errors."""
+    result = knowledge_base().validate(
+        path, name_key=name_key, mapping=mapping, save_mapping=save_mapping, overwrite=force
+    )
     if as_json:
         print_json(result.to_dict())
     else:
+        if result.mapping:
+            print_mapping(shown(path), result.mapping)
         for error in result.errors:
             say(f"Error: {error}", fg="red")
         for warning in result.warnings:
@@ -69,7 +93,7 @@ def validate(
         measures = {k: v for k, v in result.to_dict().items() if isinstance(v, int)}
         say(", ".join(f"{key.replace('_', ' ')}: {count:,}" for key, count in measures.items()))
     if result.errors:
-        raise KgError(f"{path} has {len(result.errors):,} error(s).")
+        raise KgError(f"{shown(path)} has {len(result.errors):,} error(s).")
 
 
 def domains(as_json: options.Json = False) -> None:
@@ -171,8 +195,12 @@ def drop(
 def print_loads(results: Sequence["LoadResult"], as_json: bool) -> None:
     warn(warning for result in results for warning in result.warnings)
     if as_json:
-        print_json({"domains": [asdict(result) for result in results]})
+        fields = (asdict(result).items() for result in results)
+        print_json({"domains": [{k: v for k, v in each if v is not None} for each in fields]})
         return
+    for result in results:
+        if result.mapping:
+            print_mapping(result.name, result.mapping)
     rows = [[r.name, r.nodes, r.edges, r.changes, r.embedded] for r in results]
     if len(rows) > 1:
         rows.append([f"{len(rows)} domains", *map(sum, list(zip(*rows, strict=True))[1:])])

@@ -61,3 +61,7 @@ NaturalEvidence = Annotated[
 NoRelevanceFilter = Annotated[
     bool, llm("--no-relevance-filter", help="Let kg-agent keep every node it visits.")
 ]
+Place = Annotated[str, Argument(help="A file, a folder or a database's URL.")]
+NameKey = Annotated[str | None, Option(help="The column or property that names a node.")]
+MappingFile = Annotated[Path | None, Option(help="A file that says what each table becomes.")]
+SaveMapping = Annotated[Path | None, Option(help="Write the tables' mapping to this file.")]

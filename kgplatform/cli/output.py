@@ -46,6 +46,13 @@ def say(text: str = "", **style: Any) -> None:
     typer.secho(_printable(text), **style)
 
 
+def shown(place: str) -> str:
+    """A path as it was given, or a database's URL without its password."""
+    from kgplatform.formats.relational.urls import without_password
+
+    return without_password(place)
+
+
 def warn(warnings: Iterable[object]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}", err=True)

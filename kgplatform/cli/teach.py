@@ -8,7 +8,7 @@ from typer import Argument, Option
 from kgplatform.cli import options
 from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.course_reports import print_analysis, print_changes
-from kgplatform.cli.output import print_json, print_usage, say, warn
+from kgplatform.cli.output import print_json, print_usage, say, shown, warn
 from kgplatform.core.errors import KgError, UsageError
 
 Mastered = Annotated[
@@ -104,17 +104,19 @@ def analyze(
 
 
 def diff(
-    path: Annotated[Path, Argument(help="The graph's file or folder.")],
+    path: options.Place,
     domain: options.Domain = None,
+    name_key: options.NameKey = None,
+    mapping: options.MappingFile = None,
     exit_code: Annotated[bool, Option("--exit-code", help="Exit 1 if they differ.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Show what loading a file would change, and change nothing."""
-    changes = knowledge_base().diff(path, domain)
+    changes = knowledge_base().diff(path, domain, name_key=name_key, mapping=mapping)
     warn(changes.warnings)
     if as_json:
         print_json(changes.to_dict())
     else:
         print_changes(changes)
     if exit_code and len(changes):
-        raise KgError(f"{path} differs from {changes.domain}.")
+        raise KgError(f"{shown(path)} differs from {changes.domain}.")

@@ -12,10 +12,11 @@ from kgplatform.formats.relational.words import column_name, likeness, singular,
 Keys = Mapping[str, tuple[str, ...]]
 
 _AMOUNTS = {"num", "number", "no", "count", "total", "sum", "max", "min", "avg", "per", "has", "is"}
-_OWN_KIND = {"parent", "manager", "mgr", "supervisor", "boss", "reportsto", "mentor", "replyto"}
+_OWN_KIND = {"parent", "reportsto", "replyto"}
+_SUPERIORS = {"manager", "mgr", "supervisor", "boss", "mentor"}
 _STAFF_ROLES = {"manager", "supervisor", "rep", "salesperson", "agent", "head", "instructor"}
 _STAFF_ROLES |= {"advisor", "teacher"}
-_STAFF = {"employee", "staff", "faculty"}
+_STAFF = {"employee", "emp", "staff", "faculty", "worker"}
 _USER_ROLES = {"author", "owner", "creator", "sender", "recipient", "assignee", "follower", "by"}
 _USER_ROLES |= {"friend", "followee", "receiver", "reporter", "husband", "wife", "male", "female"}
 _USERS = {"user", "person"}
@@ -142,7 +143,9 @@ def _is_role_for(stem: tuple[str, ...], table: Relation, target: Relation) -> bo
     """Whether a word such as `manager` or `author` is a role that the target's rows play."""
     kind = subject_of(target.name)
     if target is table:
-        return "".join(stem) in _OWN_KIND
+        # A shop's manager is no shop.
+        is_person = kind[-1] in _STAFF | _USERS | _STAFF_ROLES
+        return "".join(stem) in _OWN_KIND or (is_person and "".join(stem) in _SUPERIORS)
     is_staff = stem[-1] in _STAFF_ROLES and len(kind) == 1 and kind[0] in _STAFF
     return is_staff or (stem[-1] in _USER_ROLES and len(kind) == 1 and kind[0] in _USERS)
 

@@ -27,6 +27,10 @@ def is_url(place: str | Path) -> bool:
     return bool(looks_so) and ("://" in text or not Path(text).exists())
 
 
+def without_password(place: str | Path) -> str:
+    return str(DatabaseUrl.parse(str(place)) if is_url(place) else place)
+
+
 @dataclass(frozen=True)
 class DatabaseUrl:
     url: "URL" = field(repr=False)
