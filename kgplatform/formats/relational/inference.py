@@ -48,6 +48,7 @@ def inferred_key(table: Relation, tables: Mapping[str, Relation]) -> tuple[str, 
     sounds_like_key = name.marker or own >= 2 or is_text or first.isupper()
     owners = (other for other in tables.values() if likeness(name.stem, other.name) > max(own, 1))
     is_foreign = any(first not in other.columns or other.is_unique((first,)) for other in owners)
+    is_foreign |= any(first in link.columns for link in table.links)
     if sounds_like_key and not is_foreign and table.is_unique((first,)):
         return (first,)
     for column, name in names.items():

@@ -15,7 +15,7 @@ _IRREGULAR |= {"analyses": "analysis", "diagnoses": "diagnosis", "quizzes": "qui
 _IRREGULAR |= {"shelves": "shelf", "indices": "index", "heroes": "hero", "skus": "sku"}
 # The first pattern that ends a word gives its singular.
 _ENDINGS = (
-    (r"(ss|us|is|ics|news|series|species|alias|atlas|canvas|lens|^.{1,2}s)$", r"\1"),
+    (r"(ss|us|is|ics|news|series|species|alias|atlas|canvas|lens|^.{0,2}s)$", r"\1"),
     (r"(movie|cookie|calorie|rookie|^tie|^pie|cache|niche)s$", r"\1"),
     (r"ies$", "y"),
     (r"(ss|sh|ch|x|[^aeo]us|alias|lens)es$", r"\1"),
@@ -114,7 +114,7 @@ def link_type(columns: Sequence[str], table: str, key: Sequence[str]) -> str:
     >>> link_type(["src_apid"], "airports", ["apid"]), link_type(["sold_by_rep_id"], "r", ["id"])
     ('HAS_SRC_AIRPORT', 'SOLD_BY')
     """
-    subject, name, target = subject_of(table), column_name(columns[0]), column_name(key[0])
+    subject, name, target = subject_of(table), column_name(columns[0]), column_name("".join(key))
     is_marked = name.marker in ("id", "code", "key", "fk", target.marker)
     role = name.stem if is_marked else tuple(w for w in words_in(columns[0]) if not w.isdigit())
     if len(columns) > 1 or not role or likeness(role, table) == 3:

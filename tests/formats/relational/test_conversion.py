@@ -64,7 +64,8 @@ def test_join_rows_that_repeat_or_dangle_are_all_kept(graph_of):
 
 
 def test_a_key_that_points_nowhere_is_counted_and_kept(graph_of):
-    parsed = graph_of(f"""{SHOP} INSERT INTO orders VALUES (9, NULL, 5), (10, NULL, 5), (11, NULL, NULL);
+    parsed = graph_of(f"""{SHOP}
+        INSERT INTO orders VALUES (9, NULL, 5), (10, NULL, 5), (11, NULL, NULL);
         CREATE TABLE notes (text, topic REFERENCES absent (id));""")
     assert "2 row(s) have a buyer that is not in 'customers'" in warnings(parsed)
     assert "topic refers to a key of 'absent' that is not there" in warnings(parsed)
