@@ -8,6 +8,7 @@ from typing import TypeAlias
 Scalar: TypeAlias = str | int | float | bool | date | time
 Value: TypeAlias = Scalar | list[Scalar]
 
+DEFAULT_LABEL = "Node"
 CONCEPT = "Concept"
 DEPENDS_ON = "DEPENDS_ON"
 CATEGORY = "category"
@@ -89,6 +90,10 @@ class Edges:
         self.sources.append(source)
         self.types.append(edge_type)
         self.targets.append(target)
+
+    def has_repeats(self) -> bool:
+        """Whether two edges are alike in their ends, their type and their properties."""
+        return len({(*edge, fingerprint(properties)) for *edge, properties in self}) < len(self)
 
     def __len__(self) -> int:
         return len(self.sources)

@@ -1,7 +1,8 @@
 """Chooses the properties that name a label's nodes, for loaded and registered graphs alike."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 Columns = Mapping[str, Sequence[object]]
 
@@ -15,9 +16,12 @@ _CODES = {"code", "no", "number", "num", "reg", "ref", "sku", "slug", "symbol", 
 _CONTACTS = {"address", "email", "phone", "url"}
 _REFERENCES = {"id", "uid", "uuid", "guid", "key"}
 _SECRETS = {"password", "passwd", "pwd", "secret", "token", "hash", "salt", "ssn"}
+_CATEGORIES = {"type", "kind", "category", "class", "group", "status", "gender", "sex", "role"}
 _OPAQUE = re.compile(r"(?=.*\d)[0-9a-f-]{16,}|[-+.,:/\d]+|\d{4}-\d\d-\d\d[ T].*", re.IGNORECASE)
 _LONGEST = 80
 _MOST = 0.9
+# How little a key may sound like a name, on the scale of `_rank`, and still be chosen.
+_NAME_LIKE, _LIKELY, _ANY = 1, 4, 5
 
 
 def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
@@ -32,6 +36,52 @@ def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
     >>> name_keys("Call", {"seconds": [38, 1], "kind": ["SMS", "SMS"]})
     ()
     """
+    return _name_keys(label, columns, _ANY)
+
+
+def naming_order(label: str, ids: Sequence[str], columns: Columns) -> list[tuple[str, ...]]:
+    """Returns the choice of `name_keys`, then one for the nodes that lack those keys, and so on.
+
+    Ids that are words are names already, and give way only to a key that says it is a name.
+
+    >>> naming_order("File", ["1", "2"], {"path": ["a.py", None], "filename": [None, "b.csv"]})
+    [('filename',), ('path',)]
+    """
+    order: list[tuple[str, ...]] = []
+    weakest = _NAME_LIKE if are_words(ids) else _ANY
+    while keys := _name_keys(label, columns, weakest):
+        order.append(keys)
+        values = zip(*(columns[key] for key in keys), strict=True)
+        rest = [row for row, each in enumerate(values) if all(v in (None, "") for v in each)]
+        columns = {key: [cells[row] for row in rest] for key, cells in columns.items()}
+        weakest = min(weakest, _LIKELY)
+    return order
+
+
+def are_words(ids: Sequence[str]) -> bool:
+    """Whether nearly all ids are like `Alice` or `New York`, and not like `17` or `S-1a`."""
+    words = sum(bool(re.fullmatch(r"\D*[^\W\d_]{3}\D*|[^\x00-\x7f]+", i[:_LONGEST])) for i in ids)
+    return bool(ids) and words >= _MOST * len(ids)
+
+
+def alike_names(labels: Iterable[Sequence[str]], names: Iterable[str]) -> list[str]:
+    """Returns a warning for each label that has several nodes and only one name among them."""
+    by_label = defaultdict(list)
+    for own, name in zip(labels, names, strict=True):
+        by_label[":".join(own)].append(name)
+    return [
+        f"all {len(found):,} {label} nodes are named '{found[0]}'. "
+        "Choose the property that tells them apart with --name-key."
+        for label, found in by_label.items()
+        if len(found) > 1 and len(set(found)) == 1
+    ]
+
+
+def has_first_and_last_name(keys: Iterable[str]) -> bool:
+    return bool(_first_and_last_name({"".join(_words(key)): key for key in keys}))
+
+
+def _name_keys(label: str, columns: Columns, weakest: int) -> tuple[str, ...]:
     filled = {key: [v for v in cells if v not in (None, "")] for key, cells in columns.items()}
     filled = {key: values for key, values in filled.items() if values}
     spelt = {"".join(_words(key)): key for key in reversed(filled)}
@@ -46,7 +96,7 @@ def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
         called(*_NAMES, *(f"{stem}name" for stem in stems))
         or _first_and_last_name(spelt)
         or called(_TITLES[0], *(f"{stem}title" for stem in stems))
-        or _identifying_key(filled, rows, stems)
+        or _identifying_key(filled, rows, stems, weakest)
     )
 
 
@@ -64,17 +114,21 @@ def _first_and_last_name(spelt: Mapping[str, str]) -> tuple[str, ...]:
     return ()
 
 
-def _identifying_key(filled: Columns, rows: int, stems: Sequence[str]) -> tuple[str, ...]:
+def _identifying_key(
+    filled: Columns, rows: int, stems: Sequence[str], weakest: int
+) -> tuple[str, ...]:
     """Returns the likeliest of the keys whose short texts tell most of the nodes apart."""
     ranks = {}
     for key, values in filled.items():
         words = _words(key)
-        if not words or _SECRETS.intersection(words) or words[-1] in _REFERENCES:
+        if not words or _SECRETS.intersection(words) or words[-1] in _REFERENCES | _CATEGORIES:
             continue
         rank = _rank(words, stems)
-        # A key that says it is a name may have more gaps and repeats than one that does not.
-        needed = rows * (0.5 if rank <= 1 else _MOST)
-        if len({value for value in values if _is_readable(value, rank)}) >= needed:
+        # The more a key sounds like a name, the more gaps it may have. A name may be repeated too.
+        needed = max(
+            rows / 2, _MOST * (rows if rank == _ANY else len(values)) * (rank > _NAME_LIKE)
+        )
+        if rank <= weakest and len({v for v in values if _is_readable(v, rank)}) >= needed:
             ranks[key] = rank
     return (min(ranks, key=ranks.__getitem__),) if ranks else ()
 
@@ -84,15 +138,17 @@ def _rank(words: Sequence[str], stems: Sequence[str]) -> int:
     if "".join(words) in (*stems, *_TITLES):
         return 0
     if words[-1].endswith(_NAME_ENDINGS):
-        return 1
+        return _NAME_LIKE
     kinds = (_DESCRIPTIONS, _CODES, _CONTACTS)
-    return next((rank for rank, kind in enumerate(kinds, 2) if words[-1] in kind), 5)
+    return next((rank for rank, kind in enumerate(kinds, 2) if words[-1] in kind), _ANY)
 
 
 def _is_readable(value: object, rank: int) -> bool:
     if not isinstance(value, str) or "\n" in value or "\0" in value:
         return False
-    return len(value) <= _LONGEST * (3 if rank <= 1 else 1) and not _OPAQUE.fullmatch(value)
+    return len(value) <= _LONGEST * (3 if rank <= _NAME_LIKE else 1) and not _OPAQUE.fullmatch(
+        value
+    )
 
 
 def _words(key: str) -> list[str]:

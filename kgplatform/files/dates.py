@@ -5,6 +5,8 @@ from collections.abc import Collection
 from datetime import date, datetime, time
 from typing import NamedTuple
 
+from kgplatform.core.temporal import in_zone, zone_called
+
 _MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
@@ -19,7 +21,7 @@ _YEAR = r"(?P<year>\d{4}|\d\d)"
 _CLOCK = (
     r"(?P<hour>\d\d?)(?=:| ?[ap]\.?m)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)"
     r"(?:[.,](?P<fraction>\d{1,6})0*)?)?)?(?: ?(?P<half>[ap])\.?m\.?)?"
-    r"(?: ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?\d\d)?))?"
+    r"(?: ?(?P<zone>z|utc|gmt|[+-]\d\d(?::?\d\d)?)(?:\[(?P<region>[\w/+-]+)\])?)?"
 )
 _DATES = (
     r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
@@ -108,9 +110,11 @@ def _reading(parts: dict[str, _Parts], day_first: bool) -> dict[str, date]:
         month = (each.get("month") or each[month_part] or "").lower()
         day = each.get("day") or each[day_part] or ""
         try:
-            value = date(int(each["year"] or "") or 2000, int(_MONTHS.get(month, month)), int(day))
-            if each["year"] != "0000":
-                values[text] = datetime.combine(value, _clock(each)) if each["hour"] else value
+            value = date(int(each["year"] or ""), int(_MONTHS.get(month, month)), int(day))
+            if each["hour"]:
+                moment, region = datetime.combine(value, _clock(each)), each["region"]
+                value = in_zone(moment, zone_called(region)) if region else moment
+            values[text] = value
         except ValueError:
             continue
     return values

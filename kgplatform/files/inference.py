@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from kgplatform.files.dates import read_dates
+from kgplatform.files.dates import read_dates, with_time
 from kgplatform.files.values import BOOLEANS, is_no_value, without_decimals
 
 _WHOLE = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
-_DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?")
+_DECIMAL = re.compile(
+    r"[+-]?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|\.[0-9]+)([eE][+-][0-9]{1,2})?|-?[1-9]\.[0-9]+E[0-9]{1,2}"
+)
 _COMMA_DECIMAL = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,][0-9]{3})?|0")
 _WITH_SEPARATORS = re.compile(r"[+-]?[0-9]+([.,\s][0-9]{3})*([.,][0-9]+)?")
@@ -36,7 +39,13 @@ def typed_column(key: str, cells: Sequence[Any], *, decimal_comma: bool = False)
     >>> typed_column("agent", ["007", "8"]).values
     ['007', '8']
     """
-    kinds = set(map(type, cells)) - {type(None)}
+    kinds = {type(cell) for cell in cells if cell is not None and cell != ""}
+    if kinds == {date, datetime}:  # A workbook gives a date where the time is midnight.
+        return TypedColumn([with_time(cell) if cell else None for cell in cells])
+    if str in kinds and kinds & {date, datetime}:
+        row = next(row for row, cell in enumerate(cells) if cell and isinstance(cell, str))
+        message = f"'{cells[row]}' is text among the dates of '{key}'. Make it a date, or clear it."
+        return TypedColumn(cells, message, row)
     if not {str} <= kinds <= {str, int, float, bool}:
         return TypedColumn(cells)
     texts = ["" if cell is None else str(cell).strip() for cell in cells]

@@ -12,6 +12,7 @@ from decimal import Decimal
 from typing import Any
 
 from kgplatform.core.graph import Scalar, Value
+from kgplatform.core.temporal import parse_datetime, standard
 
 Row = tuple[int, list[Any]]
 
@@ -42,8 +43,9 @@ def _integer(text: str) -> int:
 PARSERS: dict[str, Callable[[str], Scalar]] = {
     **dict.fromkeys(["int", "long", "short", "byte", "integer"], _integer),
     **dict.fromkeys(["float", "double"], float),
-    **dict.fromkeys(["datetime", "localdatetime"], datetime.fromisoformat),
-    **dict.fromkeys(["string", "char", "time", "localtime", "duration", "point"], str),
+    **dict.fromkeys(["datetime", "localdatetime"], parse_datetime),
+    **dict.fromkeys(["time", "localtime"], time.fromisoformat),
+    **dict.fromkeys(["string", "char", "duration", "point"], str),
     "boolean": _boolean,
     "date": date.fromisoformat,
 }
@@ -159,13 +161,18 @@ def _scalar(value: object) -> Scalar | None:
             return None
         case str():
             return value.strip() or None
+        case Decimal() if value.is_finite() and Decimal(repr(float(value))) != value:
+            is_long = value == value.to_integral_value() and abs(value) < _INTEGER_LIMIT
+            return int(value) if is_long else str(value)  # A float would drop digits.
         case float() | Decimal():
             return None if math.isnan(value) else float(value)
         case int():
             return value if -_INTEGER_LIMIT <= value < _INTEGER_LIMIT else str(value)
         case datetime():
-            return datetime.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
-        case date() | time():
+            return standard(value)
+        case time():
+            return time.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
+        case date():
             return value
     return str(value)
 

@@ -9,6 +9,8 @@ from typing import Any
 from kgplatform.core.errors import InputError, Problem
 from kgplatform.core.graph import (
     CATEGORY,
+    CATEGORY_NAME,
+    DEFAULT_LABEL,
     Graph,
     Value,
     fingerprint,
@@ -16,19 +18,27 @@ from kgplatform.core.graph import (
     is_reserved_label,
 )
 from kgplatform.core.limits import COLUMNS, NAME_CHARACTERS
+from kgplatform.core.naming import alike_names
 from kgplatform.core.text import ImportedText
-from kgplatform.files.tables.table import Table
+from kgplatform.files.inference import typed_column
+from kgplatform.files.tables.table import Table, position, spelling
 from kgplatform.files.values import as_text, storable, without_decimals
+from kgplatform.formats.naming import name_nodes, rename_nodes
 
-DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "RELATED_TO"
 
-_IDENTITY_KEYS = ("domain", "id", "name")
+IDENTITY_KEYS = ("domain", "id", "name")
+_ALWAYS_TEXT = (CATEGORY, CATEGORY_NAME, "source_id")
+_KEYS_SHOWN = 20
 
 
 @dataclass
 class ParsedGraph:
-    """What could be read of a graph, with its faults and the place of each node and edge."""
+    """What could be read of a graph, with its faults and the place of each node and edge.
+
+    `unnamed` has the rows of the nodes for which the file gave no name. `role_keys` maps the
+    spelling of each column that gave the ids or the names, and is no property, to "id" or "name".
+    """
 
     graph: Graph = field(default_factory=Graph)
     errors: list[Problem] = field(default_factory=list)
@@ -36,12 +46,47 @@ class ParsedGraph:
     node_places: list[tuple[Path, int | None]] = field(default_factory=list)
     edge_lines: list[int | None] = field(default_factory=list)
     text: ImportedText | None = None
+    unnamed: set[int] = field(default_factory=set)
+    role_keys: dict[str, str] = field(default_factory=dict)
+
+    def named_by(self, key: str | None) -> "ParsedGraph":
+        """Applies `--name-key` to the graph, if one was given, and returns it."""
+        if not key or self.errors:
+            return self
+        nodes, columns = self.graph.nodes, self.graph.nodes.properties.columns
+        keys = list(columns)
+        found = keys.index(key) if key in keys else position(keys, [spelling(key)])
+        roles = {"id": "id"} | (self.role_keys or {"name": "name", "label": "name"})
+        role = roles.get(spelling(key))
+        if found is None and key in IDENTITY_KEYS and f"source_{key}" in keys:
+            found = keys.index(f"source_{key}")
+        if found is None and role == "name" and len(self.unnamed) < len(nodes):
+            return self
+        if found is None and role != "id":
+            choices = ", ".join(["id", *keys[:_KEYS_SHOWN]])
+            message = f"no node has the property '{key}'. Give --name-key one of: {choices}."
+            self.errors.append(Problem(self.node_places[0][0], None, message))
+            return self
+        outdated = self.alike_warnings()
+        rename_nodes(nodes, nodes.ids if found is None else columns[keys[found]], self.unnamed)
+        self.warnings = [each for each in self.warnings if each not in outdated]
+        self.warnings += self.alike_warnings()
+        return self
+
+    def alike_warnings(self) -> list[Problem]:
+        messages = alike_names(self.graph.nodes.labels, self.graph.nodes.names)
+        return [Problem(self.node_places[0][0], None, message) for message in messages]
 
 
 class GraphBuilder:
-    """Collects nodes and edges, and the errors in them. Add every node before the edges."""
+    """Collects nodes and edges, and the errors in them. Add every node before the edges.
+
+    A node that is added with an empty name gets one in `finish`. Identical edges are all kept, as
+    a database keeps them, unless `merges_repeats` is set, as it is for files that people write.
+    """
 
     def __init__(self) -> None:
+        self.merges_repeats = False
         self._parsed = ParsedGraph()
         self._rows: dict[str, int] = {}
         self._by_number: dict[str, str] = {}
@@ -65,6 +110,11 @@ class GraphBuilder:
         if id_column is not None:
             self._damaged.update(as_text(cells[id_column]) for _, cells in table.damaged)
 
+    def note_roles(self, id_key: str | None, name_key: str | None) -> None:
+        """Records which columns gave the ids and the names, so that `--name-key` can name them."""
+        roles = ((id_key, "id"), (name_key, "name"))
+        self._parsed.role_keys |= {spelling(key): role for key, role in roles if key is not None}
+
     def resolve(self, reference: str) -> str | None:
         """Returns the id that a reference means, allowing for `7.0` or `7` where it is `007`."""
         if (row := self._rows.get(reference)) is not None:
@@ -81,16 +131,18 @@ class GraphBuilder:
         properties: Mapping[str, Any],
     ) -> None:
         labels = tuple(sorted(set(filter(None, labels)))) or (DEFAULT_LABEL,)
-        name = as_text(name) or node_id
+        name = as_text(name)
         if problem := self._node_problem(node_id, name, labels):
             self.error(path, line, problem)
             self._damaged.add(node_id)
             return
+        if not name:
+            self._parsed.unnamed.add(len(self._rows))
         self._rows[node_id] = len(self._rows)
         if (number := _number(node_id)).isdigit():
             # If two ids are the same number, neither may be guessed.
             self._by_number[number] = "" if number in self._by_number else node_id
-        stored = self._properties(path, line, properties, _IDENTITY_KEYS)
+        stored = self._properties(path, line, properties, IDENTITY_KEYS)
         self._parsed.graph.nodes.append(node_id, name, labels, stored)
         self._parsed.node_places.append((path, line))
         for label in labels:
@@ -118,11 +170,12 @@ class GraphBuilder:
             self._first_uses["type", edge_type] = path, line
         stored = self._properties(path, line, properties, ()) if properties else {}
         edge = (start, edge_type or DEFAULT_TYPE, end)
-        identity = (*edge, fingerprint(stored)) if stored else edge
-        if identity in self._edges:
-            self._repeats.append((path, line))
-            return
-        self._edges.add(identity)
+        if self.merges_repeats:
+            identity = (*edge, fingerprint(stored)) if stored else edge
+            if identity in self._edges:
+                self._repeats.append((path, line))
+                return
+            self._edges.add(identity)
         self._parsed.graph.edges.append(*edge, stored)
         self._parsed.edge_lines.append(line)
 
@@ -133,8 +186,25 @@ class GraphBuilder:
             message = f"unknown id '{reference}'. Correct the reference, or add what it refers to."
             self.error(path, line, message)
 
+    def type_texts(self, path: Path) -> None:
+        """Types each property's text as a column of a table is typed. Call it after the edges."""
+        parsed = self._parsed
+        node_lines = [line for _, line in parsed.node_places]
+        for part, lines in (
+            (parsed.graph.nodes, node_lines),
+            (parsed.graph.edges, parsed.edge_lines),
+        ):
+            columns = part.properties.columns
+            for key in [key for key in columns if key not in _ALWAYS_TEXT]:
+                values, warning, row = typed_column(key, columns[key])
+                columns[key] = list(values)
+                if warning:
+                    self.warn(path, lines[row or 0], warning)
+
     def finish(self, path: Path) -> ParsedGraph:
         parsed = self._parsed
+        name_nodes(parsed.graph.nodes, sorted(parsed.unnamed))
+        parsed.warnings += parsed.alike_warnings()
         if self._repeats:
             more = f", as are {len(self._repeats) - 1} more" if len(self._repeats) > 1 else ""
             self.warn(*self._repeats[0], f"this edge is a repeat{more}. Each is stored once.")

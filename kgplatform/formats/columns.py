@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, time, tzinfo
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from kgplatform.core.limits import NAME_CHARACTERS
+from kgplatform.core.temporal import in_zone, zone_called
 from kgplatform.files.inference import has_unclear_separator, typed_column
 from kgplatform.files.tables.table import Table
 from kgplatform.files.text import suffix_of
@@ -13,25 +15,39 @@ from kgplatform.files.values import PARSERS, parse_as
 from kgplatform.formats.builder import GraphBuilder
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
-_HEADING = re.compile(r"(.*):(\w+(?:\[\])?)(?:\((.*)\))?(?:\{.*\})?", re.DOTALL)
+_HEADING = re.compile(r"(.*):(\w+(?:\[\])?)(?:\((.*)\))?", re.DOTALL)
+_OPTIONS = re.compile(r"(?:\{([^{}]*)\})?(\([^()]*\))?$")
 
 
 class Heading(NamedTuple):
-    """A header cell in the style of neo4j-admin import: `born:int`, `:START_ID(Person)`."""
+    """A header cell in the style of neo4j-admin import: `born:int`, `:ID(People){label:Person}`."""
 
     key: str
     role: str | None = None
     id_space: str | None = None
+    options: str = ""
 
     @classmethod
     def parse(cls, cell: str) -> "Heading":
         if ":" not in cell or len(cell) > NAME_CHARACTERS:
             return cls(cell)
-        match = _HEADING.fullmatch(re.sub(r"\{[^{}]*\}$", "", cell))
+        options = _OPTIONS.search(cell)
+        match = _HEADING.fullmatch(_OPTIONS.sub(r"\2", cell))
         role = match[2].lower() if match else ""
-        if match and (role in _ROLES or role.removesuffix("[]") in PARSERS):
-            return cls(match[1].strip(), role, match[3])
+        role = "float[]" if role == "vector" else role
+        if match and options and (role in _ROLES or role.removesuffix("[]") in PARSERS):
+            return cls(match[1].strip(), role, match[3], options[1] or "")
         return cls(cell)
+
+    def option(self, name: str) -> str:
+        """
+        >>> Heading.parse("at:time{timezone:'+02:00'}").option("timezone")
+        '+02:00'
+        """
+        pairs = (option.partition(":") for option in self.options.split(","))
+        return next(
+            (value.strip(" '\"") for key, _, value in pairs if key.strip().lower() == name), ""
+        )
 
 
 def property_rows(
@@ -45,7 +61,7 @@ def property_rows(
             _refuse_nameless(table, index, builder)
             continue
         heading = Heading.parse(table.header[index])
-        if heading in seen:
+        if heading.key and heading.role != "ignore" and heading in seen:
             message = f"two columns are called '{heading.key}'. Rename or remove one."
             builder.error(table.path, table.header_line, message)
         seen.add(heading)
@@ -69,20 +85,22 @@ def _refuse_nameless(table: Table, index: int, builder: GraphBuilder) -> None:
 def _typed(
     table: Table, cells: list[Any], heading: Heading, builder: GraphBuilder
 ) -> Sequence[Any]:
+    if heading.role == "id" and (id_type := heading.option("id-type").lower()) in PARSERS:
+        heading = heading._replace(role=id_type)
     if heading.role in _ROLES:
         return cells
     if heading.role:
+        zone = _zone(table, heading, builder)
         return [
-            _declared(table, line, cell, heading, builder)
+            _declared(table, line, cell, heading, zone, builder)
             for line, cell in zip(table.lines, cells, strict=True)
         ]
-    if table.delimiter is None:
+    kinds = {type(cell) for cell in cells if cell != ""}
+    is_text = {str} <= kinds <= {str, int, float, bool}
+    if is_text and suffix_of(table.path) == ".xlsx":
         # In a workbook, numbers are often stored as text, or have a word among them.
-        kinds = {type(cell) for cell in cells if cell != ""}
-        if suffix_of(table.path) != ".xlsx" or not {str} <= kinds <= {str, int, float, bool}:
-            return cells
         cells = list(map(str, cells))
-    if table.delimiter in (";", None) and has_unclear_separator(cells):
+    if is_text and table.delimiter in (";", None) and has_unclear_separator(cells):
         builder.warn(
             table.path,
             table.header_line,
@@ -96,11 +114,37 @@ def _typed(
     return values
 
 
-def _declared(table: Table, line: int, cell: Any, heading: Heading, builder: GraphBuilder) -> Any:
+def _zone(table: Table, heading: Heading, builder: GraphBuilder) -> tzinfo | None:
+    """Returns the zone that the header gives to the values that have none."""
+    if not (name := heading.option("timezone")) or "local" in (heading.role or ""):
+        return None
+    try:
+        zone = zone_called(name)
+    except ValueError:
+        zone = None
+    # A time of day has no date by which to choose between a region's summer and winter time.
+    if zone is None or (heading.role in ("time", "time[]") and zone.utcoffset(None) is None):
+        message = f"'{name}' is no time zone for '{heading.key}'. Write one like +02:00"
+        builder.error(table.path, table.header_line, f"{message} or, for dates, Europe/Oslo.")
+    return zone
+
+
+def _zoned(value: Any, zone: tzinfo) -> Any:
+    if isinstance(value, list):
+        return [_zoned(item, zone) for item in value]
+    if not isinstance(value, datetime | time) or value.tzinfo:
+        return value
+    return in_zone(value, zone) if isinstance(value, datetime) else value.replace(tzinfo=zone)
+
+
+def _declared(
+    table: Table, line: int, cell: Any, heading: Heading, zone: tzinfo | None, builder: GraphBuilder
+) -> Any:
     if cell == "" or not heading.role or isinstance(cell, list):
         return cell
     try:
-        return parse_as(str(cell), heading.role)
+        value = parse_as(str(cell), heading.role)
+        return _zoned(value, zone) if zone else value
     except ValueError:
         message = (
             f"'{cell}' is not of type {heading.role}, as the header of '{heading.key}' says. "

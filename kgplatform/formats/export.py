@@ -4,8 +4,10 @@ import logging
 from pathlib import Path
 
 from kgplatform.core.errors import DomainError, KgError, UsageError
-from kgplatform.core.graph import Graph
+from kgplatform.core.graph import Graph, Nodes
 from kgplatform.files.saving import publishing
+from kgplatform.files.values import as_text
+from kgplatform.formats.builder import IDENTITY_KEYS
 from kgplatform.formats.learning.table import fits_csv
 from kgplatform.formats.registry import FORMATS
 from kgplatform.store.read.domain import Domain
@@ -24,7 +26,43 @@ def exported_graph(domain: Domain) -> Graph:
     if record.text:
         apart = f" Its extracted graph is the domain {record.companion}." * bool(record.companion)
         log.warning("An export holds the graph, and not the text of %s.%s", record.name, apart)
+    _free_identity_keys(graph.nodes)
+    if keys := _untrimmed_keys(graph):
+        message = "A load trims text, and drops what is empty. That will change values of: %s."
+        log.warning(message, ", ".join(keys))
     return graph
+
+
+def _free_identity_keys(nodes: Nodes) -> None:
+    """A registered node's own `id`, `name` or `domain` becomes `source_...`, as it would in a load.
+
+    One that only repeats the node's id or name is left out.
+    """
+    columns, identity = nodes.properties.columns, {"id": nodes.ids, "name": nodes.names}
+    for key in [key for key in IDENTITY_KEYS if key in columns]:
+        values, spare = columns.pop(key), f"source_{key}"
+        if key in identity:
+            pairs = zip(values, identity[key], strict=False)
+            values = [None if str(value) == own else value for value, own in pairs]
+        while spare in columns:
+            spare = f"source_{spare}"
+        if any(value is not None for value in values):
+            columns[spare] = values
+
+
+def _untrimmed_keys(graph: Graph) -> list[str]:
+    """Lists the keys with text that only Cypher can store, such as "" or " a"."""
+    keys = [
+        key
+        for key, texts in (("id", graph.nodes.ids), ("name", graph.nodes.names))
+        if any(text != as_text(text) for text in texts)
+    ]
+    for part in (graph.nodes, graph.edges):
+        for key, values in part.properties.columns.items():
+            items = (i for value in values for i in (value if isinstance(value, list) else [value]))
+            if any(isinstance(item, str) and (not item or item != item.strip()) for item in items):
+                keys.append(key)
+    return keys
 
 
 def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bool) -> list[Path]:

@@ -1,10 +1,13 @@
 """Picks the files in a folder that may hold a graph."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from kgplatform.files.tables.table import spelling
 from kgplatform.files.text import entries_in, stem_of, suffix_of
+
+log = logging.getLogger(__name__)
 
 _METADATA_STEMS = ("taxonomynames", "metadata", "colorconfig")
 
@@ -17,13 +20,38 @@ def graph_files(folder: Path, suffixes: Sequence[str]) -> list[Path]:
 
 
 def one_per_stem(files: Iterable[Path]) -> list[Path]:
-    """Keeps the first of any files that differ only in their ending, and sorts the result."""
+    """Keeps the first of any files that differ only in their ending, and names the others."""
     first: dict[str, Path] = {}
-    for file in files:
-        first.setdefault(stem_of(file).casefold().replace("_", "-"), file)
-    return sorted(first.values())
+    kept = []
+    for file in dict.fromkeys(files):
+        chosen = first.setdefault(stem_of(file).casefold(), file)
+        if chosen.name.casefold() == file.name.casefold():
+            kept.append(file)
+        else:
+            _warn_of_skipping(file, chosen)
+    return sorted(kept)
+
+
+def is_called(stem: str, file: Path) -> bool:
+    return spelling(stem_of(file)) == spelling(stem)
 
 
 def file_called(stem: str, files: Iterable[Path]) -> list[Path]:
     """Returns the one file to read under this name, however it is spelt, or an empty list."""
-    return [file for file in one_per_stem(files) if spelling(stem_of(file)) == spelling(stem)][-1:]
+    found = [file for file in files if is_called(stem, file)]
+    if not found:
+        return []
+    peers = [file for file in found if suffix_of(file) == suffix_of(found[0])]
+    chosen = min(peers, key=lambda file: stem_of(file) != stem)
+    for file in found:
+        if file != chosen:
+            _warn_of_skipping(file, chosen)
+    return [chosen]
+
+
+def _warn_of_skipping(file: Path, chosen: Path) -> None:
+    # A course's JSON is made from its table, and is read for the names of the categories.
+    if not (is_called("learning-graph", file) and file.name == f"{stem_of(chosen)}.json"):
+        age = ", though it is newer" if file.stat().st_mtime > chosen.stat().st_mtime else ""
+        message = "Skipped %s%s: %s is read in its place. To load it, give its path."
+        log.warning(message, file, age, chosen.name)

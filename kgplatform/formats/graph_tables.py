@@ -12,12 +12,13 @@ from kgplatform.files.spreadsheet import write_csv
 from kgplatform.files.tables.sheets import SUFFIXES
 from kgplatform.files.tables.table import Table, TableFile, position
 from kgplatform.files.text import stem_of, suffix_of
-from kgplatform.files.values import as_ids, as_text
-from kgplatform.formats import roles
+from kgplatform.files.values import as_text
+from kgplatform.formats import dialects, roles
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.columns import Heading, property_rows
-from kgplatform.formats.folders import file_called, graph_files, one_per_stem
+from kgplatform.formats.folders import graph_files, is_called, one_per_stem
 from kgplatform.formats.format import Exporter, Format, GraphFiles
+from kgplatform.formats.id_spaces import NodeIds, marked_columns
 from kgplatform.formats.learning import table as learning_table
 from kgplatform.formats.typed import fields_of
 
@@ -38,12 +39,11 @@ _EDGE_HEADER = "A table of edges starts with source,type,target or with :START_I
 def read(files: GraphFiles) -> ParsedGraph:
     node_tables, edge_tables = _tables(files.paths)
     path, builder = files.paths[0], GraphBuilder()
-    # neo4j-admin lets each id space count from 1. If ids clash, they become Space:id.
-    qualified = _spaces_share_ids(node_tables)
-    for table in node_tables:
-        _add_nodes(builder, table, qualified, named_by_file=len(node_tables) > 1)
+    ids = NodeIds(node_tables)
+    for table, own_ids in zip(node_tables, ids.by_table, strict=True):
+        _add_nodes(builder, table, own_ids, named_by_file=len(node_tables) > 1)
     for table in edge_tables:
-        _add_edges(builder, table, qualified, named_by_file=len(edge_tables + node_tables) > 2)
+        _add_edges(builder, table, ids, named_by_file=len(edge_tables + node_tables) > 2)
     if not edge_tables:
         builder.warn(path, None, f"has no edges.csv beside it, so no edges. {_EDGE_HEADER}")
     return builder.finish(path)
@@ -66,7 +66,9 @@ def write(graph: Graph, folder: Path) -> None:
 
 def _recognises(files: GraphFiles) -> bool:
     first, *others = files.paths
-    return bool(others) or _has_table_name(first) or files.table.has(_is_edge_header)
+    if others or _has_table_name(first):
+        return True
+    return files.table.has(lambda cells: _is_edge_header(cells) or _is_marked_header(cells))
 
 
 def _find_in_folder(folder: Path, files: Sequence[Path]) -> list[Path]:
@@ -74,7 +76,13 @@ def _find_in_folder(folder: Path, files: Sequence[Path]) -> list[Path]:
     if any(map(_has_table_name, tables)):
         return one_per_stem(_tables_among(tables))
     # A file called graph.* goes before tables that are known only by their headers.
-    return [] if file_called("graph", files) else sorted(filter(_has_admin_header, tables))
+    if any(is_called("graph", file) for file in files):
+        return []
+    marked = list(filter(_has_admin_header, tables))
+    # Each of APOC's files is a whole graph.
+    if len(marked) > 1 and any(_has_header(file, dialects.is_apoc) for file in marked):
+        return []
+    return one_per_stem(marked)
 
 
 def _find_with_file(path: Path, given: Sequence[Path]) -> list[Path]:
@@ -108,8 +116,12 @@ def _has_table_name(path: Path) -> bool:
 
 
 def _has_admin_header(path: Path) -> bool:
-    """Whether the header marks ids as neo4j-admin does, with :ID or :START_ID."""
-    return _has_header(path, lambda cells: _marks(cells, "id") or _marks(cells, "start_id"))
+    return _has_header(path, _is_marked_header)
+
+
+def _is_marked_header(cells: list[str]) -> bool:
+    """Whether the header marks its ids, as those of neo4j-admin, Gremlin and APOC do."""
+    return _marks(cells, "id") or _marks(cells, "start_id") or dialects.is_dialect(cells)
 
 
 def _has_header(path: Path, is_header: Callable[[list[str]], bool]) -> bool:
@@ -140,7 +152,10 @@ def _tables(paths: Sequence[Path]) -> tuple[list[Table], list[Table]]:
     node_tables, edge_tables = [], []
     for path in paths:
         file, stem = TableFile(path), stem_of(path)
-        if _EDGE_FILE.fullmatch(stem):
+        if found := file.tables(dialects.is_dialect):
+            for table in chain.from_iterable(map(dialects.standard_tables, found)):
+                (node_tables if _marks(table.header, "id") else edge_tables).append(table)
+        elif _EDGE_FILE.fullmatch(stem):
             edge_tables += file.require_tables(_is_edge_header, _EDGE_HEADER)
         elif _NODE_FILE.fullmatch(stem):
             node_tables += file.require_tables(_is_node_header, _NODE_HEADER)
@@ -153,17 +168,18 @@ def _tables(paths: Sequence[Path]) -> tuple[list[Table], list[Table]]:
     return node_tables, edge_tables
 
 
-def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
-    found = _node_roles_in(table)
-    id_column = found.id or 0
-    fallback = _space(table, id_column) or (named_by_file and _named_for(table, _NODE_FILE)) or ""
-    builder.add_problems(table, id_column)
-    ids = _qualify(as_ids(table.columns[id_column]), table, id_column, qualified)
+def _add_nodes(builder: GraphBuilder, table: Table, ids: list[str], named_by_file: bool) -> None:
+    found, headings = _node_roles_in(table), list(map(Heading.parse, table.header))
+    id_heading = headings[found.id or 0]
+    declared = [label for heading in headings if (label := heading.option("label"))]
+    fallback = id_heading.id_space or (named_by_file and _named_for(table, _NODE_FILE)) or ""
+    builder.add_problems(table, found.id or 0)
+    builder.note_roles(id_heading.key, headings[found.names[0]].key if found.names else None)
     properties = property_rows(table, table.other_columns(found.consumed), builder)
     untyped = []
     rows = zip(*table.columns, strict=True)
     for line, node_id, row, values in zip(table.lines, ids, rows, properties, strict=True):
-        name, labels = found.name_in(row), found.labels_in(row)
+        name, labels = found.name_in(row), found.labels_in(row) + declared
         if found.labels and not labels and not fallback:
             untyped.append(line)
         builder.add_node(table.path, line, node_id, name, labels or [fallback], values)
@@ -172,15 +188,16 @@ def _add_nodes(builder: GraphBuilder, table: Table, qualified: bool, named_by_fi
         builder.warn(table.path, untyped[0], message)
 
 
-def _add_edges(builder: GraphBuilder, table: Table, qualified: bool, named_by_file: bool) -> None:
+def _add_edges(builder: GraphBuilder, table: Table, ids: NodeIds, named_by_file: bool) -> None:
     found = _edge_roles_in(table)
-    sources, targets = (
-        _qualify(map(as_text, table.columns[end]), table, end, qualified)
-        for end in (found.source or 0, found.target or 0)
-    )
+    starts, ends = marked_columns(table, "start_id"), marked_columns(table, "end_id")
+    # Marked ends are a database's, in which identical edges are meant. Elsewhere they are a slip.
+    builder.merges_repeats = not starts
+    sources = ids.referred_to(table, starts or [found.source or 0])
+    targets = ids.referred_to(table, ends or [found.target or 0])
     fallback = _named_for(table, _EDGE_FILE) if named_by_file else ""
     types = repeat(fallback) if found.type is None else map(as_text, table.columns[found.type])
-    properties = property_rows(table, table.other_columns(found), builder)
+    properties = property_rows(table, table.other_columns([*found, *starts, *ends]), builder)
     builder.add_problems(table)
     for line, source, edge_type, target, values in zip(
         table.lines, sources, types, targets, properties, strict=False
@@ -218,25 +235,6 @@ def _named_for(table: Table, file_name: re.Pattern[str]) -> str:
     match = file_name.fullmatch(stem)
     subject = (match[1] or match[2] or "") if match else stem
     return "" if subject.isdigit() else subject
-
-
-def _space(table: Table, column: int) -> str | None:
-    return Heading.parse(table.header[column]).id_space
-
-
-def _qualify(ids: Iterable[str], table: Table, column: int, qualified: bool) -> Iterable[str]:
-    space = qualified and _space(table, column)
-    return (node_id and f"{space}:{node_id}" for node_id in ids) if space else ids
-
-
-def _spaces_share_ids(tables: Sequence[Table]) -> bool:
-    spaces: dict[str, str | None] = {}
-    for table in tables:
-        column = roles.node_roles(table.header).id or 0
-        space = _space(table, column)
-        if any(spaces.setdefault(i, space) != space for i in as_ids(table.columns[column])):
-            return True
-    return False
 
 
 FORMAT = Format(

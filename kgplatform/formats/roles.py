@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from kgplatform.core.naming import has_first_and_last_name
 from kgplatform.files.tables.table import position, spelling
 from kgplatform.files.values import as_text, list_items
 from kgplatform.formats.columns import Heading
@@ -50,16 +51,17 @@ class EdgeRoles(NamedTuple):
 
 def node_roles(fields: Sequence[str]) -> NodeRoles:
     headings = [Heading.parse(name) for name in fields]
-    keys = [heading.key for heading in headings]
+    keys = ["" if (heading.role or "").endswith("[]") else heading.key for heading in headings]
     marked_id = _marked(headings, "id")
     node_id = position(keys, ID_KEYS) if marked_id is None else marked_id
     name, title, label = (position(keys, k) for k in (NAME_KEYS, ["title"], ["label"]))
 
     labels = [index for index, heading in enumerate(headings) if heading.role == "label"]
-    if not labels and (typed := position(keys, LABEL_KEYS)) is not None:
+    is_labelled = bool(labels) or any(heading.option("label") for heading in headings)
+    if not is_labelled and (typed := position(keys, LABEL_KEYS)) is not None:
         labels = [typed]
     # "label" is a caption to drawing tools and a type to Neo4j: it takes whichever role is free.
-    if not labels and label is not None and (name, title) != (None, None):
+    if not (is_labelled or labels) and label is not None and (name, title) != (None, None):
         labels = [label]
     elif name is None:
         name = label
@@ -67,6 +69,8 @@ def node_roles(fields: Sequence[str]) -> NodeRoles:
     consumed = {name, *labels}
     if marked_id is None or keys[marked_id] in ("", "id"):
         consumed.add(node_id)  # Like neo4j-admin, keep `personId:ID` as a property as well.
+    if title is not None and has_first_and_last_name(keys):
+        title = None  # It may be Dr or Sales Manager. The builder chooses, label by label.
     names = [index for index in (name, title) if index is not None]
     return NodeRoles(name if node_id is None else node_id, names, labels, consumed)
 

@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from kgplatform.core.graph import Properties, Value
+from kgplatform.core.temporal import iso_text
 
 _TYPE_NAMES = {bool: "boolean", int: "long", float: "double", date: "date", datetime: "datetime"}
 
@@ -19,6 +20,10 @@ class Field:
     @property
     def heading(self) -> str:
         return f"{self.key}:{self.type}"
+
+    @property
+    def is_temporal(self) -> bool:
+        return self.type.removesuffix("[]") in ("date", "datetime", "time", "localtime")
 
     def cell(self, properties: dict[str, Value]) -> object:
         """Returns the value if it has this field's type, as text unless it is a number."""
@@ -42,6 +47,8 @@ def fields_of(properties: Properties) -> list[Field]:
 def _type_name(value: Value) -> str:
     if isinstance(value, list):
         return f"{_type_name(value[0]) if value else 'string'}[]"
+    if isinstance(value, time):
+        return "time" if value.tzinfo else "localtime"
     return _TYPE_NAMES.get(type(value), "string")
 
 
@@ -50,4 +57,4 @@ def _to_text(value: Value) -> str:
         return json.dumps(value, ensure_ascii=False, default=_to_text)
     if isinstance(value, bool):
         return str(value).lower()
-    return value.isoformat() if isinstance(value, date) else str(value)
+    return iso_text(value) if isinstance(value, date | time) else str(value)

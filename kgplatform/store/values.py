@@ -1,6 +1,6 @@
 """Turns the driver's types into plain Python."""
 
-from datetime import datetime
+from datetime import time
 from typing import Any
 
 import neo4j.graph
@@ -9,6 +9,7 @@ import neo4j.time
 import neo4j.vector
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
+from kgplatform.core.temporal import standard
 
 
 def plain(value: Any) -> Any:
@@ -25,10 +26,12 @@ def plain(value: Any) -> Any:
             hops = zip(value.relationships, value.nodes[1:], strict=True)
             return plain([value.start_node, *(element for hop in hops for element in hop)])
         case neo4j.time.DateTime():  # With Python's own time zones, to equal what was loaded.
-            return datetime.fromisoformat(value.to_native().isoformat())
+            return standard(value.to_native())
         case neo4j.time.Date() | neo4j.vector.Vector():
             return value.to_native()
-        case neo4j.time.Time() | neo4j.time.Duration():
+        case neo4j.time.Time():
+            return time.fromisoformat(value.iso_format())
+        case neo4j.time.Duration():
             return value.iso_format()
         case list() | neo4j.spatial.Point():
             return [plain(item) for item in value]

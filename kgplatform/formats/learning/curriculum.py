@@ -48,6 +48,7 @@ def add_concepts(
     concepts: Sequence[ConceptRecord],
     category_names: Mapping[str, str],
 ) -> None:
+    builder.merges_repeats = True
     for concept in concepts:
         if concept.id and not concept.name:
             builder.error(path, concept.line, f"concept {concept.id} has no label. Give it one.")

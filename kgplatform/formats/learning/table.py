@@ -1,7 +1,7 @@
 """Reads and writes a learning graph's table: ConceptID, ConceptLabel, Dependencies, TaxonomyID."""
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,13 @@ from kgplatform.files.tables.table import Table, TableFile, position, spelling
 from kgplatform.files.values import as_ids, as_text, without_decimals
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.columns import Heading, property_rows
+from kgplatform.formats.dialects import is_dialect
 from kgplatform.formats.folders import file_called
 from kgplatform.formats.format import Exporter, Format, GraphFiles
+from kgplatform.formats.id_spaces import marked_columns
 from kgplatform.formats.learning import curriculum
 from kgplatform.formats.learning.categories import category_names_beside
+from kgplatform.formats.learning.references import AmbiguousReferenceError, References
 from kgplatform.formats.typed import Field, fields_of
 
 GRAPH_FILE = "learning-graph.csv"
@@ -30,7 +33,9 @@ def read(files: GraphFiles) -> ParsedGraph:
     table, builder = _table(files.table), GraphBuilder()
     # A column with a declared type is a property, whatever it is called.
     header = ["" if Heading.parse(name).role else name for name in table.header]
-    id_column = position(header, curriculum.ID_KEYS)
+    id_column, marked = position(header, curriculum.ID_KEYS), marked_columns(table, "id")
+    is_exact = id_column is None and bool(marked)  # Under ConceptID:ID, 1.0 is not read as 1.
+    id_column = marked[0] if is_exact else id_column
     if id_column is None and header[0] in ("", "#") and not Heading.parse(table.header[0]).role:
         id_column = 0
     roles = [
@@ -42,17 +47,18 @@ def read(files: GraphFiles) -> ParsedGraph:
     ]
     _refuse_repeated_roles(table, roles, builder)
     ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
-    names = [as_text(name) for name in names]
+    ids, names = [*map(as_text, ids)] if is_exact else as_ids(ids), [*map(as_text, names)]
+    builder.note_roles(*(None if role is None else table.header[role] for role in roles[:2]))
     further = [i for i, name in enumerate(header) if i != roles[-1] and _is_dependencies(name)]
     if further:
         cells = zip(dependencies, *(table.columns[index] for index in further), strict=True)
         dependencies = ["|".join(filter(None, map(as_text, row))) for row in cells]
     else:
-        _refuse_spilled_dependencies(table, roles[-1], set(as_ids(ids)), builder)
+        _refuse_spilled_dependencies(table, roles[-1], set(ids), builder)
     concepts = map(
         curriculum.ConceptRecord,
         table.lines,
-        names if id_column is None else as_ids(ids),
+        names if id_column is None else ids,
         names,
         as_ids(categories),
         map(as_text, category_names),
@@ -65,7 +71,8 @@ def read(files: GraphFiles) -> ParsedGraph:
 
 
 def is_header(cells: list[str]) -> bool:
-    return position(cells, curriculum.NAME_KEYS) is not None and any(map(_is_dependencies, cells))
+    has_names = position(cells, curriculum.NAME_KEYS) is not None
+    return has_names and any(map(_is_dependencies, cells)) and not is_dialect(cells)
 
 
 def _is_dependencies(name: str) -> bool:
@@ -118,15 +125,22 @@ def _refuse_spilled_dependencies(
     """An unquoted `1,2` puts an id in the next column, where the other rows have words."""
     if column is None or table.delimiter is None or column + 1 == len(table.columns):
         return
-    before, after = table.columns[column], table.columns[column + 1]
-    if 2 * sum(cell.isdigit() for cell in after) >= sum(map(bool, after)):
+    if Heading.parse(table.header[column + 1]).role == "string":
         return
-    for line, dependency, cell in zip(table.lines, before, after, strict=True):
-        if dependency and cell.isdigit() and cell in ids:
-            message = (
-                f"'{cell}' looks like a dependency in the wrong column. Write {dependency}|{cell}."
-            )
-            builder.error(table.path, line, message)
+    before, after = table.columns[column], table.columns[column + 1]
+    for row in _spilled_rows(before, after, ids):
+        message = f"'{after[row]}' looks like a dependency in the wrong column."
+        builder.error(table.path, table.lines[row], f"{message} Write {before[row]}|{after[row]}.")
+
+
+def _spilled_rows(dependencies: Sequence[str], after: Sequence[str], ids: set[str]) -> list[int]:
+    if 2 * sum(cell.isdigit() for cell in after) >= sum(map(bool, after)):
+        return []
+    return [
+        row
+        for row, cell in enumerate(after)
+        if dependencies[row] and cell.isdigit() and cell in ids
+    ]
 
 
 def _refuse_repeated_roles(table: Table, roles: list[int | None], builder: GraphBuilder) -> None:
@@ -137,28 +151,45 @@ def _refuse_repeated_roles(table: Table, roles: list[int | None], builder: Graph
 
 
 def write(graph: Graph, folder: Path) -> None:
-    prerequisites = defaultdict(list)
-    for source, _, target, _ in graph.edges:
-        prerequisites[source].append(target)
-    usual = (Field(CATEGORY, "string"), Field(CATEGORY_NAME, "string"))
-    fields = [field for field in fields_of(graph.nodes.properties) if field not in usual]
-    named = usual[1:] if CATEGORY_NAME in graph.nodes.properties.columns else ()
-    header = [*HEADER, *["CategoryName"] * len(named), *(field.heading for field in fields)]
-    rows = (
-        [
-            node_id,
-            name,
-            "|".join(sorted(prerequisites[node_id], key=lambda i: (len(i), i))),
-            *(field.cell(properties) for field in (usual[0], *named, *fields)),
-        ]
-        for node_id, name, _, properties in graph.nodes
+    """Writes the usual header, but declares the type of a column that would be misread under it."""
+    nodes, dependencies = graph.nodes, ["|".join(ids) for ids in _prerequisites(graph)]
+    header = [HEADER[0] if as_ids(nodes.ids) == nodes.ids else f"{HEADER[0]}:ID", *HEADER[1:3]]
+    category, category_name = Field(CATEGORY, "string"), Field(CATEGORY_NAME, "string")
+    codes, names = (
+        [str(field.cell(properties) or "") for *_, properties in nodes]
+        for field in (category, category_name)
     )
-    write_csv(folder / GRAPH_FILE, chain([header], rows))
+    is_usual = as_ids(codes) == codes and not _spilled_rows(dependencies, codes, set(nodes.ids))
+    headings = {category: HEADER[3] if is_usual else category.heading}
+    if any(names) and names == list(map(as_text, names)):
+        headings[category_name] = "CategoryName"
+    headings |= {each: each.heading for each in fields_of(nodes.properties) if each not in headings}
+    rows = (
+        [node_id, name, cell, *(field.cell(properties) for field in headings)]
+        for (node_id, name, _, properties), cell in zip(nodes, dependencies, strict=True)
+    )
+    write_csv(folder / GRAPH_FILE, chain([[*header, *headings.values()]], rows))
 
 
 def fits_csv(graph: Graph) -> bool:
-    plain_ids = not any(re.search(r"[|\n]", node_id) for node_id in graph.nodes.ids)
-    return graph.is_learning_graph and plain_ids and not graph.edges.properties.columns
+    """Whether the graph is a course whose every list of dependencies would be read back."""
+    if not graph.is_learning_graph or graph.edges.properties.columns or graph.edges.has_repeats():
+        return False
+    nodes, lists = graph.nodes, _prerequisites(graph)
+    cells = ["|".join(ids) for ids in lists]
+    known = {node_id: node_id for node_id in nodes.ids}
+    references = References(known.get, zip(nodes.ids, nodes.names, strict=True), cells)
+    try:
+        return list(map(references.in_cell, cells)) == lists
+    except AmbiguousReferenceError:
+        return False
+
+
+def _prerequisites(graph: Graph) -> list[list[str]]:
+    targets = defaultdict(list)
+    for source, target in zip(graph.edges.sources, graph.edges.targets, strict=True):
+        targets[source].append(target)
+    return [sorted(targets[node_id], key=lambda i: (len(i), i)) for node_id in graph.nodes.ids]
 
 
 FORMAT = Format(

@@ -6,20 +6,33 @@ from typing import Any
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
 from kgplatform.plan.evidence import Node
-from kgplatform.store.cypher.syntax import quoted
+from kgplatform.store.cypher.syntax import literal, quoted
+
+# A label, and in order of preference the keys whose values, joined by spaces, name its nodes.
+Naming = tuple[str, tuple[tuple[str, ...], ...]]
 
 
 @dataclass(frozen=True)
 class Scope:
     """A domain's nodes: those we loaded or, with `labels`, the user's own that have one of them.
 
-    With no `id_key`, Neo4j's element id serves. The first of `name_keys` that a node has names it.
+    With no `id_key`, Neo4j's element id serves. A node is named as `namings` says for its label, or
+    else by that label and its id. Without `namings`, the first of `name_keys` that it has names it.
     """
 
     domain: str
     labels: tuple[str, ...] = ()
     id_key: str | None = "id"
     name_keys: tuple[str, ...] = ("name",)
+    namings: tuple[Naming, ...] = ()
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Scope":
+        namings = tuple(
+            (label, tuple(map(tuple, order))) for label, order in stored.get("namings", ())
+        )
+        labels, name_keys = tuple(stored["labels"]), tuple(stored["name_keys"])
+        return cls(stored["domain"], labels, stored["id_key"], name_keys, namings)
 
     @property
     def registered(self) -> bool:
@@ -47,8 +60,18 @@ class Scope:
     def name(self, variable: str) -> str:
         if not self.registered:
             return f"{variable}.name"
-        names = [f"toStringOrNull({variable}.{quoted(key)})" for key in self.name_keys]
-        return f"coalesce({', '.join([*names, self.id(variable)])})"
+        if not self.namings:
+            return _first_of(variable, [(key,) for key in self.name_keys], self.id(variable))
+        # An element id ends with the number that Neo4j Browser shows.
+        key = self.id(variable) if self.id_key else f"last(split(elementId({variable}), ':'))"
+        names = {
+            label: _first_of(variable, order, f"{literal(f'{label} ')} + {key}")
+            for label, order in self.namings
+        }
+        if len(names) == 1:
+            return next(iter(names.values()))
+        cases = (f"WHEN {variable}:{quoted(label)} THEN {name}" for label, name in names.items())
+        return f"CASE {' '.join(cases)} END"
 
     def has_id(self, variable: str, parameter: str) -> str:
         """A test for one id, in a form that an index on the id key can answer."""
@@ -90,3 +113,11 @@ class Scope:
     def label_expression(self) -> str:
         """The label expression that matches the nodes of a registered scope."""
         return f"({'|'.join(map(quoted, self.labels))})&!Kg"
+
+
+def _first_of(variable: str, order: Iterable[tuple[str, ...]], last_resort: str) -> str:
+    choices = (
+        " + ' ' + ".join(f"toStringOrNull({variable}.{quoted(key)})" for key in keys)
+        for keys in order
+    )
+    return f"coalesce({', '.join([*choices, last_resort])})"

@@ -4,8 +4,9 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, time
 
+from kgplatform.core.temporal import iso_text
 from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.lexer import tokenize
 
@@ -36,7 +37,9 @@ def literal(value: object) -> str:
         case float():
             return repr(value).replace("e+", "e")
         case datetime():
-            return f'{"datetime" if value.tzinfo else "localdatetime"}("{value.isoformat()}")'
+            return f'{"datetime" if value.tzinfo else "localdatetime"}("{iso_text(value)}")'
+        case time():
+            return f'{"time" if value.tzinfo else "localtime"}("{value.isoformat()}")'
         case date():
             return f'date("{value.isoformat()}")'
         case list() | tuple():

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 from itertools import product, repeat, zip_longest
 
 from kgplatform.core.graph import Graph, Properties, Value
@@ -101,6 +101,8 @@ def _cypher_type(value: Value) -> str:
         return f"LIST<{_cypher_type(value[0]) if value else 'NOTHING'}>"
     if isinstance(value, datetime):
         return "ZONED DATETIME" if value.tzinfo else "LOCAL DATETIME"
+    if isinstance(value, time):
+        return "ZONED TIME" if value.tzinfo else "LOCAL TIME"
     return next(name for kind, name in _SCALARS if isinstance(value, kind))
 
 
