@@ -40,4 +40,4 @@ def _lines(name: str, tables: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _columns(link: Mapping[str, Any]) -> str:
-    return " + ".join(link["columns"]) + " (inferred)" * link.get("inferred", False)
+    return " + ".join(link["columns"]) + (" (inferred)" if link.get("inferred") else "")

@@ -15,7 +15,7 @@ from kgplatform.files.tables.table import TableFile, position
 from kgplatform.files.text import entries_in, stem_of, suffix_of
 from kgplatform.formats import graph_tables
 from kgplatform.formats.builder import ParsedGraph
-from kgplatform.formats.folders import file_called, graph_files
+from kgplatform.formats.folders import graph_files, is_called
 from kgplatform.formats.format import GraphFiles, ReadOptions
 from kgplatform.formats.learning import table as learning_table
 from kgplatform.formats.registry import FORMATS, SUFFIXES
@@ -116,24 +116,26 @@ def _table_files(place: Path, files: Sequence[Path], given: Sequence[Path]) -> I
 
 
 def _graph(source: Source) -> Input:
-    is_workbook = len(source.files) == 1 and suffix_of(source.files[0]) == ".xlsx"
-    read = partial(_read_workbook, source) if is_workbook else source.read
+    is_table = len(source.files) == 1 and suffix_of(source.files[0]) in TABLE_SUFFIXES
+    read = partial(_read_graph_or_tables, source) if is_table else source.read
     return Input(source.name, [str(file.absolute()) for file in source.files], read)
 
 
-def _read_workbook(source: Source, options: ReadOptions) -> ParsedGraph:
-    """Reads a workbook as related tables if it is no graph, and was not meant as one."""
-    (path,) = source.files
-    if options.kept_mapping:
-        return reading.from_files([path], path, options)
-    if not (parsed := source.read(options)).errors:
+def _read_graph_or_tables(source: Source, options: ReadOptions) -> ParsedGraph:
+    """Reads a file that is no graph as tables, if it has several or was last loaded as tables."""
+    (path,), parsed = source.files, source.read(options)
+    if not parsed.errors or not (options.kept_mapping or suffix_of(path) == ".xlsx"):
         return parsed
     try:
         file = TableFile(path)
         names = list(spreadsheets.tables_in(file))
     except InputError:
         return parsed
-    if len(names) < 2 or any(map(_NODES.fullmatch, names)) or _is_marked_as_graph(file):
+    if any(map(_NODES.fullmatch, names)) or _is_marked_as_graph(file):
+        return parsed
+    if options.kept_mapping:
+        return reading.from_files([path], path, options)
+    if len(names) < 2:
         return parsed
     tables = reading.from_files([path], path, options)
     # Columns such as start and end look like a table of edges, so only keys settle such a case.
@@ -187,7 +189,7 @@ def _holds_a_graph(folder: Path) -> bool:
     others = (each for each in FORMATS if each is not graph_tables.FORMAT)
     return (
         any(each.find_in_folder(folder, files) for each in others)
-        or bool(file_called("graph", files))
+        or any(is_called("graph", file) for file in files)
         or any(_NODES.fullmatch(stem_of(file)) for file in files)
         or any(_has_graph_ids(file) for file in files if suffix_of(file) in TABLE_SUFFIXES)
     )

@@ -13,6 +13,7 @@ from typing import Any
 from kgplatform.core.errors import InputError
 from kgplatform.core.graph import Value
 from kgplatform.core.limits import COLUMNS
+from kgplatform.core.naming import alike_names
 from kgplatform.files.values import is_no_value
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.naming import node_names
@@ -68,8 +69,8 @@ class Converter:
                 columns[_free_key(f"source_{key}", columns)] = columns.pop(key)
         label, ids = plan.label or label_for(table.name), self._ids[table.name]
         names = node_names(label, self._captions(table), table.columns, plan.name or ())
-        if len(rows) > 1 and plan.name and len(set(names)) == 1:
-            self._warn(table, f"every row is named '{names[0]}'. Choose a column with --name-key.")
+        for warning in alike_names([(label,)] * len(rows), (names[row] for row in rows)):
+            self._warn(table, warning)
         for row in rows:
             graph.nodes.append(ids[row], names[row], (label,), _values(columns, row))
             self._parsed.node_places.append((table.path, table.lines[row] if table.lines else None))

@@ -186,7 +186,7 @@ class _Reader:
         is_postgres = connection.dialect.name == "postgresql"
         # The driver would refuse the date 'infinity', and round an interval or a number in JSON.
         as_text = {c for c in names if is_postgres and not isinstance(types[c], _READ_AS_THEY_ARE)}
-        selected = [
+        selected: list[Any] = [
             sql.cast(sql.column(c), sql.Text) if c in as_text else sql.column(c) for c in names
         ]
         query: Any = sql.select(*selected or [sql.null()]).select_from(sql.table(table.name))

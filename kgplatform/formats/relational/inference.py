@@ -204,7 +204,7 @@ def _could_be_distinctive(table: Relation, column: str, target: Relation, key: s
     numbers = [value for (value,) in target.index((key,))]
     is_year = all(re.fullmatch(r"(1[5-9]|20)\d\d", number) for number in numbers)
     is_long = all(number.isdigit() and len(number) > 3 for number in numbers)
-    return is_long and not is_year and column_name(key).marker == "id"
+    return is_long and not is_year and column_name(key).marker in ("id", "ssn")
 
 
 def _composite_links(

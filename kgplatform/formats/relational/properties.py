@@ -10,8 +10,10 @@ from typing import Any
 from kgplatform.core.errors import InputError, Problem
 from kgplatform.core.graph import Value
 from kgplatform.core.limits import CELL_CHARACTERS
+from kgplatform.core.temporal import standard
 from kgplatform.files.inference import has_unclear_separator, typed_column
 from kgplatform.formats.relational.relation import Relation
+from kgplatform.formats.relational.words import column_name
 
 Column = Sequence[Value | None]
 
@@ -70,7 +72,7 @@ def _scalar(value: object) -> object:
         case bytes():
             return f"0x{value.hex()}"
         case datetime():
-            return datetime.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
+            return standard(value)
         case None | str() | int() | float() | date() | time():
             return value
         case list() if len(kinds := set(map(type, value))) <= 1 and kinds <= {str, bool, date}:
@@ -103,7 +105,7 @@ def _typed(
         warnings.append(table.problem(message))
         return cells
     values, warning, row = typed_column(column, cells, decimal_comma=table.delimiter == ";")
-    if warning:
+    if warning and not column_name(column).marker:  # Nobody adds up postal codes.
         if any(isinstance(value, int | float) for value in values):
             warning = f"'{column}' has both numbers and text. Each value is kept as it is."
         warnings.append(table.problem(warning, row))

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 Words = tuple[str, ...]
 
-_MARKERS = {"id", "code", "no", "num", "nr", "number", "key", "ref", "fk", "pk", "uuid", "sk"}
+# The words that mark a column as a key, and the one spelling under which each is compared.
+_MARKERS = {word: word for word in ("id", "code", "key", "ref", "fk", "pk", "uuid", "sk", "ssn")}
+_MARKERS |= dict.fromkeys(("no", "num", "nr", "number"), "no")
 _TABLE_PREFIXES = {"ref", "tbl", "dim", "lkp"}
 _PREPOSITIONS = {"by", "to", "in", "of", "for", "from", "with", "on", "at"}
 _IRREGULAR = {"people": "person", "children": "child", "men": "man", "women": "woman"}
@@ -65,11 +67,11 @@ def column_name(column: str) -> ColumnName:
     if not words:
         return ColumnName(words_in(column), "")
     if words[-1] in _MARKERS:
-        return ColumnName(words[:-1], words[-1])
+        return ColumnName(words[:-1], _MARKERS[words[-1]])
     if words[0] in ("id", "fk"):
         return ColumnName(words[1:], "id")
-    if glued := re.fullmatch(r"(.+)(id|code|key|no|num)", words[-1]):
-        return ColumnName((*words[:-1], glued[1]), glued[2])
+    if glued := re.fullmatch(r"(.+)(id|code|key|no|num|number|ssn)", words[-1]):
+        return ColumnName((*words[:-1], glued[1]), _MARKERS[glued[2]])
     return ColumnName(words, "")
 
 

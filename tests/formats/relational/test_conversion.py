@@ -41,13 +41,25 @@ def test_no_value_is_lost(graph_of):
     """)
     assert nodes(parsed) == {
         "sites:1": {
-            "site_id_2": 1, "site_name": " A ", "site_domain": "a.org", "site_id": "x",
-            "site_kg_x": 1, "photo": "0x00ff", "mixed": 1, "big": "123456789012345678901",
-            "raw": "caf\\xe9", "size": 12, "ratio_text": "inf", 'a "b":c%': "",
+            "site_id_2": 1,
+            "site_name": " A ",
+            "site_domain": "a.org",
+            "site_id": "x",
+            "site_kg_x": 1,
+            "photo": "0x00ff",
+            "mixed": 1,
+            "big": "123456789012345678901",
+            "raw": "caf\\xe9",
+            "size": 12,
+            "ratio_text": "inf",
+            'a "b":c%': "",
         },
         "sites:2": {
-            "site_id_2": 2, "mixed": "two", "big": 2**63 - 1,
-            "size_text": "N/A", "ratio": 0.5,
+            "site_id_2": 2,
+            "mixed": "two",
+            "big": 2**63 - 1,
+            "size_text": "N/A",
+            "ratio": 0.5,
         },
     }
     assert parsed.graph.nodes.names == ["A", "Site 2"]

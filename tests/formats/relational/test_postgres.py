@@ -82,11 +82,22 @@ def test_its_keys_and_types_arrive_whole(host):
     assert edges(parsed) == [(BOB, "HAS_BOSS", ANN), (BOB, "WORKS", "Shifts:1|2")]
     assert len(nodes(parsed)) == 4
     assert nodes(parsed)[ANN] == {
-        "person_id": ANN[7:], "person_name": "Ann", "mood": "glad", "pay": 10.5,
-        "huge": "123456789012345678901234567890", "photo": "0x00ff", "tags": ["a", "b"],
-        "grid": "[1, null]", "extra": '{"a": 1.10}', "born": date(1990, 2, 3),
-        "until_text": "infinity", "seen": datetime(2024, 1, 1, 10, tzinfo=UTC),
-        "leave": "1 mon", "ratio_text": "nan", "active": True, "50% :off": 1,
+        "person_id": ANN[7:],
+        "person_name": "Ann",
+        "mood": "glad",
+        "pay": 10.5,
+        "huge": "123456789012345678901234567890",
+        "photo": "0x00ff",
+        "tags": ["a", "b"],
+        "grid": "[1, null]",
+        "extra": '{"a": 1.10}',
+        "born": date(1990, 2, 3),
+        "until_text": "infinity",
+        "seen": datetime(2024, 1, 1, 10, tzinfo=UTC),
+        "leave": "1 mon",
+        "ratio_text": "nan",
+        "active": True,
+        "50% :off": 1,
     }
     assert "?options=-csearch_path=archive" in warnings(parsed)
 
