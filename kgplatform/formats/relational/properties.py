@@ -33,7 +33,10 @@ def stored_column(table: Relation, column: str, warnings: list[Problem]) -> tupl
     if not kinds <= {int, float, Decimal}:
         values = list(map(_scalar, values))
         _require_short(table, column, values)
-        values = values if bytes in kinds else _typed(table, column, values, warnings)
+        if table.lines is None and kinds & {date, datetime, time}:
+            values = [None if isinstance(v, str) else v for v in values]  # Such as 'infinity'.
+        elif bytes not in kinds:
+            values = _typed(table, column, values, warnings)
     values = [None if isinstance(v, float) and not math.isfinite(v) else v for v in values]
     odd = [
         str(cell) if value is None and cell is not None and str(cell).strip() else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import Problem
-from kgplatform.files.values import is_no_value, without_decimals
+from kgplatform.files.values import as_text, is_no_value, without_decimals
 from kgplatform.formats.relational.mapping import Link
 
 Key = tuple[str, ...]
@@ -108,8 +108,8 @@ def key_text(value: object) -> str | None:
 
 
 def _file_key(value: object) -> str | None:
-    """A spreadsheet writes 7 as 7.0 once its column has a gap."""
-    return without_decimals(value) if isinstance(value, str) else key_text(value)
+    """Files differ in how they write accents, and a column with a gap may have 7 as 7.0."""
+    return without_decimals(as_text(value)) if isinstance(value, str) else key_text(value)
 
 
 def _plain_number(text: str) -> str:

@@ -92,3 +92,11 @@ def test_a_reload_keeps_the_mapping_the_names_and_hand_edits(kb, kg, shop, tmp_p
         "MATCH (o {domain: 'shop', note: 'late'})-[:PLACED_BY]->(c) RETURN o.id AS o, c.name AS c"
     )
     assert list(kb.cypher(query)) == [{"o": "orders:8", "c": "bob@x.org"}]
+
+
+def test_a_name_key_is_kept_for_a_graph_in_any_format(load):
+    files = {"nodes.csv": "id,name,code\n1,Austin,AUS\n", "edges.csv": "source,type,target\n"}
+    assert load(files).mapping is None
+    assert load(files, name_key="code").changes == 1
+    assert load(files).changes == 0
+    assert load(files, name_key="").changes == 1
