@@ -20,7 +20,11 @@ class JsonObject(dict[str, Any]):
 
 
 def read_json(path: Path) -> Any:
-    match list(json_values(path, read_code(path))):
+    return only_value(path, list(json_values(path, read_code(path))))
+
+
+def only_value(path: Path, values: list[tuple[int, Any]]) -> Any:
+    match values:
         case []:
             raise InputError.at(path, None, "is empty. Save it again.")
         case [(_, value)]:

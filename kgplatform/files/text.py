@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 _OTHER_FORMATS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf", b"\x89PNG")
 _SAVE_AS_TEXT = "Save it as plain UTF-8 text, or give it the ending of its real format."
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _FENCE = re.compile(rb"(\s*)```\w*[ \t]*(?=[\r\n])")
 # A file may be opened several times in one load, and should be warned of once.
 _warn_once = cache(log.warning)
@@ -40,7 +41,7 @@ def entries_in(folder: Path) -> list[Path]:
 def read_utf8(path: Path, most: int = FILE_BYTES) -> bytes:
     """Returns the file's text as UTF-8, which takes a quarter of the memory of a `StringIO`."""
     data = read_bytes(path, most)
-    if data.startswith(_OTHER_FORMATS):
+    if data.startswith(_OTHER_FORMATS) or _is_binary(data):
         raise InputError.at(path, None, f"is not a text file. {_SAVE_AS_TEXT}")
     try:
         text = _decode(path, data)
@@ -81,16 +82,29 @@ def _without_gz(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
+def _is_binary(data: bytes) -> bool:
+    """Whether the start has several control characters, and is not text in UTF-16 or UTF-32."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        return False
+    start = data[:1024]
+    return len(_CONTROL.findall(start.decode(_unmarked_encoding(start), errors="replace"))) > 3
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    start = data[:200]
+    if start.count(0) <= len(start) // 3:
+        return "utf-8"
+    return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+
+
 def _decode(path: Path, data: bytes) -> str:
     # charset-normalizer misreads many Windows-1252 files that have few accents, and some UTF-8.
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16")
-    start = data[:200]
-    if start.count(0) > len(start) // 3:
-        is_little_endian = start[1::2].count(0) > start[::2].count(0)
-        return data.decode("utf-16-le" if is_little_endian else "utf-16-be")
+    if (encoding := _unmarked_encoding(data)) != "utf-8":
+        return data.decode(encoding)
     try:
         return data.decode()
     except UnicodeDecodeError as error:

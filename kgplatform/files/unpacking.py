@@ -11,6 +11,9 @@ from kgplatform.core import limits
 from kgplatform.core.errors import InputError
 from kgplatform.core.limits import MB
 
+_GZIP = b"\x1f\x8b"
+_ENOUGH_TO_TELL = 16_384
+
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     """Returns the file's content, decompressed if it is gzip. `most` is the size limit."""
@@ -20,7 +23,21 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
             data = file.read() if path.is_file() else _read_pipe(path, file, most)
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}.") from error
-    return _gunzip(path, data, most) if data.startswith(b"\x1f\x8b") else data
+    return _gunzip(path, data, most) if data.startswith(_GZIP) else data
+
+
+def first_bytes(path: Path) -> bytes:
+    """Returns enough of a file to tell its kind, or nothing of a pipe, which can be read once."""
+    if not path.is_file():
+        return b""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_ENOUGH_TO_TELL)
+        if start.startswith(_GZIP):
+            return zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, _ENOUGH_TO_TELL)
+    except (OSError, zlib.error):  # Reading the whole file says what is wrong.
+        return b""
+    return start
 
 
 def open_archive(path: Path, data: bytes) -> zipfile.ZipFile:

@@ -7,12 +7,12 @@ from typing import Any
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph, Value
-from kgplatform.files.json import JsonObject, read_json
+from kgplatform.files.json import JsonObject, json_values, only_value
 from kgplatform.files.saving import write_json
 from kgplatform.files.tables.table import position, spelling
-from kgplatform.files.text import suffix_of
+from kgplatform.files.text import read_code, suffix_of
 from kgplatform.files.values import as_ids, as_text
-from kgplatform.formats import roles
+from kgplatform.formats import apoc_json, rdf, roles
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.format import Exporter, Format, GraphFiles
 from kgplatform.formats.learning import curriculum
@@ -20,15 +20,22 @@ from kgplatform.formats.learning.categories import category_names_beside, names_
 from kgplatform.formats.learning.direction import runs_from_prerequisites
 from kgplatform.formats.typed import fields_of
 
+_NODE_LISTS = ("nodes", "concepts")
+_RECORD_KINDS = ("node", "vertex", "entity", "edge", "relation", "relationship", "link")
 _EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
 
 
 def read(files: GraphFiles) -> ParsedGraph:
     path = files.paths[0]
-    document = read_json(path)
+    values = list(json_values(path, read_code(path)))
+    if (export := apoc_json.Export(value for _, value in values)).is_recognised:
+        return export.read(path)
+    document = _from_lines([value for _, value in values]) or only_value(path, values)
+    if rdf.is_json_ld(document):
+        return rdf.read_as(path, "json-ld")
     if isinstance(document, list):
         document = {"nodes": document}
-    nodes = _entries(path, document, ("nodes", "concepts"))
+    nodes = _entries(path, document, _NODE_LISTS)
     edges = _entries(path, document, ("edges", "links", "relationships", "dependencies"))
     if nodes is None:
         raise InputError.at(path, None, f"has no list of nodes. {_EXPECTED}")
@@ -45,6 +52,22 @@ def read(files: GraphFiles) -> ParsedGraph:
     else:
         _add_typed_graph(builder, path, nodes, edges or [])
     return builder.finish(path)
+
+
+def _from_lines(values: list[Any]) -> dict[str, list[JsonObject]] | None:
+    """Sorts JSON lines into nodes and edges. An edge is a line with a source and a target."""
+    if len(values) < 2 or not all(
+        isinstance(value, JsonObject) and not _has(value, _NODE_LISTS) for value in values
+    ):
+        return None
+    if all(value.get("type") in _RECORD_KINDS for value in values):
+        for value in values:
+            del value["type"]
+    document: dict[str, list[JsonObject]] = {"nodes": []}
+    for value in values:
+        source, _, target = roles.edge_roles(list(value))
+        document.setdefault("nodes" if None in (source, target) else "edges", []).append(value)
+    return document
 
 
 def _entries(path: Path, document: Any, keys: Iterable[str]) -> list[JsonObject] | None:
@@ -167,7 +190,7 @@ def _json_id(node_id: str) -> int | str:
 
 FORMAT = Format(
     "Learning-graph JSON",
-    recognises=lambda files: suffix_of(files.paths[0]) == ".json",
+    recognises=lambda files: suffix_of(files.paths[0]) in (".json", ".jsonl", ".ndjson"),
     read=read,
     suffixes=(".json",),
     exporter=Exporter("json", write, _can_hold, outranked_by=("learning-graph.csv",)),

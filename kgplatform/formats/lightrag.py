@@ -8,14 +8,14 @@ from kgplatform.core.errors import InputError
 from kgplatform.files.json import read_json
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.extracted import ExtractedGraph
+from kgplatform.formats.graphml_document import Element
 
 GRAPH_FILE = "graph_chunk_entity_relation.graphml"
 
 _CHUNK_FILE = "kv_store_text_chunks.json"
 _SEPARATOR = "<SEP>"
 
-# The nodes or the edges of a GraphML file: the line, the attributes and the data of each.
-Elements = Iterable[tuple[int, Mapping[str, str], dict[str, Any]]]
+_Records = Iterable[tuple[Element, dict[str, Any]]]
 
 
 def is_lightrag(node_keys: Iterable[str]) -> bool:
@@ -23,21 +23,22 @@ def is_lightrag(node_keys: Iterable[str]) -> bool:
     return {"entity_type", "description"} <= keys and bool(keys & {"entity_id", "source_id"})
 
 
-def read(builder: GraphBuilder, path: Path, nodes: Elements, edges: Elements) -> ParsedGraph:
+def read(builder: GraphBuilder, path: Path, nodes: _Records, edges: _Records) -> ParsedGraph:
     graph = ExtractedGraph(builder)
     for key, chunk in _chunks(path.with_name(_CHUNK_FILE)).items():
         source = chunk.get("file_path") or chunk.get("full_doc_id") or "text"
         graph.add_chunk(key, str(source), str(chunk.get("content", "")))
-    for line, attributes, data in nodes:
-        node_id = _unquoted(attributes.get("id", ""))
+    for node, data in nodes:
+        node_id = _unquoted(node.attributes.get("id", ""))
         name = _unquoted(data.pop("entity_id", node_id))
         entity_type = next(iter(_parts(data.pop("entity_type", ""))), "")
         chunks = _parts(data.pop("source_id", ""))
-        graph.add_entity((path, line), node_id, name, entity_type, chunks, _joined(data))
+        graph.add_entity((path, node.line), node_id, name, entity_type, chunks, _joined(data))
         graph.ids_by_name[node_id] = node_id
-    for line, attributes, data in edges:
-        ends = [_unquoted(attributes.get(end, "")) for end in ("source", "target")]
-        graph.add_relationship((path, line), ends, _parts(data.pop("source_id", "")), _joined(data))
+    for edge, data in edges:
+        ends = [_unquoted(edge.attributes.get(end, "")) for end in ("source", "target")]
+        chunks = _parts(data.pop("source_id", ""))
+        graph.add_relationship((path, edge.line), ends, chunks, _joined(data))
     return graph.finish(path)
 
 

@@ -1,11 +1,12 @@
 """The table of graph formats. To add one, write a module with a `FORMAT` and list it here."""
 
-from kgplatform.formats import graph_tables, graphml, graphrag, json_graph, relational
+from kgplatform.formats import graph_tables, graphml, graphrag, json_graph, rdf, relational
 from kgplatform.formats.learning import table as learning_table
 
 # The first format that recognises a file or a folder gets it, so the most specific come first.
 FORMATS = (
     graphrag.FORMAT,
+    rdf.FORMAT,
     graphml.FORMAT,
     json_graph.FORMAT,
     learning_table.FORMAT,

@@ -113,6 +113,23 @@ SAMPLES = {
         '<graphml><key id="k" attr.name="n" attr.type="int"><default>1</default></key><graph>'
         '<node id="a"><data key="k">2</data></node><edge source="a" target="a"/></graph></graphml>',
     ),
+    "apoc.json": (
+        graph,
+        [
+            {"type": "node", "id": "0", "labels": ["A"], "properties": {"name": "a"}},
+            {"type": "relationship", "label": "R", "start": {"id": "0"}, "end": {"id": "1"}},
+        ],
+    ),
+    "lines.jsonl": (graph, '{"type": "node", "name": "a"}\n{"from": "a", "to": "a"}'),
+    "owl.ttl": (
+        graph,
+        '@prefix : <http://www.w3.org/2002/07/owl#> . <a> <name> "A"@en, 1.5 ; a <B> ;\n'
+        ":equivalentClass [ :intersectionOf (<b> [ :onProperty <p> ; :hasValue <c> ]) ] .",
+    ),
+    "linked.jsonld": (
+        graph,
+        {"@context": {"p": "urn:p"}, "@id": "a", "@type": "B", "p": [{"@list": [1, {"@id": "a"}]}]},
+    ),
     "cases.json": (read_cases, [CASE | {"tied": [{"nodes": ["1"]}], "cypher": [{"query": "q"}]}]),
     "cases.jsonl": (read_cases, f"{json.dumps(CASE)}\n" * 2),
     "cases.csv": (read_cases, "domain,question,expect,hop_depth\nd,Why?,['A'],1\nd,How?,2,\n"),

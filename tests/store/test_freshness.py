@@ -90,7 +90,9 @@ def test_a_large_graphs_edges_are_scanned_only_when_they_change_and_only_once(
         next_process.show(name)
     assert scans == ["_node_shapes"]
 
-    swap = "MATCH (a:Kg {domain: $d, id: 'cy'})-[r:FOLLOWS]->(b) CREATE (a)-[:ADMIRES]->(b) DELETE r"
+    swap = (
+        "MATCH (a:Kg {domain: $d, id: 'cy'})-[r:FOLLOWS]->(b) CREATE (a)-[:ADMIRES]->(b) DELETE r"
+    )
     other_client(swap, d=name)
     for _ in range(3):
         assert kb.ask("Who does Cy Vale admire?", name).items == ["Bo Reed"]

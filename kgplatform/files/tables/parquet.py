@@ -5,8 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError, MissingExtraError
+from kgplatform.files.tables.parquet_pages import rising_sizes
 from kgplatform.files.unpacking import read_bytes, require_unpackable
 from kgplatform.files.values import Row, as_cell
+
+_DAMAGE = (
+    OSError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+)
 
 
 def rows(path: Path) -> Iterator[Row]:
@@ -14,9 +25,9 @@ def rows(path: Path) -> Iterator[Row]:
         import pyarrow.parquet
     except ImportError as error:
         raise MissingExtraError(f"Reading {path}", "parquet") from error
-    data = pyarrow.py_buffer(read_bytes(path))
+    data = read_bytes(path)
     try:
-        file = pyarrow.parquet.ParquetFile(data)
+        file = pyarrow.parquet.ParquetFile(pyarrow.py_buffer(data))
         yield 0, list(file.schema_arrow.names)
         for size in _unpacked_sizes(data, file.metadata):
             require_unpackable(path, len(data), size)
@@ -24,24 +35,29 @@ def rows(path: Path) -> Iterator[Row]:
         records = (record for columns in batches for record in zip(*columns, strict=True))
         for line, values in enumerate(records, start=1):
             yield line, [as_cell(value) for value in values]
-    except (OSError, LookupError, ValueError, OverflowError, pyarrow.ArrowException) as error:
+    except (*_DAMAGE, pyarrow.ArrowException) as error:
         message = f"is not readable parquet ({error}). Save it again."
         raise InputError.at(path, None, message) from error
 
 
-def _unpacked_sizes(data: Any, metadata: Any) -> Iterator[int]:
+def _unpacked_sizes(data: bytes, metadata: Any) -> Iterator[int]:
     """Yields rising lower bounds on the unpacked size, so the caller can stop at a large one.
 
     Parquet stores a repeated value once, so its own sizes say little about a table's.
     """
     import pyarrow.parquet
 
-    # Each column's own metadata is not read: if that is damaged, pyarrow aborts the process.
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    yield sum(max(group.total_byte_size, group.num_rows * group.num_columns) for group in groups)
+    yield metadata.num_rows * metadata.num_columns
+    yield from rising_sizes(data, [column.length for column in metadata.schema])
+    # The pages are now known to be small. Texts are measured without expanding their dictionary.
     texts = [column.path for column in metadata.schema if column.physical_type == "BYTE_ARRAY"]
     size = 0
-    for batch in pyarrow.parquet.ParquetFile(data, read_dictionary=texts).iter_batches():
+    # pyarrow would expand that of an extension type, such as JSON, so it is not shown the types.
+    untyped = pyarrow.py_buffer(data.replace(b"ARROW:schema", b"ARROW:hidden"))
+    file = pyarrow.parquet.ParquetFile(
+        untyped, read_dictionary=texts, arrow_extensions_enabled=False
+    )
+    for batch in file.iter_batches():
         size += sum(map(_size, batch.columns))
         yield size
 

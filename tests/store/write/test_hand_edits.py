@@ -42,7 +42,9 @@ def test_edits_follow_their_concepts_through_renumbering(kb, load, tmp_path):
     renumbered = HEADER + "1,Atom,,A\n2,Cell,1,A\n3,DNA,2,A\n4,Gene,3,A\n5,Virus,,A\n"
     assert load(renumbered, embeddings=True).embedded == 2
     assert notes(kb, name) == [("DNA", "3", "helix")]
-    assert kb.cypher("MATCH (n:Hard {domain: $d}) RETURN n.name AS n", {"d": name}) == [{"n": "DNA"}]
+    assert kb.cypher("MATCH (n:Hard {domain: $d}) RETURN n.name AS n", {"d": name}) == [
+        {"n": "DNA"}
+    ]
     edges = [(source, target) for source, _, target, _ in stored(kb, name)[1]]
     assert edges == [("2", "1"), ("3", "2"), ("4", "3"), ("5", "3"), ("5-added", "5")]
     assert len(kb.diff(tmp_path / name, name)) == 0
@@ -66,7 +68,12 @@ def test_a_filled_gap_and_a_parallel_edges_note_survive(kb, load):
     assert (more.changes, more.warnings) == (1, [])
     assert payments(kb, name) == [(5, ""), (10, ""), (20, "rent")]
 
-    load({"nodes.csv": PEOPLE.replace("ann@example.org", ""), "edges.csv": PAYMENTS.replace("20", "25")})
+    load(
+        {
+            "nodes.csv": PEOPLE.replace("ann@example.org", ""),
+            "edges.csv": PAYMENTS.replace("20", "25"),
+        }
+    )
     assert payments(kb, name) == [(10, ""), (25, "rent")]
     emails = kb.cypher("MATCH (n:Kg {domain: $d}) RETURN n.email AS e ORDER BY n.id", {"d": name})
     assert [row["e"] for row in emails] == [None, "b@b.org"]
@@ -76,7 +83,9 @@ def test_a_filled_gap_and_a_parallel_edges_note_survive(kb, load):
 def test_the_source_wins_where_it_contradicts_and_says_what_it_replaced(kb, load):
     name = load({"nodes.csv": PEOPLE, "edges.csv": PAYMENTS}).name
     by_hand(kb, name, "SET a.email = 'mine', b.email = 'b@b.org'", a="Ann", b="Bob")
-    (warning,) = load({"nodes.csv": PEOPLE.replace("Person,\n", "Person,bob@example.org\n")}).warnings
+    (warning,) = load(
+        {"nodes.csv": PEOPLE.replace("Person,\n", "Person,bob@example.org\n")}
+    ).warnings
     assert "email = 'mine' on Ann" in warning
     assert "email = 'b@b.org' on Bob" in warning
     assert "mine" not in str(stored(kb, name))
@@ -113,7 +122,11 @@ def test_another_graph_in_the_same_file_inherits_no_notes(kb, load):
 
 
 def test_a_different_graph_from_another_place_is_refused_and_a_moved_one_is_not(kb, tmp_path):
-    for folder, text in {"bio": BIOLOGY, "moved": BIOLOGY + "5,RNA,2,A\n", "math": chain(4)}.items():
+    for folder, text in {
+        "bio": BIOLOGY,
+        "moved": BIOLOGY + "5,RNA,2,A\n",
+        "math": chain(4),
+    }.items():
         write_files(tmp_path / folder, {"concepts.csv": text, f"{folder}-extra.csv": chain(2)})
     kb.load_domain(tmp_path / "bio/concepts.csv", embeddings=False)
     kb.load_domain(tmp_path / "moved/concepts.csv", embeddings=False)
@@ -164,7 +177,11 @@ def test_writes_during_a_staged_reload_are_kept(kb, home, load, monkeypatch):
     monkeypatch.setattr(writer, "MOST_CHANGES_IN_ONE_TRANSACTION", 0)
     monkeypatch.setattr(batches.CopyWriter, "create_edges", while_staging)
     monkeypatch.setattr(apply, "_save_record", while_swapping)
-    with official_driver(kb) as driver, KnowledgeBase(home) as console, ThreadPoolExecutor() as pool:
+    with (
+        official_driver(kb) as driver,
+        KnowledgeBase(home) as console,
+        ThreadPoolExecutor() as pool,
+    ):
         load(chain(6))
         assert [write.exception() for write in pending] == [None, None]
     assert [node_id for _, node_id, _ in notes(kb, name)] == ["1", "2", "3"]
