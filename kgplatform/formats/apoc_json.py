@@ -54,6 +54,7 @@ class Export:
         for key, line in list(self._other_columns.items())[:1]:
             message = f"'{key}' is no node or relationship, so such values were left out."
             builder.warn(path, line, message)
+        builder.type_texts(path)
         return builder.finish(path)
 
     def _collect(self, value: Any) -> None:

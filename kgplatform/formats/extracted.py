@@ -23,6 +23,7 @@ class ExtractedGraph:
 
     def __init__(self, builder: GraphBuilder) -> None:
         self._builder = builder
+        builder.merges_repeats = True
         self.ids_by_name: dict[str, str] = {}
         self._chunk_ids: dict[str, str] = {}
         self._chunks: dict[str, list[Chunk]] = defaultdict(list)

@@ -17,6 +17,7 @@ from kgplatform.formats.format import Exporter, Format, GraphFiles
 from kgplatform.formats.graphml_document import Document, Element
 from kgplatform.formats.typed import Field, fields_of
 
+_OWN_KEYS = {"name": "node", "labels": "node", "label": "edge"}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -33,6 +34,9 @@ def read(files: GraphFiles) -> ParsedGraph:
         source, target = (edge.attributes.get(end, "").strip() for end in ("source", "target"))
         edge_type = _take_edge_type(edge, values)
         builder.add_edge(path, edge.line, source, edge_type, target, values)
+    # Many tools write dates and numbers as strings. In our own exports, a string is meant as one.
+    if document.key_ids[: len(_OWN_KEYS)] != list(_OWN_KEYS):
+        builder.type_texts(path)
     return builder.finish(path)
 
 
@@ -97,7 +101,7 @@ def _lines(graph: Graph) -> Iterator[str]:
     node_keys, edge_keys = _keys("n", graph.nodes.properties), _keys("e", graph.edges.properties)
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for kind, name in (("node", "name"), ("node", "labels"), ("edge", "label")):
+    for name, kind in _OWN_KEYS.items():
         yield f'<key id="{name}" for="{kind}" attr.name="{name}" attr.type="string"/>'
     for kind, keys in (("node", node_keys), ("edge", edge_keys)):
         for key, field in keys.items():
@@ -119,7 +123,7 @@ def _keys(prefix: str, properties: Properties) -> dict[str, Field]:
 def _type(field: Field) -> str:
     if field.type.endswith("[]"):
         return f'attr.type="string" attr.list="{field.type.removesuffix("[]")}"'
-    if field.type.startswith("date"):
+    if field.is_temporal:
         return f'attr.type="string" attr.temporal="{field.type}"'
     return f'attr.type="{field.type}"'
 

@@ -46,6 +46,7 @@ class Document:
         self._path, self._builder = path, builder
         self._elements = _Parser(path).elements
         keys = self._elements["key"]
+        self.key_ids = [key.attributes.get("id", "") for key in keys]
         self.key_names = {key.attributes.get("attr.name", "") for key in keys}
         self._is_gephi = any(
             (key.attributes.get("id"), key.attributes.get("attr.name"))

@@ -22,6 +22,7 @@ from kgplatform.formats.typed import fields_of
 
 _NODE_LISTS = ("nodes", "concepts")
 _RECORD_KINDS = ("node", "vertex", "entity", "edge", "relation", "relationship", "link")
+_OWN_METADATA = {"edge_direction": "dependent_to_prerequisite"}
 _EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
 
 
@@ -43,6 +44,7 @@ def read(files: GraphFiles) -> ParsedGraph:
         raise InputError.at(path, None, f"is a list of concepts, with no dependencies. {_EXPECTED}")
 
     builder = GraphBuilder()
+    builder.merges_repeats = True
     for node in nodes:
         for key, value in node.items():
             if isinstance(value, Mapping) and spelling(key) in ("id", "label", "name"):
@@ -51,6 +53,8 @@ def read(files: GraphFiles) -> ParsedGraph:
         _add_learning_graph(builder, path, document, nodes, edges or [])
     else:
         _add_typed_graph(builder, path, nodes, edges or [])
+    if document.get("metadata") != _OWN_METADATA:  # In our own exports, a string is meant as one.
+        builder.type_texts(path)
     return builder.finish(path)
 
 
@@ -132,7 +136,7 @@ def _add_typed_graph(
         found = roles.node_roles(keys)
         rest = _unnested(found.properties_in(keys, values))
         node_id = "" if found.id is None else as_text(values[found.id])
-        name = found.name_in(values) or as_text(rest.pop("name", None) or rest.get("title"))
+        name = found.name_in(values) or as_text(rest.pop("name", None))
         builder.add_node(path, node.line, node_id, name, found.labels_in(values), rest)
     for edge in edges:
         builder.add_edge(path, edge.line, *_split_edge(edge))
@@ -164,7 +168,7 @@ def write(graph: Graph, folder: Path) -> None:
                 groups[category] = {"classifierName": properties[CATEGORY_NAME]}
         nodes.append(node | _nested(properties))
     document = {
-        "metadata": {"edge_direction": "dependent_to_prerequisite"},
+        "metadata": _OWN_METADATA,
         "groups": groups,
         "nodes": nodes,
         "edges": [
@@ -176,7 +180,7 @@ def write(graph: Graph, folder: Path) -> None:
 
 def _can_hold(graph: Graph) -> bool:
     fields = fields_of(graph.nodes.properties) + fields_of(graph.edges.properties)
-    return graph.is_learning_graph and not any(field.type.startswith("date") for field in fields)
+    return graph.is_learning_graph and not any(field.is_temporal for field in fields)
 
 
 def _nested(properties: dict[str, Value]) -> dict[str, object]:

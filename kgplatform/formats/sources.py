@@ -10,8 +10,8 @@ from kgplatform.files.tables.table import spelling
 from kgplatform.files.text import entries_in, stem_of, suffix_of
 from kgplatform.formats import courses, graphrag, unsupported
 from kgplatform.formats.builder import ParsedGraph
-from kgplatform.formats.folders import file_called, graph_files, one_per_stem
-from kgplatform.formats.format import GraphFiles, ReadOptions
+from kgplatform.formats.folders import file_called, graph_files, is_called, one_per_stem
+from kgplatform.formats.format import Format, GraphFiles, ReadOptions
 from kgplatform.formats.registry import FALLBACK, FORMATS, SUFFIXES
 
 log = logging.getLogger(__name__)
@@ -31,16 +31,28 @@ class Source:
         if refusal := unsupported.refusal(path):
             return ParsedGraph(errors=[Problem(path, None, refusal)])
         try:
-            parsed = next((each for each in FORMATS if each.recognises(files)), FALLBACK).read(
-                files
-            )
+            parsed = _format_of(files).read(files)
         except InputError as error:
             advice = unsupported.document_advice(path)
             errors = [replace(each, message=each.message + advice) for each in error.problems]
             parsed = ParsedGraph(errors=errors)
         if parsed.errors and not parsed.graph.edges and (kind := unsupported.explanation(path)):
             return ParsedGraph(errors=[Problem(path, None, kind)])
-        return parsed
+        return parsed.named_by(files.options.name_key)
+
+
+def _format_of(files: GraphFiles) -> Format:
+    """A file that one format cannot even open, such as a database, may belong to a later one."""
+    errors = []
+    for each in FORMATS:
+        try:
+            if each.recognises(files):
+                return each
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    return FALLBACK
 
 
 def find_sources(paths: Iterable[Path], name: str | None = None) -> list[Source]:
@@ -108,7 +120,8 @@ def _file_source(path: Path, given: Sequence[Path]) -> Source:
 def _folder_source(folder: Path) -> Source | None:
     files = graph_files(folder, SUFFIXES)
     # A repository may have other tables at its top, which are not the course.
-    inner = None if file_called("learning-graph", files) else courses.graph_folder_under(folder)
+    has_own = any(is_called("learning-graph", file) for file in files)
+    inner = None if has_own else courses.graph_folder_under(folder)
     if inner and (source := _folder_source(inner)):
         return source
     course = courses.graph_in(folder) if courses.is_graph_folder(_absolute(folder)) else []

@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 
@@ -54,6 +55,13 @@ def test_nodes_alone_and_without_labels(tmp_path):
         tmp_path, {"a.json": json.dumps({"nodes": [{"type": "node", "id": "7"}], "rels": []})}
     )
     assert read(tmp_path / "a.json").graph.nodes.labels == [("Node",)]
+
+
+def test_dates_names_and_parallel_relationships(tmp_path):
+    call = {"type": "node", "id": "5", "labels": ["Call"], "properties": {"on": "2015-07-04"}}
+    parsed = read(write_files(tmp_path, {"a.json": lines(call, KNOWS, KNOWS | {"id": "1"})}))
+    assert next(iter(parsed.graph.nodes)) == ("5", "Call 5", ("Call",), {"on": date(2015, 7, 4)})
+    assert len(parsed.graph.edges) == 2
 
 
 def test_a_column_that_is_no_record_is_named(tmp_path):

@@ -22,5 +22,7 @@ def test_lightrag_loads_answers_and_is_replaced_by_a_later_graph(kb, load, tmp_p
         "club.txt",
         "Community report: Ada, Bo",
     ]
-    kb.load_domain(write_files(tmp_path / "course", COURSE), name=name, embeddings=False)
+    kb.load_domain(
+        write_files(tmp_path / "course", COURSE), name=name, embeddings=False, replace=True
+    )
     assert not kb.cypher("MATCH (n:KgText {domain: $name}) RETURN n", {"name": name})

@@ -160,6 +160,15 @@ def test_a_restriction_to_none_is_no_edge_to_the_class(tmp_path):
     assert "has" not in parse(tmp_path, f":Vegan rdfs:subClassOf {text} .").graph.edges.types
 
 
+def test_a_resource_with_no_label_is_named_by_its_properties_or_its_iri(tmp_path):
+    parsed = parse(
+        tmp_path,
+        """:p1 a :Person ; foaf:givenName "Ann" ; foaf:familyName "Lee" . :Big_Ben :height 96 .
+        :dune a :Book ; dcterms:title "Dune Messiah" . :o7 a :Order ; :status "open" .""",
+    )
+    assert parsed.graph.nodes.names == ["Ann Lee", "Big Ben", "Dune Messiah", "Order o7"]
+
+
 def test_two_vocabularies_with_one_word_are_kept_apart(tmp_path):
     parsed = parse(tmp_path, ':a foaf:title "Dr" ; dcterms:title "Notes" .')
     assert parsed.graph.nodes.properties.of(0) == {"foaf_title": "Dr", "dcterms_title": "Notes"}

@@ -9,6 +9,7 @@ from kgplatform.files.unpacking import first_bytes
 from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 from kgplatform.formats.format import Format, GraphFiles
 from kgplatform.formats.rdf.mapping import add_triples
+from kgplatform.formats.rdf.terms import local_name
 
 # rdflib's name for the syntax. Files with the last endings are in XML or Turtle.
 _SYNTAXES = {
@@ -22,7 +23,7 @@ _SYNTAXES = {
     **dict.fromkeys([".owl", ".rdf", ".rdfs", ".skos"], "turtle"),
 }
 _RDF_XML = re.compile(rb"<([\w.-]+:)?RDF\s")
-_ANY_XML = re.compile(rb"\W*?<([?!]|[\w:.-]+\s)")
+_ANY_XML = re.compile(rb"[\s\x80-\xff]*<([?!]|[\w:.-]+\s)")
 _TURTLE = re.compile(rb"(?im)^\W*?@?prefix\s+[\w.-]*:\s*<")
 
 
@@ -33,7 +34,12 @@ def read_as(path: Path, syntax: str) -> ParsedGraph:
         raise MissingExtraError(f"Reading {path}, which is RDF,", "rdf") from error
     builder = GraphBuilder()
     add_triples(builder, path, *triples_in(path, syntax, builder))
-    return builder.finish(path)
+    builder.type_texts(path)
+    parsed = builder.finish(path)
+    nodes = parsed.graph.nodes
+    for row in parsed.unnamed:  # The builder's last resort is the id, which here is a whole IRI.
+        nodes.names[row] = nodes.names[row].replace(nodes.ids[row], local_name(nodes.ids[row]))
+    return parsed
 
 
 def is_json_ld(document: object) -> bool:
