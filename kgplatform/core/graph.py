@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from typing import TypeAlias
 
-Scalar: TypeAlias = str | int | float | bool | date
+Scalar: TypeAlias = str | int | float | bool | date | time
 Value: TypeAlias = Scalar | list[Scalar]
 
+DEFAULT_LABEL = "Node"
 CONCEPT = "Concept"
 DEPENDS_ON = "DEPENDS_ON"
 CATEGORY = "category"
@@ -89,6 +90,10 @@ class EdgeColumns:
         self.sources.append(source)
         self.types.append(edge_type)
         self.targets.append(target)
+
+    def has_repeats(self) -> bool:
+        """Whether two edges are alike in their ends, their type and their properties."""
+        return len({(*edge, fingerprint(properties)) for *edge, properties in self}) < len(self)
 
     def __len__(self) -> int:
         return len(self.sources)
