@@ -79,9 +79,8 @@ class Loader:
     ) -> LoadResult:
         database = self.catalog.database
         scope = registration.scope_of(database, checked_name(name), labels, id_key, name_key)
-        return self._store([_Graph(scope, ParsedGraph(registration.side_nodes(database, scope)))])[
-            0
-        ]
+        side_nodes = ParsedGraph(registration.side_nodes(database, scope))
+        return self._store([_Graph(scope, side_nodes)])[0]
 
     def embedder_for(self, record: DomainRecord | None) -> Embeds | None:
         if not self.embeddings:

@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kgplatform.core.graph import Graph, fingerprint, is_reserved_key
+from kgplatform.core.graph import Graph, is_reserved_key
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import id_order
 from kgplatform.store.write import provenance
-from kgplatform.store.write.pairing import Version, pair_nodes
+from kgplatform.store.write.pairing import Version, pair_nodes, version_of
 
 
 @dataclass
@@ -70,7 +70,7 @@ def node_changes(graph: Graph, stored: Mapping[str, Row], *, keep_vectors: bool)
 
 def versions(graph: Graph) -> dict[str, Version]:
     return {
-        node_id: Version(name, min(labels, default=""), fingerprint(properties))
+        node_id: version_of(name, labels, properties)
         for node_id, name, labels, properties in sorted(graph.nodes, key=lambda n: id_order(n[0]))
     }
 
@@ -79,9 +79,8 @@ def loaded_versions(loaded: Mapping[str, Row]) -> dict[str, Version]:
     found = {}
     for node_id in sorted(loaded, key=id_order):
         stored = loaded[node_id]["properties"]
-        values = {k: v for k, v in provenance.loaded_values(stored).items() if k != "name"}
-        label = min(provenance.loaded_labels(stored), default="")
-        found[node_id] = Version(loaded[node_id]["name"], label, fingerprint(values))
+        labels, values = provenance.loaded_labels(stored), provenance.loaded_values(stored)
+        found[node_id] = version_of(loaded[node_id]["name"], labels, values)
     return found
 
 

@@ -5,22 +5,24 @@ every concept below it.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple
+
+_MOST_NAMESAKES = 20
 
 
 class Version(NamedTuple):
-    """A node as one version has it. `content` is a fingerprint of its other properties."""
+    """A node as one version has it. `content` has its other properties, each as text."""
 
     name: str
     label: str
-    content: str
+    content: frozenset[str]
 
 
 def pair_nodes(before: Mapping[str, Version], after: Mapping[str, Version]) -> dict[str, str]:
     """The new id of each old node that stays. Both mappings are by id, in the order of the ids.
 
-    >>> cell, dna, atom = (Version(name, "Concept", "") for name in ("Cell", "DNA", "Atom"))
+    >>> cell, dna, atom = (Version(name, "Concept", frozenset()) for name in ("Cell", "DNA", "Atom"))
     >>> pair_nodes({"1": cell, "2": dna}, {"1": atom, "2": cell, "3": dna})
     {'1': '2', '2': '3'}
     """
@@ -39,7 +41,16 @@ def pair_nodes(before: Mapping[str, Version], after: Mapping[str, Version]) -> d
         lambda _, node: (node.name, node.label),
         lambda node_id, _: node_id,
     ]
-    becomes: dict[str, str] = {}
+    # An id outranks a name where more of the row has stayed with it, as when two names are swapped.
+    becomes = {
+        node_id: node_id
+        for node_id, old in before.items()
+        if node_id in after
+        and after[node_id].name != old.name
+        and (namesakes := new_ids.get((old.name, old.label)))
+        and _shared(old, after[node_id])
+        > max(_shared(old, after[i]) for i in namesakes[:_MOST_NAMESAKES])
+    }
     for sign in signs:
         free, taken = defaultdict[Hashable, deque[str]](deque), set(becomes.values())
         for node_id in (each for each in after if each not in taken):
@@ -48,6 +59,15 @@ def pair_nodes(before: Mapping[str, Version], after: Mapping[str, Version]) -> d
             if matches := free.get(sign(node_id, before[node_id])):
                 becomes[node_id] = matches.popleft()
     return {node_id: becomes[node_id] for node_id in before if node_id in becomes}
+
+
+def version_of(name: str, labels: Iterable[str], properties: Mapping[str, object]) -> Version:
+    content = frozenset(f"{key}={value!r}" for key, value in properties.items() if value != name)
+    return Version(name, min(labels, default=""), content)
+
+
+def _shared(first: Version, second: Version) -> int:
+    return len(first.content & second.content) + (first.name == second.name)
 
 
 def _ids_by_name(nodes: Mapping[str, Version]) -> dict[tuple[str, str], list[str]]:

@@ -58,6 +58,14 @@ def test_namesakes_keep_their_own_notes_when_ids_shift(kb, load):
     assert notes(kb, name) == [("Review", "3", "was 2"), ("Review", "4", "was 3")]
 
 
+def test_a_note_stays_with_its_row_when_two_names_are_swapped(kb, load):
+    rows = "id,name,email,city\n1,{},a@example.org,Oslo\n2,{},b@example.org,Lima\n"
+    name = load({"nodes.csv": rows.format("Ann", "Bob"), "edges.csv": PAYMENTS}).name
+    by_hand(kb, name, "SET a.note = 'in Oslo'", a="Ann")
+    load({"nodes.csv": rows.format("Bob", "Ann")})
+    assert notes(kb, name) == [("Bob", "1", "in Oslo")]
+
+
 @both_ways
 def test_a_filled_gap_and_a_parallel_edges_note_survive(kb, load):
     name = load({"nodes.csv": PEOPLE, "edges.csv": PAYMENTS}).name
