@@ -22,7 +22,7 @@ class Version(NamedTuple):
 def pair_nodes(before: Mapping[str, Version], after: Mapping[str, Version]) -> dict[str, str]:
     """The new id of each old node that stays. Both mappings are by id, in the order of the ids.
 
-    >>> cell, dna, atom = (Version(name, "Concept", frozenset()) for name in ("Cell", "DNA", "Atom"))
+    >>> cell, dna, atom = (version_of(name, ["Concept"], {}) for name in ("Cell", "DNA", "Atom"))
     >>> pair_nodes({"1": cell, "2": dna}, {"1": atom, "2": cell, "3": dna})
     {'1': '2', '2': '3'}
     """
