@@ -4,6 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, tzinfo
 from zoneinfo import ZoneInfo
 
+import pytz
+
 _OFFSET = re.compile(r"Z|[+-][\d:]+")
 
 
@@ -31,13 +33,15 @@ def parse_datetime(text: str) -> datetime:
 def in_zone(value: datetime, zone: tzinfo) -> datetime:
     """Gives the zone to a local time, or converts to it. An hour that clocks skip moves on."""
     try:
-        return value.replace(tzinfo=value.tzinfo or zone).astimezone(UTC).astimezone(zone)
-    except OverflowError:
+        moment = value.replace(tzinfo=value.tzinfo or zone)
+        # Neo4j's driver crashes the process on a ZoneInfo. It works with the zones of pytz.
+        return moment.astimezone(pytz.timezone(zone.key) if isinstance(zone, ZoneInfo) else zone)
+    except (OverflowError, pytz.UnknownTimeZoneError):
         raise ValueError(value) from None
 
 
 def standard(value: datetime) -> datetime:
-    """Returns the same moment with Python's own classes, whichever library made it."""
+    """Returns the moment in the form that `parse_datetime` gives, whichever library made it."""
     plain = datetime.fromisoformat(value.isoformat())
     name = getattr(value.tzinfo, "key", None) or getattr(value.tzinfo, "zone", None)  # Or pytz's.
     try:
@@ -46,7 +50,14 @@ def standard(value: datetime) -> datetime:
         return plain
 
 
+def standard_time(value: time) -> time:
+    """Returns the time with its offset as a zone of pytz, the only kind that the driver takes."""
+    offset = value.utcoffset()
+    zone = None if offset is None else pytz.FixedOffset(int(offset.total_seconds() / 60))
+    return value.replace(tzinfo=zone, fold=0)
+
+
 def iso_text(value: date | time) -> str:
     """Writes a value as Neo4j does, with the name of its zone if it has one."""
-    name = getattr(getattr(value, "tzinfo", None), "key", None)
+    name = isinstance(value, datetime) and getattr(value.tzinfo, "zone", None)
     return f"{value.isoformat()}[{name}]" if name else value.isoformat()

@@ -38,6 +38,8 @@ _PATTERNS = [
 _NO_CLOCK_KEY = re.compile(r"duration|length|elapsed|runtime|lap|pace|score|\bratio|verse", re.I)
 _CLOCK_KEY = re.compile(r"time|hour|start|begin|end|open|clos|depart|arriv", re.IGNORECASE)
 
+_STRAYS_TRIED = 50
+
 _Parts = dict[str, str | None]
 
 
@@ -64,7 +66,7 @@ def read_dates(key: str, texts: Collection[str]) -> Dates:
             parts[text] = match.groupdict()
         else:
             strays.append(text)
-            if 2 * len(strays) > len(texts):
+            if 2 * len(strays) > len(texts) or len(strays) > len(parts) + _STRAYS_TRIED:
                 return Dates({})
     if not any("year" in each for each in parts.values()):
         return Dates({}) if strays else _times_of_day(key, parts)

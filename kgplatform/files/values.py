@@ -12,7 +12,7 @@ from decimal import Decimal
 from typing import Any
 
 from kgplatform.core.graph import Scalar, Value
-from kgplatform.core.temporal import parse_datetime, standard
+from kgplatform.core.temporal import parse_datetime, standard, standard_time
 
 Row = tuple[int, list[Any]]
 
@@ -24,6 +24,19 @@ _INTEGER_LIMIT = 2**63
 _LONGEST_PRINTED_LIST = 100_000
 # NumPy prints ['a' 'b'], which Python would read as ['ab'].
 _BETWEEN_TEXTS = re.compile(r"""(?<=['"])\s+(?=['"])""")
+
+
+class Verbatim(str):
+    """Text that keeps the spaces around it, and is a value even when empty, as in a database."""
+
+    __slots__ = ()
+
+
+def _verbatim(text: str) -> Verbatim:
+    """Reads text that an export has written as a JSON string."""
+    if not text.startswith('"'):
+        raise ValueError(text)
+    return Verbatim(json.loads(text).encode().decode())  # A lone surrogate cannot be stored.
 
 
 def _boolean(text: str) -> bool:
@@ -39,7 +52,7 @@ def _integer(text: str) -> int:
     return number
 
 
-# The type names of neo4j-admin import and GraphML. Those that map to `str` stay text.
+# The type names of neo4j-admin import and GraphML, and one of ours. Those for `str` stay text.
 PARSERS: dict[str, Callable[[str], Scalar]] = {
     **dict.fromkeys(["int", "long", "short", "byte", "integer"], _integer),
     **dict.fromkeys(["float", "double"], float),
@@ -47,6 +60,7 @@ PARSERS: dict[str, Callable[[str], Scalar]] = {
     **dict.fromkeys(["time", "localtime"], time.fromisoformat),
     **dict.fromkeys(["string", "char", "duration", "point"], str),
     "boolean": _boolean,
+    "verbatim": _verbatim,
     "date": date.fromisoformat,
 }
 
@@ -157,8 +171,8 @@ def storable(values: Mapping[str, Any], prefix: str = "") -> dict[str, Value]:
 
 def _scalar(value: object) -> Scalar | None:
     match value:
-        case None:
-            return None
+        case None | Verbatim():
+            return value
         case str():
             return value.strip() or None
         case Decimal() if value.is_finite() and Decimal(repr(float(value))) != value:
@@ -171,7 +185,7 @@ def _scalar(value: object) -> Scalar | None:
         case datetime():
             return standard(value)
         case time():
-            return time.fromisoformat(value.isoformat())  # A plain offset, as it is read back.
+            return standard_time(value)
         case date():
             return value
     return str(value)

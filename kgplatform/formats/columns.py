@@ -11,7 +11,7 @@ from kgplatform.core.temporal import in_zone, zone_called
 from kgplatform.files.inference import has_unclear_separator, typed_column
 from kgplatform.files.tables.table import Table
 from kgplatform.files.text import suffix_of
-from kgplatform.files.values import PARSERS, parse_as
+from kgplatform.files.values import PARSERS, Verbatim, parse_as
 from kgplatform.formats.builder import GraphBuilder
 
 _ROLES = {"id", "label", "start_id", "end_id", "type", "ignore"}
@@ -36,6 +36,8 @@ class Heading(NamedTuple):
         role = match[2].lower() if match else ""
         role = "float[]" if role == "vector" else role
         if match and options and (role in _ROLES or role.removesuffix("[]") in PARSERS):
+            if options[1] == "quoted:json":
+                role = role.replace("string", "verbatim")
             return cls(match[1].strip(), role, match[3], options[1] or "")
         return cls(cell)
 
@@ -70,9 +72,13 @@ def property_rows(
     if not columns:
         return repeat({}, len(table.lines))
     return (
-        {key: value for key, column in columns if (value := column[row]) not in (None, "")}
+        {key: value for key, column in columns if _is_value(value := column[row])}
         for row in range(len(table.lines))
     )
+
+
+def _is_value(cell: object) -> bool:
+    return cell not in (None, "") or isinstance(cell, Verbatim)
 
 
 def _refuse_nameless(table: Table, index: int, builder: GraphBuilder) -> None:

@@ -27,9 +27,11 @@ def exported_graph(domain: Domain) -> Graph:
         apart = f" Its extracted graph is the domain {record.companion}." * bool(record.companion)
         log.warning("An export holds the graph, and not the text of %s.%s", record.name, apart)
     _free_identity_keys(graph.nodes)
-    if keys := _untrimmed_keys(graph):
-        message = "A load trims text, and drops what is empty. That will change values of: %s."
-        log.warning(message, ", ".join(keys))
+    if odd := [text for text in (*graph.nodes.ids, *graph.nodes.names) if text != as_text(text)]:
+        message = (
+            "%d id(s) or name(s), such as %r, will lose their odd spaces when they are loaded."
+        )
+        log.warning(message, len(odd), odd[0])
     return graph
 
 
@@ -48,21 +50,6 @@ def _free_identity_keys(nodes: Nodes) -> None:
             spare = f"source_{spare}"
         if any(value is not None for value in values):
             columns[spare] = values
-
-
-def _untrimmed_keys(graph: Graph) -> list[str]:
-    """Lists the keys with text that only Cypher can store, such as "" or " a"."""
-    keys = [
-        key
-        for key, texts in (("id", graph.nodes.ids), ("name", graph.nodes.names))
-        if any(text != as_text(text) for text in texts)
-    ]
-    for part in (graph.nodes, graph.edges):
-        for key, values in part.properties.columns.items():
-            items = (i for value in values for i in (value if isinstance(value, list) else [value]))
-            if any(isinstance(item, str) and (not item or item != item.strip()) for item in items):
-                keys.append(key)
-    return keys
 
 
 def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bool) -> list[Path]:

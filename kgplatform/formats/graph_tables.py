@@ -149,7 +149,8 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _tables(paths: Sequence[Path]) -> tuple[list[Table], list[Table]]:
-    node_tables, edge_tables = [], []
+    node_tables: list[Table] = []
+    edge_tables: list[Table] = []
     for path in paths:
         file, stem = TableFile(path), stem_of(path)
         if found := file.tables(dialects.is_dialect):

@@ -73,5 +73,5 @@ def _label_and_id(label: str, node_id: str) -> str:
 def _joined(values: Sequence[object]) -> str:
     """Makes one line of the values. It may be cut short, since they stay as properties too."""
     items = (item for v in values for item in (v if isinstance(v, list) else [v]))
-    words = " ".join(map(as_text, items)).replace("\0", " ").split()
-    return " ".join(words)[:NAME_CHARACTERS].rstrip()
+    text = " ".join(filter(None, map(as_text, items)))
+    return " ".join(text.replace("\0", " ").splitlines()).strip()[:NAME_CHARACTERS].rstrip()

@@ -19,7 +19,14 @@ class Field:
 
     @property
     def heading(self) -> str:
+        if self.type.startswith("verbatim"):
+            return f"{self.key}:{self.type.replace('verbatim', 'string')}{{quoted:json}}"
         return f"{self.key}:{self.type}"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether JSON and GraphML have this type, or that of its items, as one of their own."""
+        return self.type.removesuffix("[]") in ("string", "boolean", "long", "double")
 
     @property
     def is_temporal(self) -> bool:
@@ -30,6 +37,10 @@ class Field:
         value = properties.get(self.key)
         if value is None or _type_name(value) != self.type:
             return None
+        if self.type == "verbatim[]" and isinstance(value, list):
+            return json.dumps([json.dumps(item) for item in value])
+        if self.type == "verbatim":
+            return json.dumps(value)
         return value if type(value) in (int, float) else _to_text(value)
 
 
@@ -45,8 +56,12 @@ def fields_of(properties: Properties) -> list[Field]:
 
 
 def _type_name(value: Value) -> str:
+    if isinstance(value, str):
+        # Readers trim text and skip what is empty, so such text is written inside quotes.
+        return "string" if value and value == value.strip() else "verbatim"
     if isinstance(value, list):
-        return f"{_type_name(value[0]) if value else 'string'}[]"
+        names = set(map(_type_name, value)) or {"string"}
+        return f"{max(names)}[]"  # Of string and verbatim, the second holds both.
     if isinstance(value, time):
         return "time" if value.tzinfo else "localtime"
     return _TYPE_NAMES.get(type(value), "string")

@@ -1,6 +1,5 @@
 """Turns the driver's types into plain Python."""
 
-from datetime import time
 from typing import Any
 
 import neo4j.graph
@@ -9,7 +8,7 @@ import neo4j.time
 import neo4j.vector
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
-from kgplatform.core.temporal import standard
+from kgplatform.core.temporal import standard, standard_time
 
 
 def plain(value: Any) -> Any:
@@ -25,12 +24,12 @@ def plain(value: Any) -> Any:
         case neo4j.graph.Path():
             hops = zip(value.relationships, value.nodes[1:], strict=True)
             return plain([value.start_node, *(element for hop in hops for element in hop)])
-        case neo4j.time.DateTime():  # With Python's own time zones, to equal what was loaded.
+        case neo4j.time.DateTime():  # In the readers' form, to equal what was loaded.
             return standard(value.to_native())
         case neo4j.time.Date() | neo4j.vector.Vector():
             return value.to_native()
         case neo4j.time.Time():
-            return time.fromisoformat(value.iso_format())
+            return standard_time(value.to_native())
         case neo4j.time.Duration():
             return value.iso_format()
         case list() | neo4j.spatial.Point():

@@ -101,6 +101,16 @@ def test_neo4j_admin_headers_with_id_spaces_lists_and_several_labels(tmp_path):
         ({"nodes.csv": "id,x,x\na,1,2\n"}, 1, "two columns"),
         ({"nodes.csv": "id,type\na,KgDomain\n"}, 2, "reserved"),
         ({"nodes.csv.gz": gzip.compress(b"id\na\n")[:-9]}, None, "gzip"),
+        ({"nodes.csv": "id,t:datetime{timezone:Mars}\na,\n"}, 1, "no time zone"),
+        (
+            {
+                "a.csv": ":ID(A)\n1\n",
+                "b.csv": ":ID(B)\n2\n",
+                "r.csv": ":START_ID(A),:END_ID(B)\n2,2",
+            },
+            2,
+            "unknown id 'A:2'",
+        ),
         ({"nodes.parquet": "no"}, None, "parquet"),
     ],
     ids=lambda value: str(value)[:20],
@@ -153,3 +163,31 @@ def test_gephis_type_column_gives_way_to_its_label(tmp_path, label, expected):
 def test_a_label_column_is_the_type_if_it_repeats(tmp_path, second, expected):
     nodes, _ = clean(write_files(tmp_path, {"nodes.csv": f"id,label\na,Person\nb,{second}\n"}))
     assert nodes[1][1:3] == expected
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        ":START_ID(G),:END_ID(G)\naa11,bb22",
+        ":START_ID(G),:START_ID(G),:END_ID(G),:END_ID(G)\naa,11,bb,22",
+    ],
+    ids=["run together", "a column each"],
+)
+def test_neo4j_admins_composite_ids_and_options(tmp_path, edges):
+    nodes = (
+        "team:ID(G){label:Player},no:ID(G){id-type:long},name,type,at:datetime{timezone:Asia/Tokyo}\n"
+        "aa,11,John,tall,2018-05-10T10:30\nbb,22,Paul,,2018-05-10T10:30[Europe/Berlin]\n"
+    )
+    graph = read(write_files(tmp_path, {"players.csv": nodes, "passes.csv": edges})).graph
+    moments = graph.nodes.properties.columns.pop("at")
+    assert [(each.hour, each.tzinfo.zone) for each in moments] == [
+        (10, "Asia/Tokyo"),
+        (10, "Europe/Berlin"),
+    ]
+    assert next(iter(graph.nodes)) == (
+        "aa:11",
+        "John",
+        ("Player",),
+        {"team": "aa", "no": 11, "type": "tall"},
+    )
+    assert list(graph.edges) == [("aa:11", "RELATED_TO", "bb:22", {})]

@@ -67,7 +67,7 @@ def _naming(database: Database, label: str, id_key: str | None, name_key: str | 
     ids = [node.get(id_key, "") for node in nodes]
     chosen = naming_order(label, ids, {key: [node.get(key) for node in nodes] for key in keys})
     # A node that has only one of a first and a last name is named by that.
-    order = [(name_key or "name",), ("name",)]
+    order: list[tuple[str, ...]] = [(name_key or "name",), ("name",)]
     order += [choice for keys in chosen for choice in (keys, *zip(keys, strict=True))]
     order += zip(_USUAL_NAME_KEYS, strict=True)
     if id_key and are_words(ids):

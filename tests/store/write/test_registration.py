@@ -76,3 +76,32 @@ def test_a_models_query_stays_inside_the_registered_labels(kb, library, model, a
     assert ask("How many edges?", "library", "text2cypher").value == 4
     assert "variable-length" in model.heard()
     kb.drop("library")
+
+
+@pytest.fixture
+def office(kb):
+    kb.cypher(
+        """CREATE (a:Clerk {id: 1, title: 'Dr', firstName: 'Ann', lastName: 'Lee', note: ' '}),
+                  (b:Clerk {id: 2, title: 'Dr', lastName: 'Rao'}), (:Memo {id: 3, path: 'a.txt'}),
+                  (:Visit {id: 4, at: localtime('09:15')}), (:Memo {id: 5, name: 'Rota'}),
+                  (a)-[:PAID]->(b), (a)-[:PAID]->(b)""",
+        write=True,
+    )
+    yield ["Clerk", "Memo", "Visit"]
+    kb.drop("office")
+    kb.cypher("MATCH (n:Clerk|Memo|Visit) DETACH DELETE n", write=True)
+
+
+def test_their_nodes_get_readable_names_and_export_as_they_are(kb, office, tmp_path, caplog):
+    kb.register("office", office, embeddings=False)
+    nodes, edges = stored(kb, "office")
+    assert [node[1] for node in nodes] == ["Ann Lee", "Rao", "a.txt", "Visit 4", "Rota"]
+    for format_name in ("tables", "graphml"):
+        kb.export("office", tmp_path / format_name, format=format_name)
+        exported = clean(tmp_path / format_name)
+        assert ([node[:3] for node in exported[0]], exported[1]) == ([n[:3] for n in nodes], edges)
+        assert "('note', ' ')" in exported[0][0][3]
+    assert len(edges) == 2
+
+    kb.register("office", office, name_key="title", embeddings=False)
+    assert "all 2 Clerk nodes are named 'Dr'" in caplog.text
