@@ -22,7 +22,8 @@ from kgplatform.formats.typed import fields_of
 
 _NODE_LISTS = ("nodes", "concepts")
 _RECORD_KINDS = ("node", "vertex", "entity", "edge", "relation", "relationship", "link")
-_OWN_METADATA = {"edge_direction": "dependent_to_prerequisite"}
+_DIRECTION = {"edge_direction": "dependent_to_prerequisite"}
+_OWN_METADATA = _DIRECTION | {"exported_by": "kgplatform"}
 _EXPECTED = 'Expected {"nodes": [{"id", "label"}, ...], "edges": [{"from", "to"}, ...]}.'
 
 
@@ -53,7 +54,8 @@ def read(files: GraphFiles) -> ParsedGraph:
         _add_learning_graph(builder, path, document, nodes, edges or [])
     else:
         _add_typed_graph(builder, path, nodes, edges or [])
-    if document.get("metadata") != _OWN_METADATA:  # In our own exports, a string is meant as one.
+    # In our own exports a string is meant as one. The earlier ones state only their direction.
+    if document.get("metadata") not in (_OWN_METADATA, _DIRECTION):
         builder.type_texts(path)
     return builder.finish(path)
 
@@ -119,6 +121,7 @@ def _add_learning_graph(
     names = names_of_groups(document) | category_names_beside(path)
     curriculum.add_concepts(builder, path, concepts, names)
 
+    builder.merges_repeats = document.get("metadata") != _OWN_METADATA
     links = [_split_edge(edge) for edge in edges]
     # An edge that calls itself DEPENDS_ON has already said which way it runs.
     untyped = [(source, target) for source, edge_type, target, _ in links if not edge_type]

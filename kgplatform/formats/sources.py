@@ -11,7 +11,7 @@ from kgplatform.files.text import entries_in, stem_of, suffix_of
 from kgplatform.formats import courses, graphrag, unsupported
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.folders import file_called, graph_files, is_called, one_per_stem
-from kgplatform.formats.format import Format, GraphFiles, ReadOptions
+from kgplatform.formats.format import GraphFiles, ReadOptions
 from kgplatform.formats.registry import FALLBACK, FORMATS, SUFFIXES
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,8 @@ class Source:
         if refusal := unsupported.refusal(path):
             return ParsedGraph(errors=[Problem(path, None, refusal)])
         try:
-            parsed = _format_of(files).read(files)
+            chosen = next((each for each in FORMATS if each.recognises(files)), FALLBACK)
+            parsed = chosen.read(files)
         except InputError as error:
             advice = unsupported.document_advice(path)
             errors = [replace(each, message=each.message + advice) for each in error.problems]
@@ -39,20 +40,6 @@ class Source:
         if parsed.errors and not parsed.graph.edges and (kind := unsupported.explanation(path)):
             return ParsedGraph(errors=[Problem(path, None, kind)])
         return parsed.named_by(files.options.name_key)
-
-
-def _format_of(files: GraphFiles) -> Format:
-    """A file that one format cannot even open, such as a database, may belong to a later one."""
-    errors = []
-    for each in FORMATS:
-        try:
-            if each.recognises(files):
-                return each
-        except InputError as error:
-            errors.append(error)
-    if errors:
-        raise errors[0]
-    return FALLBACK
 
 
 def find_sources(paths: Iterable[Path], name: str | None = None) -> list[Source]:
@@ -126,7 +113,7 @@ def _folder_source(folder: Path) -> Source | None:
         return source
     course = courses.graph_in(folder) if courses.is_graph_folder(_absolute(folder)) else []
     found = filter(None, (each.find_in_folder(folder, files) for each in FORMATS))
-    chosen = course or next(found, None) or file_called("graph", files)
+    chosen = course or next(found, []) or file_called("graph", files)
     return _named_after_folder(folder, chosen) if chosen else None
 
 

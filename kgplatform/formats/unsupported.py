@@ -128,6 +128,7 @@ _KINDS = (
     _Kind("a web page, not a graph", _INGEST, sign=rb"(?i)\A\W*<(!doctype html|html)"),
 )
 _TEXT_DOCUMENTS = (".md", ".markdown", ".mdx", ".txt", ".rst", ".html", ".htm")
+_MAY_QUOTE_CODE = (".md", ".markdown", ".graphml", ".ttl", ".trig")
 _READ_BY_ENDING = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
 _SQLITE = b"SQLite format 3\0"
 
@@ -151,10 +152,10 @@ def refusal(path: Path) -> str | None:
 def explanation(path: Path) -> str | None:
     """Says what a file seems to be, once reading it as a graph has failed."""
     start = first_bytes(path)
-    if suffix_of(path) in (".csv", ".tsv") and b"," in start.partition(b"\n")[0]:
-        return None  # The signs may be in its cells.
-    kind = next((kind for kind in _KINDS if kind.sign and re.search(kind.sign, start)), None)
-    return str(kind) if kind and suffix_of(path) not in (".md", ".markdown") else None
+    is_table = suffix_of(path) in (".csv", ".tsv") and re.match(rb".*(,|\t|;.)", start)
+    if is_table or suffix_of(path) in _MAY_QUOTE_CODE:
+        return None
+    return next((str(kind) for kind in _KINDS if kind.sign and re.search(kind.sign, start)), None)
 
 
 def document_advice(path: Path) -> str:
