@@ -25,7 +25,8 @@ def read(files: GraphFiles) -> ParsedGraph:
     path, builder = files.paths[0], GraphBuilder()
     document = Document(path, builder)
     nodes, edges = document.records("node"), document.records("edge")
-    if lightrag.is_lightrag(document.key_names):
+    is_export = document.key_ids[: len(_OWN_KEYS)] == list(_OWN_KEYS)
+    if not is_export and lightrag.is_lightrag(document.key_names):
         return lightrag.read(builder, path, nodes, edges)
     for node, values in nodes:
         node_id = node.attributes.get("id", "").strip()
@@ -35,7 +36,7 @@ def read(files: GraphFiles) -> ParsedGraph:
         edge_type = _take_edge_type(edge, values)
         builder.add_edge(path, edge.line, source, edge_type, target, values)
     # Many tools write dates and numbers as strings. In our own exports, a string is meant as one.
-    if document.key_ids[: len(_OWN_KEYS)] != list(_OWN_KEYS):
+    if not is_export:
         builder.type_texts(path)
     return builder.finish(path)
 
@@ -64,12 +65,7 @@ def _node(
 
 
 def _take_edge_type(edge: Element, values: dict[str, Any]) -> str:
-    if edge_type := edge.attributes.get("label", ""):
-        for key in ("label", "labelE"):
-            if values.get(key) == edge_type:
-                del values[key]
-                break
-    else:
+    if not (edge_type := edge.attributes.get("label", "")):
         stated = values.pop("labelE", None) or roles.take(values, roles.EDGE_TYPE_KEYS)
         edge_type = as_text(stated) or as_text(next(iter(edge.captions), ""))
     _keep_captions(values, edge.captions, edge_type)
@@ -121,6 +117,11 @@ def _keys(prefix: str, properties: Properties) -> dict[str, Field]:
 
 
 def _type(field: Field) -> str:
+    if field.type.startswith("verbatim"):
+        return (
+            _type(Field(field.key, field.type.replace("verbatim", "string")))
+            + ' attr.quoted="json"'
+        )
     if field.type.endswith("[]"):
         return f'attr.type="string" attr.list="{field.type.removesuffix("[]")}"'
     if field.is_temporal:

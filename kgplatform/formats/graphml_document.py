@@ -73,6 +73,9 @@ class Document:
                 texts.setdefault(key_id, []).append(text)
             for key_id in drawing & texts.keys():
                 texts[key_id].pop()  # A column of the user's may have the same id, and comes first.
+            for key_id in ("label", "labelE") if kind == "edge" else ():
+                if texts.get(key_id) == [element.attributes.get("label")]:
+                    del texts[key_id]  # APOC writes an edge's type twice, and so do we.
             if self._is_gephi:
                 element.captions += filter(str.strip, texts.pop(_GEPHI_CAPTIONS[kind], []))
             texts = {key_id: [text] for key_id, text in defaults.items()} | texts
@@ -183,6 +186,7 @@ def _is_yed_drawing(key: dict[str, str]) -> bool:
 
 
 def _type_name(key: dict[str, str]) -> str:
-    # GraphML has no lists or dates: attr.list is APOC's addition, and attr.temporal is ours.
+    # GraphML has no lists or dates: attr.list is APOC's addition, and the others are ours.
     name = key.get("attr.temporal") or key.get("attr.list") or key.get("attr.type", "string")
+    name = "verbatim" if key.get("attr.quoted") == "json" else name
     return (name if name in PARSERS else "string") + ("[]" if "attr.list" in key else "")

@@ -54,10 +54,14 @@ def read(files: GraphFiles) -> ParsedGraph:
         _add_learning_graph(builder, path, document, nodes, edges or [])
     else:
         _add_typed_graph(builder, path, nodes, edges or [])
-    # In our own exports a string is meant as one. The earlier ones state only their direction.
-    if document.get("metadata") not in (_OWN_METADATA, _DIRECTION):
+    if not _is_export(document):
         builder.type_texts(path)
     return builder.finish(path)
+
+
+def _is_export(document: Mapping[str, Any]) -> bool:
+    """In our own exports a string is meant as one. The earlier ones state only their direction."""
+    return document.get("metadata") in (_OWN_METADATA, _DIRECTION)
 
 
 def _from_lines(values: list[Any]) -> dict[str, list[JsonObject]] | None:
@@ -107,7 +111,8 @@ def _add_learning_graph(
     edges: Sequence[JsonObject],
 ) -> None:
     rests = [dict(node) for node in nodes]
-    ids = as_ids([roles.take(rest, curriculum.ID_KEYS) for rest in rests])
+    cells = [roles.take(rest, curriculum.ID_KEYS) for rest in rests]
+    ids = list(map(as_text, cells)) if _is_export(document) else as_ids(cells)
     has_ids, has_names = any(ids), any(_has(node, curriculum.NAME_KEYS) for node in nodes)
     concepts = []
     for node, node_id, rest in zip(nodes, ids, rests, strict=True):
@@ -121,7 +126,6 @@ def _add_learning_graph(
     names = names_of_groups(document) | category_names_beside(path)
     curriculum.add_concepts(builder, path, concepts, names)
 
-    builder.merges_repeats = document.get("metadata") != _OWN_METADATA
     links = [_split_edge(edge) for edge in edges]
     # An edge that calls itself DEPENDS_ON has already said which way it runs.
     untyped = [(source, target) for source, edge_type, target, _ in links if not edge_type]
@@ -183,7 +187,8 @@ def write(graph: Graph, folder: Path) -> None:
 
 def _can_hold(graph: Graph) -> bool:
     fields = fields_of(graph.nodes.properties) + fields_of(graph.edges.properties)
-    return graph.is_learning_graph and not any(field.is_temporal for field in fields)
+    is_plain = all(field.is_plain for field in fields)
+    return graph.is_learning_graph and is_plain and not graph.edges.has_repeats()
 
 
 def _nested(properties: dict[str, Value]) -> dict[str, object]:

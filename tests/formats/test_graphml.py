@@ -1,6 +1,9 @@
+import networkx as nx
 import pytest
 
-from tests.support import errors, read, write_files
+from kgplatform.core.graph import Graph
+from kgplatform.formats.export import export
+from tests.support import clean, content, errors, read, write_files
 
 GRAPHML = """<graphml>
 <key id="k" attr.name="n" attr.type="int"/><graph>
@@ -117,6 +120,16 @@ def test_yed(tmp_path):
         ],
         [("n0::n0", "reads from", "n1", {}), ("n1", "RELATED_TO", "n0", {})],
     )
+
+
+def test_an_export_is_not_taken_for_another_tools_and_other_tools_read_it(tmp_path):
+    graph = Graph()
+    keys = dict.fromkeys(["entity_type", "description", "source_id", "labelV", "labelE"], "12")
+    graph.nodes.append("a", "A", ("T",), keys | {"note": " x", "notes": ["", "y"]})
+    graph.edges.append("a", "R", "a", {"labelE": "R", "label": "R"})
+    (file,) = export(graph, tmp_path, "graphml", overwrite=False)
+    assert clean(file) == content(graph)
+    assert nx.read_graphml(file).nodes["a"]["name"] == "A"
 
 
 def test_yed_live(tmp_path):
