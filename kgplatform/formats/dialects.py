@@ -23,11 +23,11 @@ _APOC = {
 
 
 def is_gremlin(header: Sequence[str]) -> bool:
-    return "~id" in header or "~from" in header
+    return any(cell.lower() in ("~id", "~from") for cell in header)
 
 
 def is_apoc(header: Sequence[str]) -> bool:
-    return _APOC.keys() <= {Heading.parse(cell).key for cell in header}
+    return _APOC.keys() <= set(map(_key, header))
 
 
 def is_dialect(header: Sequence[str]) -> bool:
@@ -40,6 +40,7 @@ def standard_tables(table: Table) -> list[Table]:
 
 def _from_gremlin(table: Table) -> Table:
     """Follows the "Gremlin load data format" of Amazon Neptune."""
+    table = replace(table, header=[n.lower() if n.startswith("~") else n for n in table.header])
     is_edges = "~from" in table.header or "~to" in table.header
     system = _GREMLIN_EDGE if is_edges else _GREMLIN_NODE
     if is_edges and not {"~from", "~to"} <= set(table.header):
@@ -69,15 +70,20 @@ def _gremlin_property(name: str, cells: list[Any]) -> tuple[str, list[Any]]:
 
 
 def _from_apoc(table: Table) -> list[Table]:
-    """Splits the file of `apoc.export.csv.all`, whose edges have the columns from `_start` on."""
+    """Splits the file of `apoc.export.csv.all`, in which a row is a node or an edge."""
     # With `useTypes`, a header may give a list the type of its items, so the values decide.
     keys = [_key(name) for name in table.header]
-    first = keys.index("_start")
     ids, starts, ends = (table.columns[keys.index(key)] for key in ("_id", "_start", "_end"))
     is_edge = [start != "" or end != "" for start, end in zip(starts, ends, strict=True)]
     parts = []
-    for indexes, wanted in ((range(first), False), (range(first, len(keys)), True)):
+    for system, wanted in ((("_id", "_labels"), False), (("_start", "_end", "_type"), True)):
         rows = [row for row, kind in enumerate(is_edge) if kind == wanted]
+        # Nodes and edges may each have a column of the same name, which the other leaves empty.
+        indexes = [
+            index
+            for index, (key, cells) in enumerate(zip(keys, table.columns, strict=True))
+            if key in system or (key not in _APOC and any(cells[row] != "" for row in rows))
+        ]
         parts.append(
             replace(
                 table,
@@ -106,4 +112,5 @@ def _with_lists(cells: list[Any]) -> list[Any]:
 
 
 def _key(name: str) -> str:
-    return Heading.parse(name).key
+    key = Heading.parse(name).key
+    return key.lower() if key.lower() in _APOC else key

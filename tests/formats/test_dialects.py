@@ -27,6 +27,15 @@ def test_apocs_single_file(tmp_path, text):
     assert list(parsed.graph.edges) == [edge, edge]
 
 
+def test_apocs_columns_may_be_in_any_order(tmp_path):
+    text = "since,_type,_start,_end,name,_id,_labels\n,,,,Ina,0,:Pilot\n2011,KNOWS,0,0,,,\n"
+    graph = read(write_files(tmp_path, {"all.csv": text})).graph
+    assert (graph.nodes.names, list(graph.edges)) == (
+        ["Ina"],
+        [("0", "KNOWS", "0", {"since": 2011})],
+    )
+
+
 def test_gremlin_csv_under_any_file_names(tmp_path):
     files = {
         "v1.csv": "~id,~label,type:String,desc:String(single),ok:Bool,tags:String(set)[],"
