@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from kgplatform.core.errors import DomainError, KgError, UsageError
-from kgplatform.core.graph import Graph, Nodes
+from kgplatform.core.graph import Graph, NodeColumns
 from kgplatform.files.saving import publishing
 from kgplatform.files.values import as_text
 from kgplatform.formats.builder import IDENTITY_KEYS
@@ -35,7 +35,7 @@ def exported_graph(domain: Domain) -> Graph:
     return graph
 
 
-def _free_identity_keys(nodes: Nodes) -> None:
+def _free_identity_keys(nodes: NodeColumns) -> None:
     """A registered node's own `id`, `name` or `domain` becomes `source_...`, as it would in a load.
 
     One that only repeats the node's id or name is left out.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kgplatform.core.graph import DEFAULT_LABEL, Nodes
+from kgplatform.core.graph import DEFAULT_LABEL, NodeColumns
 from kgplatform.core.limits import NAME_CHARACTERS
 from kgplatform.core.naming import Columns, are_words, name_keys, naming_order
 from kgplatform.files.values import as_text
@@ -28,7 +28,7 @@ def node_names(
     ]
 
 
-def name_nodes(nodes: Nodes, rows: Iterable[int]) -> None:
+def name_nodes(nodes: NodeColumns, rows: Iterable[int]) -> None:
     """Names these rows of a graph, label by label."""
     by_labels = defaultdict(list)
     for row in rows:
@@ -47,7 +47,7 @@ def name_nodes(nodes: Nodes, rows: Iterable[int]) -> None:
             nodes.names[row] = next(filter(None, names), by_id)
 
 
-def rename_nodes(nodes: Nodes, values: Sequence[object], made_up: set[int]) -> None:
+def rename_nodes(nodes: NodeColumns, values: Sequence[object], made_up: set[int]) -> None:
     """Names each node by its value, if it has one. A name from the file becomes `source_name`."""
     spare = "source_name"
     while spare in nodes.properties.columns:

@@ -29,7 +29,9 @@ _EXTRAS = {
     "neomodel": "neomodel",
     "parquet": "pyarrow",
     "py2neo": "py2neo",
+    "rdf": "rdflib",
     "sentence-transformers": "sentence_transformers",
+    "sql": "psycopg",
 }
 
 
