@@ -124,7 +124,7 @@ def _type(field: Field) -> str:
         )
     if field.type.endswith("[]"):
         return f'attr.type="string" attr.list="{field.type.removesuffix("[]")}"'
-    if field.is_temporal:
+    if not field.is_plain:
         return f'attr.type="string" attr.temporal="{field.type}"'
     return f'attr.type="{field.type}"'
 

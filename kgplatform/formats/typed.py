@@ -28,10 +28,6 @@ class Field:
         """Whether JSON and GraphML have this type, or that of its items, as one of their own."""
         return self.type.removesuffix("[]") in ("string", "boolean", "long", "double")
 
-    @property
-    def is_temporal(self) -> bool:
-        return self.type.removesuffix("[]") in ("date", "datetime", "time", "localtime")
-
     def cell(self, properties: dict[str, Value]) -> object:
         """Returns the value if it has this field's type, as text unless it is a number."""
         value = properties.get(self.key)

@@ -163,11 +163,8 @@ class DomainRecord:
                 f"The domain '{stored['name']}' is stored in format {stored['format_version']}, "
                 f"and this kgplatform reads up to {FORMAT_VERSION}. Upgrade kgplatform."
             )
-        scope = json.loads(stored["scope"])
         return cls(
-            scope=Scope(
-                scope["domain"], tuple(scope["labels"]), scope["id_key"], tuple(scope["name_keys"])
-            ),
+            scope=Scope.from_dict(json.loads(stored["scope"])),
             copy=stored["copy"],
             version=stored["version"],
             changing=stored["changing"],

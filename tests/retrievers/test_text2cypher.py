@@ -39,7 +39,7 @@ def test_edges_counts_and_other_values(model, ask, kb, films):
     [
         (f"{CAST} RETURN q", "not defined"),
         ("MATCH (p:Actor) RETURN p", "no label Actor"),
-        ("MATCH (p) WHERE p.age > 3 RETURN p", "age"),
+        ("MATCH (p) WHERE p.shoe_size > 3 RETURN p", "shoe_size"),
         ("MATCH (p) SET p.name = 'x' RETURN p", "not read-only"),
         (Say("MATCH (p) RETURN p", "max_tokens"), "cut off"),
     ],
