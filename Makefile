@@ -10,7 +10,6 @@ demo: $(INSTALLED)
 	$(BIN)/kg demo
 
 test: $(INSTALLED)-dev
-	scripts/ensure_chromium.sh
 	$(PYTEST)
 
 test-system: $(INSTALLED)-dev

@@ -29,8 +29,9 @@ def home(tmp_path_factory):
         for name in list(os.environ):
             if re.match(r"(ANTHROPIC|OPENAI|NEO4J|KG)_", name) and name not in _KEPT_SETTINGS:
                 patch.delenv(name)
-        # In a run this short, Java's optimising compiler takes more time than it saves.
-        patch.setattr(launch, "_JVM_FLAGS", (*launch._JVM_FLAGS, launch._SHORT_LIVED))
+        # In a short run, Java's optimising compiler and its G1 collector cost more than they save.
+        flags = [flag.replace("G1GC", "SerialGC") for flag in launch._JVM_FLAGS]
+        patch.setattr(launch, "_JVM_FLAGS", (*flags, launch._SHORT_LIVED, "-Xms512m"))
         worker = os.environ.get("PYTEST_XDIST_WORKER", "")
         folder = Path(kept, worker) if kept else tmp_path_factory.mktemp("home")
         patch.setenv("KG_HOME", str(folder))

@@ -62,13 +62,13 @@ _KINDS = (
         "a Cypher script",
         "Run it in Neo4j, with cypher-shell or Browser, and name the graph with `kg register`.",
         ".cypher .cyp .cql",
-        sign=rb"(?im)^\s*(:begin|(CREATE|MERGE)\s*\(|CREATE CONSTRAINT|UNWIND \[|LOAD CSV)",
+        sign=rb"(?im)^[ \t]*(:begin|(CREATE|MERGE)\s*\(|CREATE CONSTRAINT|UNWIND \[|LOAD CSV)",
     ),
     _Kind(
         "a SQL dump",
         "Run it in a database, as in `sqlite3 new.db < FILE`, and load that file or its URL.",
         ".sql",
-        sign=rb"(?im)^\s*(CREATE TABLE|INSERT INTO|-- (MySQL|MariaDB|PostgreSQL database) dump)",
+        sign=rb"(?im)^[ \t]*(CREATE TABLE|INSERT INTO|-- (MySQL|MariaDB|PostgreSQL database) dump)",
     ),
     _Kind("an Access database", _TABLES, ".mdb .accdb", rb".{4}Standard (Jet|ACE) DB"),
     _Kind(
@@ -83,7 +83,7 @@ _KINDS = (
         "a Graphviz DOT graph",
         _GEPHI,
         ".dot .gv",
-        sign=rb"(?m)^\s*(strict\s+)?(di)?graph\b[^{\n]*\s*\{",
+        sign=rb"(?m)^[ \t]*(strict\s+)?(di)?graph\b[^{\n]*\s*\{",
     ),
     _Kind("a Pajek network", _GEPHI, sign=rb"(?im)^\*vertices\s+\d"),
     _Kind("a Gephi project", _GEPHI, ".gephi"),
@@ -98,7 +98,7 @@ _KINDS = (
         "an ontology in OWL/XML, OBO, functional or Manchester syntax",
         _PROTEGE,
         ".owx .ofn .omn .obo",
-        sign=rb"(?m)^\s*(<Ontology\s|Prefix(\(|: )|Ontology(\(|: ))",
+        sign=rb"(?m)^[ \t]*(<Ontology\s|Prefix(\(|: )|Ontology(\(|: ))",
     ),
     _Kind(
         "a data file of Python, R, Arrow or a statistics program",

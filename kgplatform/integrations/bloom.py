@@ -19,6 +19,8 @@ _DATA_TYPES = {
     "DATE": "Date",
     "ZONED DATETIME": "DateTime",
     "LOCAL DATETIME": "LocalDateTime",
+    "LOCAL TIME": "LocalTime",
+    "ZONED TIME": "Time",
     "LIST": "array",
 }
 _HIDDEN = {

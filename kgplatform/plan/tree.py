@@ -1,7 +1,7 @@
 """The nodes of a plan's tree. Each checks its own arguments, and `english.py` words it."""
 
 from dataclasses import KW_ONLY, dataclass
-from datetime import date
+from datetime import date, time
 from functools import singledispatch
 from typing import Literal, TypeAlias, get_args
 
@@ -39,7 +39,7 @@ class Compare(_Worded):
 
     key: str
     operator: Operator
-    value: str | int | float | bool | date
+    value: str | int | float | bool | date | time
 
     def __post_init__(self) -> None:
         _require_one_of(self.operator, Operator)

@@ -141,7 +141,13 @@ class Database:
         return self._reconnecting(self._bookmark)
 
     def _bookmark(self) -> str:
-        with self.session(write=False) as session:
+        driver, address = self.connection()
+        # With no bookmarks of ours sent along, every process gets the same one back.
+        options: dict[str, Any] = {
+            "database": address.database,
+            "default_access_mode": neo4j.READ_ACCESS,
+        }
+        with self._translated(address), driver.session(**options) as session:
             session.run("RETURN 1").consume()
             return " ".join(sorted(session.last_bookmarks().raw_values))
 

@@ -204,6 +204,7 @@ def test_ckg_gold_agrees_with_networkx_and_accepts_every_tied_path(kb, music):
         }
 
 
+@pytest.mark.system
 def test_the_ckg_retriever_is_exact_even_with_cycles_and_repeated_labels(kb, course, music, load):
     knot = load(HEADER + "1,A,,X\n2,B,1|3,X\n3,C,2|1,\n4,D,3|4,Y\n5,E,4,Y\n").name
     scores = kb.bench([course, music, knot], retrievers="ckg").retrievers["ckg"]

@@ -24,6 +24,7 @@ def one(tmp_path, course):
     return ["--questions", tmp_path / "q.jsonl", "--json"]
 
 
+@pytest.mark.system
 def test_a_model_gets_27_questions_an_estimate_and_bounded_concurrency(
     kg, model, films, home, monkeypatch
 ):

@@ -162,7 +162,7 @@ def test_an_import_leaves_no_earlier_extraction_behind(model, ingest, load, kb, 
     model.says(ADA, REPORT)
     load(COURSE)
     ingest({"a.md": FILES["a.md"]}, "--extract", NO_VECTORS)
-    kb.load_domain(shared / "graphrag" / "dulce-v3", name=name, embeddings=False)
+    kb.load_domain(shared / "graphrag" / "dulce-v3", name=name, embeddings=False, replace=True)
     assert [row["name"] for row in kb.domains() if name in row["name"]] == [name]
 
 

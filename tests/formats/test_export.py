@@ -103,9 +103,10 @@ def test_ids_and_categories_like_numbers_come_back(tmp_path, format_name, ids, c
 
 def test_a_course_with_identical_edges_needs_a_format_that_keeps_them(tmp_path):
     graph = course_of("12", "AB", copies=2)
-    with pytest.raises(KgError, match="cannot hold"):
-        export(graph, tmp_path, "csv", overwrite=False)
-    for format_name in (None, "json", "graphml"):
+    for format_name in ("csv", "json"):
+        with pytest.raises(KgError, match="cannot hold"):
+            export(graph, tmp_path, format_name, overwrite=False)
+    for format_name in (None, "graphml"):
         export(graph, tmp_path / str(format_name), format_name, overwrite=False)
         assert clean(tmp_path / str(format_name)) == content(graph)
 

@@ -60,6 +60,7 @@ def calls_for(spec, names):
     return [hop(link, first)]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("graph", ["movies", pytest.param("hetionet", marks=pytest.mark.long)])
 @pytest.mark.parametrize("category", structural.CATEGORIES)
 def test_the_tools_reach_the_gold_in_four_calls(kb, request, graph, category):

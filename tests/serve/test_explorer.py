@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from kgplatform.view import subgraphs
 from tests.support import HEADER
 
+pytestmark = pytest.mark.system
+
 IMAGE = "<img src=x onerror=alert(1)>"
 SCRIPT = "</script><script>alert(2)</script>"
 HOSTILE = f"{HEADER}1,{IMAGE},,<b>A</b>\n2,{SCRIPT},1,B\n"

@@ -9,6 +9,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 
 from kgplatform.serve.routes import router
 
+pytestmark = pytest.mark.system
+
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 

@@ -7,7 +7,7 @@ small one, and what it submits is always something that the graph returned.
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime, time
 from functools import reduce
 from typing import cast
 
@@ -187,12 +187,17 @@ def _required(text: str, choices: Collection[str], what: str) -> str:
     raise BadCallError(f"There is no {what} '{text.strip()}'. Use one of {listed}.")
 
 
-def _typed(text: str, kind: str) -> str | int | float | bool | date:
+def _typed(text: str, kind: str) -> str | int | float | bool | date | time:
     try:
         if "INTEGER" in kind or "FLOAT" in kind:
             return int(text) if text.lstrip("-").isdecimal() and len(text) < 19 else float(text)
         if kind == "DATE":
             return date.fromisoformat(text)
+        if kind.endswith("DATETIME"):  # Cypher compares a time with a zone only with another such.
+            moment = datetime.fromisoformat(text)
+            return moment.replace(tzinfo=(moment.tzinfo or UTC) if "ZONED" in kind else None)
+        if kind == "LOCAL TIME":
+            return time.fromisoformat(text)
     except ValueError:
         raise BadCallError(f"'{text}' is not of that property's type, {kind}.") from None
     return text.lower() == "true" if kind == "BOOLEAN" else text

@@ -2,9 +2,8 @@
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from kgplatform.core.graph import Graph, is_reserved_key
+from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, Graph, is_reserved_key
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import id_order
 from kgplatform.store.write import provenance
@@ -85,10 +84,12 @@ def loaded_versions(loaded: Mapping[str, Row]) -> dict[str, Version]:
 
 
 def _is_stranger(old: Row, row: Row) -> bool:
-    """Whether two nodes share no name. A new name may only come from another of their columns."""
-    before: list[Any] = [old["id"], *old["properties"].values()]
-    after = row["properties"]
-    return old["name"] not in after.values() and after["name"] not in before
+    """Whether two nodes with one id share neither a name, in any column, nor their other values."""
+    before, after = provenance.loaded_values(old["properties"]), row["properties"]
+    if old["name"] in after.values() or after["name"] in (old["id"], *before.values()):
+        return False
+    others = before.keys() - {"name", CATEGORY, CATEGORY_NAME}
+    return 2 * sum(before[key] == after.get(key) for key in others) <= max(len(others), 2)
 
 
 def _update(changes: NodeChanges, old: Row, row: Row, keep_vectors: bool) -> None:

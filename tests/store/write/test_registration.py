@@ -31,7 +31,11 @@ def snapshot(kb):
     )
 
 
-@pytest.mark.parametrize("id_key", [["--id-key", "code"], []], ids=["key", "element id"])
+@pytest.mark.parametrize(
+    "id_key",
+    [["--id-key", "code"], pytest.param([], marks=pytest.mark.system)],
+    ids=["key", "element id"],
+)
 def test_their_graph_is_unchanged_by_register_ask_bench_and_drop(kb, kg, library, id_key, tmp_path):
     before = snapshot(kb)
     result = kg("register", "library", "--label", "Person", "--label", "Book", *id_key, "--json")
