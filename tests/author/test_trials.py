@@ -60,6 +60,7 @@ def build(kg, tmp_path):
     return run
 
 
+@pytest.mark.system
 def test_the_recorded_trials_become_a_domain_that_benchmarks(build, kg, kb, shared):
     built = build(path=shared / "clinicaltrials" / "obesity_studies.json")
     check = kg("validate", built.folder, "--json").json

@@ -120,6 +120,7 @@ def test_a_run_is_not_resumed_on_changed_data(kb, load):
         kb.bench(resume=report.id)
 
 
+@pytest.mark.system
 def test_what_is_not_measured_is_null_until_it_is(kb, course):
     def measured(**options):
         return kb.bench(course, retrievers=["ckg", "random"], **options).retrievers["random"][

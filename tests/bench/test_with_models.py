@@ -39,6 +39,7 @@ def test_a_model_gets_27_questions_an_estimate_and_bounded_concurrency(
     assert not any(KEY in file.read_text() for file in (home / "runs").rglob("*.json*"))
 
 
+@pytest.mark.system
 def test_max_cost_refuses_a_dear_run_and_stops_one_that_overruns(kg, model, films, monkeypatch):
     command = ["bench", "-d", films, "--retriever", "none", "--limit", 9]
     model.says("ANSWER: UNKNOWN")
@@ -137,6 +138,7 @@ def test_saturation_compares_the_whole_graph_with_a_thinned_one(kg, one):
     assert [parts[name]["metrics"]["recall"] for name in ("complete", "thinned")] == [1, 0.5]
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("suite", ["abstention", "saturation", "false-premise"])
 def test_these_suites_make_their_own_questions(kb, web, suite):
     scores = kb.bench(web, suite=suite, retrievers=["ckg", "random"], per_category=4).retrievers

@@ -126,6 +126,7 @@ def test_only_what_changed_is_extracted_and_only_its_own_facts_leave(model, inge
     assert not model.requests
 
 
+@pytest.mark.system
 def test_what_failed_is_listed_and_tried_again(model, ingest):
     nested = {
         "entities": [{"name": {"first": "Bo"}, "type": "P", "description": ""}],
@@ -166,6 +167,7 @@ def test_an_import_leaves_no_earlier_extraction_behind(model, ingest, load, kb, 
     assert [row["name"] for row in kb.domains() if name in row["name"]] == [name]
 
 
+@pytest.mark.system
 def test_an_interrupted_run_resumes(model, ingest, kg, name, tmp_path):
     model.says(ADA, 401)
     kg("ingest", write_files(tmp_path / "notes", FILES), "-d", name, "--extract", code=1)
@@ -200,6 +202,7 @@ def test_an_ontology_binds_the_model_and_is_remembered(model, ingest, kb, name, 
     assert answer.evidence.passages[0].source == "notes/a.md"
 
 
+@pytest.mark.system
 def test_extracted_facts_stay_apart_from_a_graph_that_is_loaded_later(
     model, ingest, load, kb, name
 ):
