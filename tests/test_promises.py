@@ -56,9 +56,7 @@ def test_a_domain_stored_in_format_1_opens_whole(kb, restore):
 
 
 @pytest.mark.parametrize("file", ["store-1.json", "store-2.json"])
-def test_a_released_domain_keeps_hand_edits_and_vectors_through_a_reload(
-    kb, restore, file, tmp_path
-):
+def test_a_released_domain_keeps_edits_and_vectors_on_reload(kb, restore, file, tmp_path):
     domain, source = restore(file), ROOT / "benchmarks" / "tides" / "learning-graph.csv"
     note = "MATCH (n:Kg {domain: $d, name: 'Tidal Range'}) "
     kb.cypher(note + "SET n.note = 'mine'", {"d": domain}, write=True)

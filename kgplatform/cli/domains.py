@@ -34,17 +34,22 @@ def load_domain(
     as_json: options.Json = False,
 ) -> None:
     """Load or reload graphs from files or databases."""
-    results = knowledge_base().load_domain(
-        *paths,
-        name=name,
-        embeddings=not no_embeddings,
-        embedder=embedder,
-        replace=replace,
-        name_key=name_key,
-        mapping=mapping,
-        save_mapping=save_mapping,
-        overwrite=force,
-    )
+    try:
+        results = knowledge_base().load_domain(
+            *paths,
+            name=name,
+            embeddings=not no_embeddings,
+            embedder=embedder,
+            replace=replace,
+            name_key=name_key,
+            mapping=mapping,
+            save_mapping=save_mapping,
+            overwrite=force,
+        )
+    except KeyboardInterrupt as interrupt:
+        if not hasattr(interrupt, "__notes__"):  # Once writing has begun, the loader adds a note.
+            interrupt.add_note("The load was not stored: nothing has changed.")
+        raise
     print_loads(results, as_json)
 
 
