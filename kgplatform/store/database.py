@@ -142,12 +142,16 @@ class Database:
 
     def _bookmark(self) -> str:
         driver, address = self.connection()
-        # With no bookmarks of ours sent along, every process gets the same one back.
-        options: dict[str, Any] = {
-            "database": address.database,
-            "default_access_mode": neo4j.READ_ACCESS,
-        }
-        with self._translated(address), driver.session(**options) as session:
+        # The reply depends on the bookmarks that are sent, which only a cluster needs.
+        manager = driver.execute_query_bookmark_manager if address.uri.startswith("neo4j") else None
+        with (
+            self._translated(address),
+            driver.session(
+                database=address.database,
+                default_access_mode=neo4j.READ_ACCESS,
+                bookmark_manager=manager,
+            ) as session,
+        ):
             session.run("RETURN 1").consume()
             return " ".join(sorted(session.last_bookmarks().raw_values))
 

@@ -23,6 +23,7 @@ from kgplatform.formats.relational.properties import Column, stored_column
 from kgplatform.formats.relational.relation import Relation, key_text
 from kgplatform.formats.relational.words import label_for
 
+_MOST_ROWS_A_CAPTION = 10  # Beyond this, the digest of a row tells it apart better.
 _LONGEST_KEY = 200
 _MOST_EDGES_FROM_REPEATED_KEYS = 1_000_000
 _ESCAPES = str.maketrans({"%": "%25", "|": "%7C", "#": "%23", ":": "%3A", "\0": "%00", "\n": "%0A"})
@@ -172,9 +173,10 @@ class Converter:
         foreign = [column for link in plan.links or () for column in link.columns]
         stored = [column for column in table.columns if column not in plan.leave_out]
         shown = [c for c in plan.key or foreign[:2] or stored[:2] if c in stored]
-        if not shown:
-            return [node_id.rpartition("#")[2] for node_id in self._ids[table.name]]
-        return list(map(_caption, zip(*(table.columns[column] for column in shown), strict=True)))
+        captions = list(map(_caption, zip(*(table.columns[c] for c in shown), strict=True)))
+        if _MOST_ROWS_A_CAPTION * len(set(captions)) >= table.size:
+            return captions
+        return [node_id.partition(":")[2].lstrip("#") for node_id in self._ids[table.name]]
 
     def _warn(self, table: Relation, message: str, row: int | None = None) -> None:
         self._parsed.warnings.append(table.problem(message, row))

@@ -44,7 +44,10 @@ def inferred_key(table: Relation, tables: Mapping[str, Relation]) -> tuple[str, 
             return (column,)
     first, name = next(iter(names.items()))
     own = likeness(name.stem, table.name)
-    is_text = all(isinstance(v, str) and not v.isdigit() for v in table.columns[first])
+    # A few codes among many may happen to be all digits.
+    is_text = (
+        sum(isinstance(v, str) and not v.isdigit() for v in table.columns[first]) > 0.9 * table.size
+    )
     sounds_like_key = name.marker or own >= 2 or is_text or first.isupper()
     owners = (other for other in tables.values() if likeness(name.stem, other.name) > max(own, 1))
     is_foreign = any(first not in other.columns or other.is_unique((first,)) for other in owners)

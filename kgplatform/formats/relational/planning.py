@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from os.path import commonprefix
 from typing import Any
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
@@ -139,8 +140,17 @@ def with_types(links: Sequence[Link]) -> Iterator[Link]:
     uses = Counter(zip(types, (link.to for link in links), strict=True))
     for link, edge in zip(links, types, strict=True):
         if uses[edge, link.to] > 1 and not link.type:
-            edge = words.edge_type(("has", *words.words_in(" ".join(link.columns))))
+            edge = words.edge_type(("has", *_role_in(link.columns, links)))
         yield link.model_copy(update={"type": edge})
+
+
+def _role_in(columns: Sequence[str], links: Sequence[Link]) -> Sequence[str]:
+    """The words that a link's columns all start with, if they set it apart, or else all of them."""
+    spelt = {link.columns: list(map(words.words_in, link.columns)) for link in links}
+    starts = {each: commonprefix(found) for each, found in spelt.items()}  # noqa: RUF071 (of words)
+    start = starts[tuple(columns)]
+    is_distinct = start and list(starts.values()).count(start) == 1
+    return start if is_distinct else words.words_in(" ".join(columns))
 
 
 def _says_it_joins(table: Relation, links: Sequence[Link]) -> bool:

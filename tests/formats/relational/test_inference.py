@@ -62,3 +62,15 @@ def test_keys_survive_a_spreadsheets_habits(tmp_path):
     assert sorted(target for _, _, target in edges(parsed)) == ["teams:1", "teams:2", "teams:2"]
     assert "players.csv, line 5: in the table 'players', 1 row(s) have a" in warnings(parsed)
     assert "2 rows share their id" in warnings(parsed)
+
+
+def test_a_key_of_codes_may_have_one_that_is_all_digits(links_in):
+    ports = "faa,city\n369,Atmautluak\n" + "".join(f"A{c}X,Town {c}\n" for c in "BCDEFGHIJKL")
+    trips = "origin,miles\nABX,10\nACX,20\nADX,30\nABX,40\n"
+    assert links_in(ports=ports, trips=trips) == {"trips.origin": "ports"}
+
+
+def test_rows_with_no_key_and_the_same_first_cells_get_names_of_their_own(tmp_path):
+    readings = "year,month,heat\n" + "".join(f"2013,1,{heat}\n" for heat in range(30))
+    graph = sound(write_files(tmp_path, {"teams.csv": TEAMS, "readings.csv": readings})).graph
+    assert len(set(graph.nodes.names)) == 33
