@@ -4,6 +4,7 @@ The chunks and the facts on them are the truth. The entity graph, the links and 
 worked out from those, so an edit, a removal and an interrupted run all end in this one step.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,6 +21,8 @@ from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.text.writer import ChunkLink, TextWriter
 from kgplatform.store.write.diff import Load
+
+log = logging.getLogger(__name__)
 
 NODES, SIDE = "nodes", "side"
 
@@ -64,7 +67,9 @@ def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
         )
     if len(graph.nodes) or writer.record.entities == home:
         writer.update(entities=home)
-        writer.graphs.store(Load(Scope(home), graph, embedder_of(writer), replace=True))
+        result = writer.graphs.store(Load(Scope(home), graph, embedder_of(writer), replace=True))
+        for warning in result.warnings:
+            log.warning("%s", warning)
     if not len(graph.nodes):
         drop_companion(writer)
         writer.update(entities=None)
