@@ -74,10 +74,7 @@ def find_inputs(
 def save_mapping(graphs: Sequence[ParsedGraph], path: Path, *, overwrite: bool) -> None:
     if len(graphs) > 1 or not isinstance(graphs[0], MappedGraph):
         raise UsageError("Only one database, or one folder or workbook of tables, has a mapping.")
-    content = graphs[0].mapping.to_toml().encode()
-    if not overwrite and path.is_file() and path.read_bytes() != content:
-        raise KgError(f"{path} exists, and would be changed. Choose another file, or use --force.")
-    save({path: content}, overwrite=True)
+    save({path: graphs[0].mapping.to_toml().encode()}, overwrite=overwrite)
 
 
 def _named(inputs: list[Input], name: str | None) -> list[Input]:
