@@ -69,6 +69,8 @@ class Evidence:
     details: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     edge_details: Mapping[Edge, Mapping[str, Any]] = field(default_factory=dict)
     literals: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[Any, ...], ...] = ()
     steps: tuple[str, ...] = ()
     cypher: tuple[Cypher, ...] = ()
     truncated: bool = False

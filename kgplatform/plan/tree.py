@@ -89,6 +89,14 @@ class Anchor(_Worded):
 
 
 @dataclass(frozen=True)
+class Among(_Worded):
+    """Several nodes, by id, such as those of an earlier answer. The name is for the sentence."""
+
+    ids: tuple[str, ...]
+    name: str | None = None
+
+
+@dataclass(frozen=True)
 class All(_Worded):
     """Every node of the domain, or of one label."""
 
@@ -139,7 +147,7 @@ class Difference(_Combination):
     """The nodes of `first` that are not in `second`."""
 
 
-NodeSet: TypeAlias = Anchor | All | Walk | Filter | Intersection | Union | Difference
+NodeSet: TypeAlias = Anchor | Among | All | Walk | Filter | Intersection | Union | Difference
 
 
 @dataclass(frozen=True)
@@ -155,11 +163,15 @@ class Edges(_Worded):
 
 @dataclass(frozen=True)
 class Path(_Worded):
-    """A shortest path. Of several, the one that goes to the lowest id at each fork."""
+    """A shortest path. Of several, the one that goes to the lowest id at each fork.
+
+    With `cost`, it is the path whose edges have the lowest sum of that property.
+    """
 
     start: Anchor
     goal: Anchor
     step: Step
+    cost: str | None = None
 
     def __post_init__(self) -> None:
         _require(self.step.label is None, "A path's step takes types and tests, but no label.")
