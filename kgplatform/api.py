@@ -15,7 +15,7 @@ from kgplatform.core.limits import require_short
 from kgplatform.core.rows import Rows
 from kgplatform.core.schema import Schema
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT, Settings
-from kgplatform.files.synonyms import read_synonyms
+from kgplatform.files.vocabulary import VocabularyFile
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.linking.search import search
 from kgplatform.models.pool import ModelPool
@@ -249,7 +249,7 @@ class KnowledgeBase:
             relevance_filter: Whether "kg-agent" has the model drop the nodes that are irrelevant.
         """
         require_short(question)
-        chosen, synonyms = retriever_named(retriever), read_synonyms(self._settings.synonyms)
+        chosen, synonyms = retriever_named(retriever), _vocabulary(self._settings.synonyms)
         options = Options(limit, 0, natural_evidence, relevance_filter, synonyms)
         asker = asker_for(self._catalog, self._models, chosen, prose, options)
         return asker.ask(question, self._catalog.chosen(domain), chosen)
@@ -721,6 +721,10 @@ def _paths(value: PathLike | Sequence[PathLike]) -> list[Path]:
 
 def _optional_path(value: PathLike | None) -> Path | None:
     return None if value is None else Path(value).expanduser()
+
+
+def _vocabulary(path: PathLike | None) -> VocabularyFile | None:
+    return None if path is None else VocabularyFile.read(Path(path).expanduser())
 
 
 def _read_options(name_key: str | None, mapping: PathLike | None) -> "ReadOptions":

@@ -1,7 +1,10 @@
 """A user's own words for a domain."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+SLOT = re.compile(r"\{(\w+)\}")
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,28 @@ class Vocabulary:
     paths: tuple[NamedPath, ...] = ()
     measures: tuple[Measure, ...] = ()
     questions: tuple[PinnedQuestion, ...] = ()
+
+    def __hash__(self) -> int:
+        """Lets a reader cache what it builds from a vocabulary."""
+        return hash((frozenset(self.words), frozenset(self.values)))
+
+
+def merged(vocabularies: Iterable[Vocabulary]) -> Vocabulary:
+    """All that these vocabularies say, in their order and with no repeats."""
+    parts = list(vocabularies)
+    return Vocabulary(
+        _joined(part.words for part in parts),
+        _joined(part.values for part in parts),
+        tuple(dict.fromkeys(each for part in parts for each in part.symmetric)),
+        tuple(dict.fromkeys(each for part in parts for each in part.paths)),
+        tuple(dict.fromkeys(each for part in parts for each in part.measures)),
+        tuple(dict.fromkeys(each for part in parts for each in part.questions)),
+    )
+
+
+def _joined(tables: Iterable[Mapping[str, tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
+    joined: dict[str, tuple[str, ...]] = {}
+    for table in tables:
+        for name, phrases in table.items():
+            joined[name] = tuple(dict.fromkeys(joined.get(name, ()) + phrases))
+    return joined

@@ -74,14 +74,16 @@ def _read_everyday(question: str, context: Context) -> Understood | Evidence:
     from kgplatform.language.planner.tokens import Sentence
 
     stored, sentence = context.stored, Sentence.of(question)
+    words = context.vocabulary.words.items()
+    synonyms = tuple((name, phrase) for name, phrases in words for phrase in phrases)
     if stored.record.learning_graph:
         outcome = course.read(sentence, stored.derived(Linker))
         has_other_edges = any(pattern.type != DEPENDS_ON for pattern in context.schema.patterns)
         if has_other_edges and isinstance(outcome, Evidence) and outcome.status != "ambiguous":
-            as_a_graph = stored.derived(GraphReader).read(sentence, context.options.synonyms)
+            as_a_graph = stored.derived(GraphReader).read(sentence, synonyms)
             return outcome if isinstance(as_a_graph, Evidence) else as_a_graph
         return outcome
-    outcome = stored.derived(GraphReader).read(sentence, context.options.synonyms)
+    outcome = stored.derived(GraphReader).read(sentence, synonyms)
     if isinstance(outcome, Evidence) and _has_prerequisites(context):
         as_a_course = course.read(sentence, stored.derived(Linker))
         return as_a_course if isinstance(as_a_course, Understood) else outcome

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kgplatform.core.errors import UsageError
 from kgplatform.core.rows import Rows
 from kgplatform.core.schema import Schema
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT
+from kgplatform.core.vocabulary import Vocabulary, merged
+from kgplatform.files.vocabulary import VocabularyFile
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.linking.search import search
 from kgplatform.models.model import no_model
@@ -24,7 +27,7 @@ class Options:
     seed: int = 0
     natural_evidence: bool = False
     relevance_filter: bool = True
-    synonyms: tuple[tuple[str, str], ...] = ()
+    synonyms: VocabularyFile | None = None
 
     def __post_init__(self) -> None:
         if self.limit < 1:
@@ -54,6 +57,12 @@ class Context:
     @property
     def schema(self) -> Schema:
         return self.stored.record.schema
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The domain's own words and those of KG_SYNONYMS, as far as they fit the schema."""
+        own, shared = self.stored.vocabulary, self.options.synonyms
+        return merged([own, shared.fitting(self.schema)]) if shared else own
 
     def find(self, name: str) -> list[Node]:
         """The nodes with this name, whatever its letter case, accents and punctuation."""

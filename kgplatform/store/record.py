@@ -73,6 +73,7 @@ class DomainRecord:
     `edge_counts` show cheaply whether a large domain's edges have changed. `format_1_keys` are the
     labels and keys that were loaded, in a domain that has not been reloaded since format 1.
     `name_key` and `mapping`, which is JSON, say how the source was read, and hold for a reload.
+    So does `vocabulary`, the text of the user's vocabulary file.
     """
 
     scope: Scope
@@ -91,6 +92,7 @@ class DomainRecord:
     format_1_keys: Mapping[str, list[str]] | None = None
     name_key: str | None = None
     mapping: str | None = None
+    vocabulary: str | None = None
 
     @classmethod
     def of(
@@ -174,6 +176,7 @@ class DomainRecord:
             edge_counts=stored.get("edge_counts", []),
             name_key=stored.get("name_key"),
             mapping=stored.get("mapping"),
+            vocabulary=stored.get("vocabulary"),
             sources=stored["sources"],
             digest=stored["digest"],
             embedding_model=stored.get("embedding_model"),

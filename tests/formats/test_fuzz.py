@@ -21,10 +21,11 @@ from kgplatform.bench.question_files import read_cases
 from kgplatform.core.errors import InputError
 from kgplatform.documents.ontology import read_ontology
 from kgplatform.documents.readers import read_sections
-from kgplatform.files.synonyms import read_synonyms
+from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.formats.validation import validate
 from kgplatform.teach.mastered_file import read_mastered
 from tests.documents.pdfs import pdf
+from tests.files.test_vocabulary_file import VOCABULARY
 from tests.support import COURSE, FILMS, read, write_files, zipped
 
 SNIPPETS = [
@@ -135,7 +136,7 @@ SAMPLES = {
     "cases.csv": (read_cases, "domain,question,expect,hop_depth\nd,Why?,['A'],1\nd,How?,2,\n"),
     "mastered.csv": (read_mastered, "Concept,Done\nLimit,x\nSlope,\n"),
     "mastered.md": (read_mastered, "# Week\n- [x] **Limit**: Why.\n- [ ] Slope\n"),
-    "synonyms.toml": (read_synonyms, 'WORKS_AT = ["employed by"]\nPerson = "human"\n'),
+    "vocabulary.toml": (read_vocabulary, VOCABULARY),
     "ontology.json": (read_ontology, {"types": ["A"], "relations": [{"name": "R", "source": "A"}]}),
     "description.md": (Description.read, "---\ntitle: T\n---\n# Course\n**Audience:** All\nA\n==="),
     "studies.json": (

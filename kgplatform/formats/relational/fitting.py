@@ -1,12 +1,12 @@
 """Checks a mapping against the tables as they are now."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
 from kgplatform.core.limits import NAME_CHARACTERS
+from kgplatform.core.misfits import unknown
 from kgplatform.formats.relational.mapping import Link, Mapping, TableMapping
 from kgplatform.formats.relational.relation import Relation
 
@@ -23,7 +23,7 @@ def misfits(mapping: Mapping, tables: dict[str, Relation]) -> Iterator[Misfit]:
     """Finds the faults of a user's mapping. `tables` includes those that it skips."""
     for name, given in mapping.tables.items():
         if name not in tables:
-            yield Misfit(name, name, _unknown("table", name, tables))
+            yield Misfit(name, name, unknown("table", name, tables))
         elif not given.skip:
             yield from _table_misfits(tables[name], given, tables)
 
@@ -95,19 +95,10 @@ def _link_misfits(table: Relation, link: Link, tables: dict[str, Relation]) -> I
     if link.to in tables:
         yield from _unknown_columns(table.name, tables[link.to], link.key)
     else:
-        yield Misfit(table.name, link.to, _unknown("table", link.to, tables))
+        yield Misfit(table.name, link.to, unknown("table", link.to, tables))
 
 
 def _unknown_columns(place: str, table: Relation, columns: Sequence[str]) -> Iterator[Misfit]:
     for column in dict.fromkeys(columns):
         if column not in table.columns:
-            yield Misfit(
-                place, column, _unknown(f"column of '{table.name}'", column, table.columns)
-            )
-
-
-def _unknown(kind: str, name: str, known: Collection[str]) -> str:
-    by_case = {each.casefold(): each for each in known}
-    close = get_close_matches(name.casefold(), by_case, n=1)
-    hint = f"Did you mean '{by_case[close[0]]}'?" if close else "Correct it, or remove it."
-    return f"'{name}' is not a {kind}. {hint}"
+            yield Misfit(place, column, unknown(f"column of '{table.name}'", column, table.columns))

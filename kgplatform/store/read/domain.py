@@ -7,6 +7,8 @@ from itertools import chain
 from typing import Any, TypeVar, cast
 
 from kgplatform.core.graph import Graph, is_reserved_key
+from kgplatform.core.vocabulary import Vocabulary
+from kgplatform.files.vocabulary import VocabularyFile
 from kgplatform.plan import Plan
 from kgplatform.plan.evidence import Evidence, Node
 from kgplatform.store.cypher.scope import Scope
@@ -36,6 +38,11 @@ class Domain:
         if build not in self._derived:
             self._derived[build] = build(self)
         return cast(T, self._derived[build])
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The words stored with the domain, but for any whose label, type or key has gone."""
+        return VocabularyFile.stored(self.record.vocabulary).fitting(self.record.schema)
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
