@@ -136,6 +136,7 @@ class KnowledgeBase:
         mapping: PathLike | None = None,
         save_mapping: PathLike | None = None,
         overwrite: bool = False,
+        vocabulary: PathLike | None = None,
     ) -> list[LoadResult]:
         """Load or reload graphs. If any file has an error, nothing is stored.
 
@@ -151,9 +152,10 @@ class KnowledgeBase:
             mapping: A file that says what each table becomes. It is kept for reloads.
             save_mapping: A file to write the chosen mapping to, for you to edit.
             overwrite: Whether that may replace a file that is already there.
+            vocabulary: A file of your own words and pinned questions. It is kept for reloads.
         """
         options, out = _read_options(name_key, mapping), _optional_path(save_mapping)
-        loader = self._loader(embeddings, embedder, replace)
+        loader = self._loader(embeddings, embedder, replace, vocabulary)
         return loader.load_files(paths, name, options, out, overwrite=overwrite)
 
     def register(
@@ -165,6 +167,7 @@ class KnowledgeBase:
         name_key: str | None = None,
         embeddings: bool = True,
         embedder: str | None = None,
+        vocabulary: PathLike | None = None,
     ) -> LoadResult:
         """Make a domain of nodes already in the database, without copying or changing them.
 
@@ -175,8 +178,10 @@ class KnowledgeBase:
             name_key: The property that names a node. By default `name`, `title` or `label`.
             embeddings: Whether to embed the names. If not, `search` goes by words.
             embedder: A sentence-transformers model, in place of the one that the domain has.
+            vocabulary: A file of your own words and pinned questions. It is kept for reloads.
         """
-        return self._loader(embeddings, embedder).register(name, _several(labels), id_key, name_key)
+        loader = self._loader(embeddings, embedder, vocabulary=vocabulary)
+        return loader.register(name, _several(labels), id_key, name_key)
 
     def drop(self, domain: str) -> str:
         """Delete `domain`, and return its name. Of a registered one, only our side nodes go."""
@@ -195,8 +200,8 @@ class KnowledgeBase:
         """
         from kgplatform.formats.export import export, exported_graph
 
-        graph = self._catalog.read(domain, exported_graph)
-        return export(graph, Path(out), format, overwrite=overwrite)
+        graph, record = self._catalog.read(domain, lambda d: (exported_graph(d), d.record))
+        return export(graph, Path(out), format, overwrite=overwrite, vocabulary=record.vocabulary)
 
     def domains(self) -> Rows:
         """One row for each domain, with its name, size, kind and embedder."""
@@ -691,12 +696,17 @@ class KnowledgeBase:
             yield
 
     def _loader(
-        self, embeddings: bool, embedder: str | None = None, replace: bool = False
+        self,
+        embeddings: bool,
+        embedder: str | None = None,
+        replace: bool = False,
+        vocabulary: PathLike | None = None,
     ) -> "Loader":
         from kgplatform.loading import Loader
 
         embedder = embedder or self._settings.embedder
-        return Loader(self._catalog, embeddings, embedder, replace, self._has_no_database())
+        is_first, words = self._has_no_database(), _vocabulary(vocabulary)
+        return Loader(self._catalog, embeddings, embedder, replace, is_first, words)
 
     def _has_no_database(self) -> bool:
         """Whether the managed server has yet to run for the first time."""

@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kgplatform.core.errors import InputError, KgError
+from kgplatform.core.misfits import misfits
+from kgplatform.core.schema import Schema
 from kgplatform.core.settings import DEFAULT_EMBEDDER
+from kgplatform.files.vocabulary import VocabularyFile
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.format import ReadOptions
 from kgplatform.formats.inputs import find_inputs, save_mapping
@@ -19,8 +22,10 @@ from kgplatform.formats.relational.conversion import mapping_of
 from kgplatform.formats.validation import load_warnings
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.read.introspection import scan_schema, schema_of
 from kgplatform.store.record import DomainRecord, checked_name, digest_of, key_of
 from kgplatform.store.text.writer import TextWriter
+from kgplatform.store.vocabulary import require_fit
 from kgplatform.store.write import registration
 from kgplatform.store.write.diff import Embeds, Load
 from kgplatform.store.write.writer import LoadResult, Writer, write_with_retries
@@ -41,6 +46,7 @@ class Loader:
 
     `replace` allows a load that would be refused for what it destroys. `is_first` says that no
     server has been set up, so none is started until the files are known to be sound.
+    `vocabulary` is stored with each domain, in place of the one that it has.
     """
 
     catalog: Catalog
@@ -48,6 +54,7 @@ class Loader:
     embedder: str | None
     replace: bool = False
     is_first: bool = False
+    vocabulary: VocabularyFile | None = None
 
     def load_files(
         self,
@@ -93,6 +100,11 @@ class Loader:
     def _store(self, graphs: Sequence[_Graph]) -> list[LoadResult]:
         if errors := [error for graph in graphs for error in graph.parsed.errors]:
             raise InputError(errors)
+        if self.vocabulary:
+            for graph in graphs:
+                require_fit(
+                    self.vocabulary, self.catalog.database, graph.scope, self._schema(graph)
+                )
         stored: dict[str, LoadResult] = {}
         try:
             write_with_retries(self.catalog, lambda writer: self._write(writer, graphs, stored))
@@ -116,17 +128,39 @@ class Loader:
                 self.replace,
                 name_key or None,
                 json.dumps(mapping) if (mapping := mapping_of(parsed)) else None,
+                self.vocabulary.text if self.vocabulary else None,
             )
             for scope, parsed, places, name_key in graphs
         ]
         for load, result in writer.store_each(loads):
             parsed = by_key[key := key_of(result.name)]
             warnings = load_warnings(parsed) + result.warnings
+            if self.vocabulary or (key in old and old[key].vocabulary):
+                warnings += self._unused_words(result.name)
             stored.setdefault(key, replace(result, warnings=warnings, mapping=mapping_of(parsed)))
             if parsed.text or (key in old and old[key].text):
                 from kgplatform.documents.reloading import after_load
 
                 after_load(TextWriter(writer, result.name), parsed.text, load.embedder)
+
+    def _schema(self, graph: _Graph) -> Schema:
+        """What the domain may hold after the load: what was added by hand is in no file."""
+        scope = graph.scope
+        if scope.registered:
+            return scan_schema(self.catalog.database.scan, scope)
+        new = schema_of(graph.parsed.graph, scope)
+        if self.is_first or not self.catalog.find(scope.domain):
+            return new
+        old = self.catalog.open(scope.domain).record.schema
+        return replace(new, labels=new.labels + old.labels, patterns=new.patterns + old.patterns)
+
+    def _unused_words(self, domain: str) -> list[str]:
+        record = self.catalog.record(domain)
+        file = VocabularyFile.stored(record.vocabulary)
+        return [
+            f"Line {each.line} of the vocabulary of {domain} is not used: {each.message}"
+            for each in file.problems(lambda entry: misfits(entry, record.schema))
+        ]
 
     def _what_was_stored(self, graphs: Sequence[_Graph]) -> str:
         """Asks the server, since an interrupt can fall between a commit and its reply."""

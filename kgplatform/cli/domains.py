@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, confirm
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from kgplatform.store.write.writer import LoadResult
 
 Embedder = Annotated[str | None, Option(help="A sentence-transformers model to embed with.")]
+Vocabulary = Annotated[Path | None, Option(help="A file of your own words, to keep with it.")]
 
 
 def load_domain(
@@ -31,6 +33,7 @@ def load_domain(
     mapping: options.MappingFile = None,
     save_mapping: options.SaveMapping = None,
     force: options.Force = False,
+    vocabulary: Vocabulary = None,
     as_json: options.Json = False,
 ) -> None:
     """Load or reload graphs from files or databases."""
@@ -45,6 +48,7 @@ def load_domain(
             mapping=mapping,
             save_mapping=save_mapping,
             overwrite=force,
+            vocabulary=vocabulary,
         )
     except KeyboardInterrupt as interrupt:
         if not hasattr(interrupt, "__notes__"):  # Once writing has begun, the loader adds a note.
@@ -60,6 +64,7 @@ def register(
     name_key: Annotated[str | None, Option(help="The property that names a node.")] = None,
     no_embeddings: options.NoEmbeddings = False,
     embedder: Embedder = None,
+    vocabulary: Vocabulary = None,
     as_json: options.Json = False,
 ) -> None:
     """Use a graph already in Neo4j as a domain, without a copy."""
@@ -70,6 +75,7 @@ def register(
         name_key=name_key,
         embeddings=not no_embeddings,
         embedder=embedder,
+        vocabulary=vocabulary,
     )
     print_loads([result], as_json)
 

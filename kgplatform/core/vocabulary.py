@@ -35,6 +35,15 @@ class PinnedQuestion:
     question: str
     cypher: str
 
+    @property
+    def slots(self) -> list[str]:
+        return SLOT.findall(self.question)
+
+    @staticmethod
+    def takes_a_number(slot: str) -> bool:
+        """{number} and {number2} do. Any other slot takes the name of a node."""
+        return slot.rstrip("0123456789") == "number"
+
 
 @dataclass(frozen=True)
 class Vocabulary:

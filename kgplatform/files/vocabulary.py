@@ -16,6 +16,7 @@ from kgplatform.files.toml import parse_toml
 FILE_NAME = "vocabulary.toml"
 
 _EXAMPLE = 'WORKS_AT = ["employed by", "on the staff of"]'
+_FIX = f"Write each line like {_EXAMPLE}, with quotes around a key that has a dot or a space."
 _NODE = r"\(([^()]+)\)"
 _STEP = re.compile(rf"\s*(<?)-\[([^\[\]]+)\]-(>?)\s*{_NODE}")
 
@@ -47,7 +48,7 @@ class VocabularyFile:
     @classmethod
     def parse(cls, path: Path, text: str) -> "VocabularyFile":
         entries, problems = [], []
-        settings = parse_toml(path, text, f"Write each line like: {_EXAMPLE}")
+        settings = parse_toml(path, text, _FIX)
         for section, key, value in _flattened(settings):
             try:
                 entries.append(Entry(section, key, _SECTIONS.get(section, _words)(key, value)))

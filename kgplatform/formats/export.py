@@ -7,6 +7,7 @@ from kgplatform.core.errors import DomainError, KgError, UsageError
 from kgplatform.core.graph import Graph, NodeColumns
 from kgplatform.files.saving import publishing
 from kgplatform.files.values import as_text
+from kgplatform.files.vocabulary import FILE_NAME
 from kgplatform.formats.builder import IDENTITY_KEYS
 from kgplatform.formats.learning.table import fits_csv
 from kgplatform.formats.registry import FORMATS
@@ -52,7 +53,14 @@ def _free_identity_keys(nodes: NodeColumns) -> None:
             columns[spare] = values
 
 
-def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bool) -> list[Path]:
+def export(
+    graph: Graph,
+    folder: Path,
+    format_name: str | None,
+    *,
+    overwrite: bool,
+    vocabulary: str | None = None,
+) -> list[Path]:
     writable = {each.exporter.name: (each, each.exporter) for each in FORMATS if each.exporter}
     format_name = format_name or ("csv" if fits_csv(graph) else "tables")
     if format_name not in writable:
@@ -66,6 +74,10 @@ def export(graph: Graph, folder: Path, format_name: str | None, *, overwrite: bo
         )
     with publishing(folder, overwrite=overwrite) as (scratch, files):
         exporter.write(graph, scratch)
+        if vocabulary:
+            (scratch / FILE_NAME).write_text(vocabulary, encoding="utf-8")
+    if vocabulary:
+        log.info("To load its words too, add --vocabulary %s", folder / FILE_NAME)
     for other in exporter.outranked_by:
         if (folder / other).exists():
             log.warning("Loading %s will read its %s, and not this export.", folder, other)

@@ -11,6 +11,7 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.language.planner.outcome import Understood, unsupported
 from kgplatform.plan import Edges
 from kgplatform.plan.evidence import Evidence
+from kgplatform.retrievers import pinned
 from kgplatform.retrievers.context import Context
 
 _MOST_WORDS = 100
@@ -22,6 +23,8 @@ _MOST_TYPES = 12
 
 
 def retrieve(question: str, context: Context) -> Evidence:
+    if verified := pinned.answer(question, context):
+        return verified
     outcome = _read(question, context)
     if isinstance(outcome, Evidence):
         needs_hint = outcome.status == "unsupported" and not outcome.candidates

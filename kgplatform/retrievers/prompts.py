@@ -1,10 +1,11 @@
 """What a model is told about a domain and about a question. Every retriever uses these."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.core.schema import Schema
+from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.language.linking.linker import Linker, with_id
 from kgplatform.retrievers.context import Context
 from kgplatform.store.cypher.syntax import literal, quoted
@@ -17,10 +18,14 @@ _HOW_MANY = re.compile(
 )
 _MOST_PROPERTIES = 20
 _MOST_MENTIONS = 10
+_MOST_PHRASES = 4
 
 
 def schema_text(context: Context, budget: int = SCHEMA_CHARACTERS) -> str:
-    """The commonest patterns and labels that fit the budget, and how many were left out."""
+    """The commonest patterns and labels that fit the budget, and how many were left out.
+
+    The user's vocabulary follows them, in at most half as much again.
+    """
     schema: Schema = context.schema
     by_size = sorted(schema.patterns, key=lambda pattern: -pattern.count)
     patterns = [
@@ -37,6 +42,8 @@ def schema_text(context: Context, budget: int = SCHEMA_CHARACTERS) -> str:
     lines += _within(patterns, budget - sum(map(len, lines)))
     if context.stored.record.learning_graph:
         lines.append(f"{DEPENDS_ON} goes from a concept to its direct prerequisite.")
+    if taught := list(_vocabulary_lines(context.vocabulary)):
+        lines += ["The owner's words for this graph:", *_within(taught, budget // 2, "more")]
     return "\n".join(lines)
 
 
@@ -61,13 +68,36 @@ def asks_how_many(question: str) -> bool:
     return bool(_HOW_MANY.search(question))
 
 
+def _vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
+    """What a model could least guess comes first, since the last lines may be left out."""
+
+    def line(meaning: str, phrases: tuple[str, ...]) -> str:
+        return f"{meaning} = {', '.join(phrases[:_MOST_PHRASES])}"
+
+    if vocabulary.symmetric:
+        yield f"Follow in both directions: {', '.join(map(quoted, vocabulary.symmetric))}"
+    for measure in vocabulary.measures:
+        product = " * ".join(map(quoted, measure.factors))
+        yield line(f"sum({product}) over {quoted(measure.label)}", measure.words)
+    for path in vocabulary.paths:
+        steps = (
+            f"{'<' * (way == 'in')}-[:{quoted(name)}]-{'>' * (way == 'out')}(:{quoted(label)})"
+            for name, way, label in path.steps
+        )
+        yield line(f"(:{quoted(path.start)}){''.join(steps)}", path.words)
+    yield from (line(name, phrases) for name, phrases in vocabulary.words.items())
+    yield from (line(literal(value), phrases) for value, phrases in vocabulary.values.items())
+    for pin in vocabulary.questions:
+        yield f"{pin.question} = {pin.cypher.strip()} (write each $value in)"
+
+
 def _keys(properties: Mapping[str, str]) -> str:
     keys = [quoted(key[:80]) for key in list(properties)[:_MOST_PROPERTIES]]
     keys += [f"and {len(properties) - len(keys)} more"] if len(properties) > len(keys) else []
     return f" {{{', '.join(keys)}}}" if keys else ""
 
 
-def _within(lines: Iterable[str], budget: int) -> list[str]:
+def _within(lines: Iterable[str], budget: int, rest: str = "rarer ones") -> list[str]:
     kept, left_out = [], 0
     for line in lines:
         if len(line) < budget:
@@ -75,4 +105,4 @@ def _within(lines: Iterable[str], budget: int) -> list[str]:
             budget -= len(line) + 1
         else:
             left_out += 1
-    return [*kept, f"(and {left_out} rarer ones)"] if left_out else kept
+    return [*kept, f"(and {left_out} {rest})"] if left_out else kept

@@ -14,8 +14,10 @@ from kgplatform.plan.evidence import Cypher, Edge, Node
 from kgplatform.store.cypher.confinement import Confined, LongEdges, confine
 from kgplatform.store.cypher.guard import require_read_only
 from kgplatform.store.cypher.lexer import tokenize
+from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.cypher.syntax import inline_parameters, quoted
 from kgplatform.store.cypher.templates import statement
+from kgplatform.store.database import Database
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.values import plain
 
@@ -24,13 +26,17 @@ _UNKNOWN_PROPERTY = "01N52"
 
 @dataclass(frozen=True)
 class Result:
-    """What a model's query gave. Each cell is a flat list of nodes, edges and plain values."""
+    """What a model's query gave. Each cell is a flat list of nodes, edges and plain values.
+
+    `table` has the same rows as they are shown: a node is its name, and an edge its type.
+    """
 
     cypher: Cypher
     columns: list[str]
     rows: list[list[list[Any]]]
     total: int
     warnings: list[str]
+    table: list[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,8 @@ def run(domain: Domain, query: str, limit: int) -> Result:
     rows = [[list(_flattened(value, found)) for value in record] for record in records]
     warnings = _unknown_names(domain, confined)
     warnings += [s.status_description for s in statuses if s.gql_status == _UNKNOWN_PROPERTY]
-    return Result(Cypher(confined.query), columns, rows, total, warnings)
+    table = [tuple(_shown(value, found) for value in record) for record in records]
+    return Result(Cypher(confined.query), columns, rows, total, warnings, table)
 
 
 def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int) -> Matches:
@@ -77,13 +84,20 @@ def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int)
     )
 
 
-def _confined(domain: Domain, query: str, long_edges: LongEdges) -> Confined:
-    if domain.scope.registered:  # Any long edge could pass through the user's other nodes.
-        confined = confine(query, domain.scope.label_expression(), "none")
+def checked(
+    database: Database, scope: Scope, copy: str, query: str, long_edges: LongEdges = "any"
+) -> Confined:
+    """The query, confined to the domain whose label is `copy`. Raises unless it only reads."""
+    if scope.registered:  # Any long edge could pass through the user's other nodes.
+        confined = confine(query, scope.label_expression(), "none")
     else:
-        confined = confine(query, quoted(domain.record.copy), long_edges)
-    require_read_only(domain.database, Cypher(confined.query), strict=True)
+        confined = confine(query, quoted(copy), long_edges)
+    require_read_only(database, Cypher(confined.query), strict=True)
     return confined
+
+
+def _confined(domain: Domain, query: str, long_edges: LongEdges) -> Confined:
+    return checked(domain.database, domain.scope, domain.record.copy, query, long_edges)
 
 
 def _unknown_names(domain: Domain, confined: Confined) -> list[str]:
@@ -126,6 +140,17 @@ def _entities(values: Iterable[Any]) -> Iterator[graph.Entity]:
                 yield from (*value.nodes, *value.relationships)
             case list() | dict():
                 yield from _entities(value.values() if isinstance(value, dict) else value)
+
+
+def _shown(value: Any, found: Mapping[str, Node | Edge]) -> Any:
+    match value:
+        case graph.Node():
+            return getattr(found.get(value.element_id), "name", None)
+        case graph.Relationship():
+            return value.type
+        case graph.Path() | list():
+            return [_shown(item, found) for item in getattr(value, "nodes", value)]
+    return plain(value)
 
 
 def _flattened(value: Any, found: Mapping[str, Node | Edge]) -> Iterator[Any]:

@@ -147,6 +147,7 @@ def _save_record(run: Runner, diff: Diff, copy: str) -> DomainRecord:
 def _record(diff: Diff, copy: str, schema: Schema) -> DomainRecord:
     load, old = diff.load, diff.old
     old_model, text = (old.embedding_model, old.text) if old else (None, None)
+    vocabulary = old.vocabulary if old and load.vocabulary is None else load.vocabulary
     return replace(
         DomainRecord.of(load.graph, load.scope, copy, schema, load.sources),
         embedding_model=load.embedder.name if load.embedder else old_model,
@@ -154,5 +155,6 @@ def _record(diff: Diff, copy: str, schema: Schema) -> DomainRecord:
         searchable=bool(diff.vector_size) and len(diff.vectors) == len(diff.nodes.unembedded),
         name_key=load.name_key,
         mapping=load.mapping,
+        vocabulary=vocabulary if vocabulary and vocabulary.strip() else None,
         text=text and replace(text, settled=False),
     )

@@ -32,7 +32,7 @@ class Load:
     """A graph to store as a domain. For a registered scope, the graph is its side nodes.
 
     `replace` allows it to destroy what no file can bring back. `name_key` and `mapping` are only
-    kept, in the domain's record.
+    kept, in the domain's record. So is `vocabulary`, a file's text; None keeps the domain's own.
     """
 
     scope: Scope
@@ -42,6 +42,7 @@ class Load:
     replace: bool = False
     name_key: str | None = None
     mapping: str | None = None
+    vocabulary: str | None = None
 
 
 @dataclass

@@ -74,7 +74,9 @@ def _copying(
     def store() -> tuple[float, int]:
         started = time.perf_counter()
         with writing(catalog) as writer:
-            result = writer.store(Load(Scope(copy.name), graph, embedder))
+            result = writer.store(
+                Load(Scope(copy.name), graph, embedder, vocabulary=record.vocabulary)
+            )
         return time.perf_counter() - started, result.embedded
 
     try:
