@@ -8,7 +8,7 @@ from typing import Any
 from kgplatform.language.learning_plans import PLANS
 from kgplatform.language.linking.linker import Linker, with_id
 from kgplatform.language.phrasings import Match, matches
-from kgplatform.language.planner.outcome import Understood, ambiguous
+from kgplatform.language.outcome import Understood, ambiguous
 from kgplatform.plan import Anchor, Plan
 from kgplatform.plan.evidence import Evidence, Node
 

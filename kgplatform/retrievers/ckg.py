@@ -8,7 +8,7 @@ from dataclasses import replace
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.language import set_wording
 from kgplatform.language.linking.linker import Linker
-from kgplatform.language.planner.outcome import Understood, unsupported
+from kgplatform.language.outcome import Understood, unsupported
 from kgplatform.plan import Edges
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers import pinned

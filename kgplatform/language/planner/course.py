@@ -9,7 +9,7 @@ from kgplatform.language.english import dictionary
 from kgplatform.language.linking.linker import Link, Linker
 from kgplatform.language.planner.course_plans import Reading, readings
 from kgplatform.language.planner.course_tags import IN_CATEGORY, UNKNOWN, lexicon, tagged
-from kgplatform.language.planner.outcome import Understood, ambiguous, not_found, unsupported
+from kgplatform.language.outcome import Understood, ambiguous, not_found, unsupported
 from kgplatform.language.planner.qualifiers import qualifiers
 from kgplatform.language.planner.spans import Span, find_spans
 from kgplatform.language.planner.tokens import Sentence

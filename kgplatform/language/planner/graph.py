@@ -23,7 +23,7 @@ from kgplatform.language.planner.edges import (
 )
 from kgplatform.language.planner.effort import Effort, TangledError
 from kgplatform.language.planner.guesses import Guesser
-from kgplatform.language.planner.outcome import Understood, ambiguous, not_found, unsupported
+from kgplatform.language.outcome import Understood, ambiguous, not_found, unsupported
 from kgplatform.language.planner.parses import Parse
 from kgplatform.language.planner.pieces import Cut, Cutter
 from kgplatform.language.planner.preamble import without_preamble

@@ -1,17 +1,21 @@
-"""Reads the text in a domain's properties that a question may use: aliases, and short values."""
+"""Reads what is in a domain's properties that a question may use: aliases and values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.read.domain import Domain
+from kgplatform.store.values import plain
 
 _ALIAS_KEY = re.compile(
     r"alias(es)?|synonyms?|aka|alsoknownas|acronyms?|abbr(eviations?)?|nicknames?"
     r"|(alt|alternat(iv)?e|other|short)(names?|labels?)"
 )
-_MOST_VALUES = 300
-_LONGEST_VALUE = 40
+MOST_TEXTS = 200_000
+LONGEST_TEXT = 120
+_MOST_NUMBERS = 2_000
 
 
 def aliases(domain: Domain) -> Iterator[tuple[str, str]]:
@@ -24,19 +28,31 @@ def aliases(domain: Domain) -> Iterator[tuple[str, str]]:
             yield from ((str(row["id"]), name) for name in names if name)
 
 
-def short_values(domain: Domain) -> Iterator[tuple[str, str]]:
-    """Pairs of a key and a value, for the keys that have few values, such as a status."""
-    keys = sorted(key for key in _text_keys(domain) if not _is_alias(key))
-    query = statement(
-        "catalog/short_values",
-        domain.scope.every_node(),
-        domain=domain.name,
-        keys=keys,
-        longest=_LONGEST_VALUE,
-        most=_MOST_VALUES,
-    )
-    for row in domain.database.scan(query) if keys else []:
-        yield from ((row["key"], value) for value in row["values"])
+def distinct_values(domain: Domain) -> dict[tuple[object, str], list[Any]]:
+    """The values of each property, by its key and its label or (source, type, target).
+
+    A label's names are under the key "". Long texts are left out, and numbers are only sampled.
+    """
+    scope, schema = domain.scope, domain.record.schema
+    found: dict[tuple[object, str], list[Any]] = {}
+
+    def read(place: object, pattern: str, value: str, kinds: Mapping[str, str]) -> None:
+        texts = [key for key, kind in kinds.items() if "STRING" in kind]
+        for keys, most in ((texts, MOST_TEXTS), (sorted(kinds.keys() - texts), _MOST_NUMBERS)):
+            limits = {"keys": keys, "most": most, "longest": LONGEST_TEXT}
+            slots = {"pattern": pattern, "value": value}
+            query = statement("catalog/distinct_values", slots, domain=domain.name, **limits)
+            for row in domain.database.scan(query) if keys else []:
+                found[place, row["key"]] = plain(row["values"])
+
+    for label in schema.labels:
+        value = f"CASE key WHEN '' THEN {scope.name('x')} ELSE x[key] END"
+        read(label.name, scope.node("x", label.name), value, {"": "STRING", **label.properties})
+    for each in schema.patterns:
+        start, end = scope.node("a", each.source), scope.node("b", each.target)
+        pattern = f"{start}-[x:{quoted(each.type)}]->{end}"
+        read((each.source, each.type, each.target), pattern, "x[key]", each.properties)
+    return found
 
 
 def _text_keys(domain: Domain) -> set[str]:

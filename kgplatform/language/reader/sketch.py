@@ -1,0 +1,102 @@
+"""What a question asks, with its values still as the question's own words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kgplatform.language.reader.catalog import Hop, Item
+from kgplatform.language.reader.mentions import Span
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A node of the pattern. `copy` tells apart those that are reached in the same way."""
+
+    label: Item
+    parent: "Variable | None" = None
+    hop: Hop | None = None
+    is_deep: bool = False
+    copy: int = 0
+
+    @property
+    def lineage(self) -> "list[Variable]":
+        """The variables from the first of the pattern to this one."""
+        return [*self.parent.lineage, self] if self.parent else [self]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A variable's node, the edge that leads to it, or a property of either.
+
+    `function` is an aggregate, "all" for every property of the node, or "" for none.
+    """
+
+    variable: Variable
+    item: Item
+    function: str = ""
+    part: str = ""
+
+    @property
+    def is_aggregate(self) -> bool:
+        return self.function not in ("", "all")
+
+
+@dataclass(frozen=True)
+class Test:
+    """`term` is compared with the words in `spans`, or with the result of `other`."""
+
+    term: Term
+    operator: str
+    spans: tuple[Span, ...] = ()
+    other: "Sketch | None" = None
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Some test must pass or, if the clause is negated, no match may pass them all."""
+
+    tests: tuple[Test, ...]
+    is_negated: bool = False
+
+
+@dataclass(frozen=True)
+class Reach:
+    """For edges and paths: which types to follow or leave out, and where to arrive."""
+
+    along: Hop | None = None
+    without: tuple[Item, ...] = ()
+    label: Item | None = None
+    name: Span | None = None
+    cost: Item | None = None
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """`order` pairs a term with whether it descends. `limit` is 1, or the words that give it."""
+
+    form: str
+    columns: tuple[Term, ...] = ()
+    clauses: tuple[Clause, ...] = ()
+    order: tuple[tuple[Term, bool], ...] = ()
+    limit: Span | int | None = None
+    group: Term | None = None
+    distinct: bool = False
+    reach: Reach = Reach()
+
+    @property
+    def root(self) -> Variable:
+        return self.columns[0].variable.lineage[0]
+
+    @property
+    def tests(self) -> list[Test]:
+        return [test for clause in self.clauses for test in clause.tests]
+
+    @property
+    def terms(self) -> list[Term]:
+        tested, ordered = [t.term for t in self.tests], [term for term, _ in self.order]
+        return [*self.columns, *tested, *ordered, *filter(None, [self.group])]
+
+    def spans(self) -> Iterator[Span]:
+        for test in self.tests:
+            yield from test.spans
+            yield from test.other.spans() if test.other else ()
+        yield from (each for each in (self.limit, self.reach.name) if isinstance(each, Span))
