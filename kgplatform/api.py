@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from kgplatform.answer.answer import Answer
 from kgplatform.answer.asking import Asker, ask_each, asker_for
+from kgplatform.answer.previous import GivenAnswer, Previous
 from kgplatform.core.errors import KgError
 from kgplatform.core.limits import require_short
 from kgplatform.core.rows import Rows
@@ -238,21 +239,24 @@ class KnowledgeBase:
         prose: str | None = None,
         natural_evidence: bool = False,
         relevance_filter: bool = True,
+        previous: GivenAnswer | None = None,
     ) -> Answer:
         """Answer `question` from `domain`. The answer's `status` says whether it could.
 
         Args:
             retriever: How to find the evidence, such as "ckg", "hybrid" or "cot-agent".
-            limit: The most nodes or edges to return. Counts are not cut.
+            limit: The most nodes, edges or rows to return. Counts are not cut.
             prose: "direct" or "refine" has the model write the text from the evidence.
             natural_evidence: Whether a model sees edges as sentences, and not as triples.
             relevance_filter: Whether "kg-agent" has the model drop the nodes that are irrelevant.
+            previous: The answer before, its `to_dict()` or its `ids`, for "which of them...".
         """
         require_short(question)
         chosen, synonyms = retriever_named(retriever), read_synonyms(self._settings.synonyms)
         options = Options(limit, 0, natural_evidence, relevance_filter, synonyms)
         asker = asker_for(self._catalog, self._models, chosen, prose, options)
-        return asker.ask(question, self._catalog.chosen(domain), chosen)
+        before = None if previous is None else Previous.of(previous)
+        return asker.ask(question, self._catalog.chosen(domain), chosen, before)
 
     def ask_file(
         self, path: PathLike, domain: str | None = None, **options: Any

@@ -1,11 +1,18 @@
 """An answer, with the evidence that proves it."""
 
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.answer.prose import Citation
+from kgplatform.answer.table import csv_cell, plain_cell, table_of
+from kgplatform.answer.wording import cell_text, needs_a_table, summarise
+from kgplatform.core.errors import KgError
 from kgplatform.core.rows import Rows
+from kgplatform.files.saving import save
+from kgplatform.files.spreadsheet import csv_bytes
 from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node, Passage, Status
+from kgplatform.plan.table import Table
 from kgplatform.store.cypher.syntax import pasteable
 
 if TYPE_CHECKING:
@@ -30,6 +37,8 @@ class Answer:
     usage: Usage
     citations: tuple[Citation, ...] = ()
     retrieved: Evidence | None = None  # What there was before a model wrote prose from it.
+    question: str = ""
+    domain: str | None = None
 
     @property
     def status(self) -> Status:
@@ -45,8 +54,23 @@ class Answer:
         return self.evidence.items
 
     @property
-    def value(self) -> int | float | bool | None:
-        return self.evidence.value
+    def ids(self) -> list[str]:
+        """The ids of the nodes that answer the question, in the order of `items`."""
+        return [node.id for node in self.evidence.nodes] if self.items else []
+
+    @property
+    def value(self) -> int | float | bool | str | None:
+        """A count, a yes or no, or a single sum, average, minimum or maximum."""
+        return plain_cell(self.evidence.value)  # type: ignore[no-any-return]
+
+    @property
+    def columns(self) -> list[str]:
+        return table_of(self.evidence)[0]
+
+    @property
+    def rows(self) -> list[list[Any]]:
+        """The answer as a table, with dates as ISO text. Empty if it is prose or is declined."""
+        return table_of(self.evidence)[1]
 
     @property
     def nodes(self) -> list[Node]:
@@ -91,8 +115,12 @@ class Answer:
         return "\n\n".join(map(pasteable, self.cypher))
 
     def to_pandas(self) -> "pd.DataFrame":
-        """A table of the nodes that answer the question, or of the edges if it is about those."""
+        """The rows. An answer that is nodes or edges has their ids and types as well."""
+        import pandas as pd
+
         evidence = self.evidence
+        if not self._is_nodes_or_edges:
+            return pd.DataFrame(self.rows, columns=self.columns)
         if evidence.nodes or not evidence.edges:
             return Rows(map(asdict, evidence.nodes), ["id", "name", "type"]).to_pandas()
         names = evidence.names_by_id()
@@ -102,13 +130,24 @@ class Answer:
         )
         return Rows(rows, ["source", "source_name", "type", "target", "target_name"]).to_pandas()
 
+    def write_csv(self, path: str | Path, *, overwrite: bool = False) -> None:
+        """Write the columns and rows, with no text that a spreadsheet would run as a formula."""
+        if not self.columns:
+            raise KgError(f"The answer is not a table, so {path} was not written.")
+        rows = [self.columns, *(map(csv_cell, row) for row in self.rows)]
+        save({Path(path): csv_bytes(rows)}, overwrite=overwrite)
+
     def to_dict(self) -> dict[str, Any]:
         return {
+            "question": self.question,
             "status": self.status,
             "reading": self.reading,
             "text": self.text,
             "items": self.items,
+            "ids": self.ids,
             "value": self.value,
+            "columns": self.columns,
+            "rows": self.rows,
             "nodes": [asdict(node) for node in self.nodes],
             "edges": [asdict(edge) for edge in self.edges],
             "passages": [asdict(passage) for passage in self.passages],
@@ -123,10 +162,23 @@ class Answer:
             "usage": asdict(self.usage),
         }
 
+    @property
+    def _is_nodes_or_edges(self) -> bool:
+        evidence, plan = self.evidence, self.evidence.plan
+        if plan and isinstance(plan.select, Table):
+            return bool(self.ids) and len(self.columns) <= 1
+        if plan:
+            return plan.returns != "values"
+        return bool(evidence.nodes or evidence.edges) or not self.columns
+
     def _repr_html_(self) -> str:
         from kgplatform.view.notebook import answer_html
 
-        return answer_html(self.text, self.evidence)
+        if self._is_nodes_or_edges:
+            return answer_html(self.text, self.evidence)
+        text = summarise(self.evidence) if needs_a_table(self.evidence) else self.text
+        rows = [list(map(cell_text, row)) for row in self.rows]
+        return answer_html(text, self.evidence, self.columns, rows)
 
     def __repr__(self) -> str:
         return f"<Answer {self.status}: {self.text}>"

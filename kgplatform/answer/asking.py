@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
+from kgplatform.answer.previous import Previous
 from kgplatform.answer.quoting import is_text, quote
 from kgplatform.answer.wording import describe
 from kgplatform.core.errors import (
@@ -40,10 +41,12 @@ class Asker:
     prose: str | None = None
     budget: Budget = field(default_factory=Budget)
 
-    def ask(self, question: str, domain: str, retriever: Retriever) -> Answer:
+    def ask(
+        self, question: str, domain: str, retriever: Retriever, previous: Previous | None = None
+    ) -> Answer:
         """A failed query or model call gives a failed answer. A wrong setting raises."""
         # Starting the server is no part of the time that an answer takes.
-        self.catalog.open(domain)
+        name = self.catalog.open(domain).name
         started, meter = time.perf_counter(), Meter()
         model, coach = (
             Session(each, self.budget, self.options.seed, meter) if each else None
@@ -51,9 +54,15 @@ class Asker:
         )
 
         def retrieve(stored: Domain) -> Evidence:
-            context = Context(stored, self.options, model)
+            obstacle = previous.obstacle(stored) if previous else ""
+            ids = previous.ids if previous and not obstacle else ()
+            context = Context(stored, replace(self.options, previous=ids), model)
             against = contradiction(question, context) if retriever.checks_premise else None
-            return against or retriever.retrieve(question, context)
+            found = against or retriever.retrieve(question, context)
+            if obstacle and found.status != "answered":
+                note = f"{found.note} The answer before cannot be followed up: {obstacle}."
+                return replace(found, note=note.lstrip())
+            return found
 
         written = retrieved = None
         try:
@@ -74,6 +83,8 @@ class Asker:
             Usage(**vars(meter), seconds=time.perf_counter() - started),
             written.citations if written else (),
             retrieved,
+            question,
+            name,
         )
 
 
@@ -105,11 +116,12 @@ def ask_each(
         try:
             yield ask(question, domain)
         except (DomainError, LimitError) as error:
-            yield failure(retriever, error)
+            yield failure(question, retriever, error)
 
 
-def failure(retriever: str, error: object) -> Answer:
-    return Answer(str(error), Evidence(status="failed", note=str(error)), retriever, Usage())
+def failure(question: str, retriever: str, error: object) -> Answer:
+    evidence = Evidence(status="failed", note=str(error))
+    return Answer(str(error), evidence, retriever, Usage(), question=question)
 
 
 def _writes_prose(asked: Retriever, evidence: Evidence) -> bool:
@@ -123,7 +135,7 @@ def _is_worth_prose(evidence: Evidence) -> bool:
     """Not without evidence, as a model would improvise, nor for a correction that it may soften."""
     has_facts = any([evidence.nodes, evidence.edges, evidence.passages, evidence.literals])
     is_open = evidence.status == "answered" and not (evidence.prose or evidence.correction)
-    return is_open and (has_facts or evidence.value is not None)
+    return is_open and (has_facts or bool(evidence.rows) or evidence.value is not None)
 
 
 def _with_prose(evidence: Evidence, written: prose.Prose) -> Evidence:

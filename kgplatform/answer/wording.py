@@ -1,15 +1,50 @@
 """Says what the evidence shows, in plain sentences and with no model."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from kgplatform.answer.table import table_of
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME
 from kgplatform.plan import Edges, Path, Relation
 from kgplatform.plan.evidence import Evidence, Node
+from kgplatform.plan.table import Table
 
 _MOST_LISTED = 100
 
 
 def describe(evidence: Evidence) -> str:
+    """The summary and, after a blank line, the first rows of a table that it does not list."""
+    if not needs_a_table(evidence):
+        return summarise(evidence)
+    columns, rows = table_of(evidence)
+    lines = [" | ".join(map(cell_text, row)) for row in [columns, *rows[:_MOST_LISTED]]]
+    more = [f"And {len(rows) - _MOST_LISTED:,} more."] if len(rows) > _MOST_LISTED else []
+    return "\n".join([summarise(evidence), "", *lines, *more])
+
+
+def needs_a_table(evidence: Evidence) -> bool:
+    """Whether the result has rows of several columns, which a sentence would not show well."""
+    plan = evidence.plan
+    is_table = plan is None or isinstance(plan.select, Table)
+    return is_table and len(evidence.columns) > 1 and bool(table_of(evidence)[1])
+
+
+def cell_text(value: Any) -> str:
+    """A cell for people to read, on one line.
+
+    >>> [cell_text(each) for each in (2328.600000000004, 0.000012345678, 1995, None, ["a", True])]
+    ['2328.6', '1.23457e-05', '1995', '', 'a, true']
+    """
+    if isinstance(value, list):
+        return ", ".join(map(cell_text, value))
+    if isinstance(value, float):
+        return f"{round(value, 6):.15g}" if abs(value) >= 1 else f"{value:.6g}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else " ".join(str(value).split())
+
+
+def summarise(evidence: Evidence) -> str:
     if evidence.status != "answered":
         suggestion = f"Did you mean {_listed(evidence.candidates, 'or')}?"
         return _sentences(evidence.note, suggestion if evidence.candidates else "")
@@ -21,6 +56,8 @@ def describe(evidence: Evidence) -> str:
 
 def _result(evidence: Evidence) -> str:
     plan = evidence.plan
+    if plan is None and evidence.columns:
+        return _table("The result", evidence)
     if plan is None:
         found = _edges(evidence) or [*_described(evidence), *evidence.literals]
         if found or evidence.value is None:
@@ -35,6 +72,8 @@ def _result(evidence: Evidence) -> str:
             return _sentences(f"{reading}: {'yes' if evidence.value else 'no'}.", proof)
         case "count", _ if evidence.value is not None:
             return f"{reading} is {evidence.value:,}."
+        case _, Table():
+            return _table(reading, evidence)
         case "values", _:
             return f"{reading}: {_values(evidence)}."
         case _, Edges():
@@ -48,6 +87,14 @@ def _result(evidence: Evidence) -> str:
         case _, Relation() as relation:
             return _relation(evidence, relation)
     return f"{reading}: {_listed(_described(evidence))}."
+
+
+def _table(reading: str, evidence: Evidence) -> str:
+    rows = table_of(evidence)[1]
+    if needs_a_table(evidence):
+        return f"{reading}: {len(rows):,} row{'s' * (len(rows) != 1)}."
+    listed = _listed([cell_text(cell) or "no value" for (cell,) in rows])
+    return f"{reading}: {listed.removesuffix('.')}."
 
 
 def _described(evidence: Evidence) -> list[str]:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kgplatform.plan.evidence import Cypher
 
@@ -18,7 +18,7 @@ T1, T2, T3, T4, T5 = "T1_entity", "T2_dependency", "T3_path", "T4_aggregate", "T
 
 @dataclass(frozen=True, kw_only=True)
 class Gold:
-    """The right answer: nodes and edges, or a value. With none of them, it is to decline.
+    """The right answer: nodes and edges, a value, or rows. With none of them, it is to decline.
 
     Nodes are ids, unless `by_name`. `words` is what the paper's token F1 is measured against.
     """
@@ -26,13 +26,14 @@ class Gold:
     nodes: tuple[str, ...] | None = None
     edges: tuple[Triple, ...] | None = None
     value: int | float | bool | None = None
+    rows: tuple[tuple[Any, ...], ...] | None = None
     words: tuple[str, ...] | None = None
     by_name: bool = False
     ordered: bool = False
 
     @property
     def is_decline(self) -> bool:
-        return self.nodes is None and self.edges is None and self.value is None
+        return all(part is None for part in (self.nodes, self.edges, self.value, self.rows))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,6 +23,7 @@ class Outcome:
     """A field is None if it was not measured. Recorded prose, for example, has no `nodes`.
 
     `text` is what token F1 reads. `hubs` are the gold nodes that are hubs of their graph.
+    `rows` are kept only if the case expects rows.
     """
 
     retriever: str
@@ -33,7 +34,8 @@ class Outcome:
     nodes: list[str] | None = None
     edges: list[Triple] | None = None
     names: Mapping[str, str] = field(default_factory=dict)
-    value: int | float | bool | None = None
+    value: int | float | bool | str | None = None
+    rows: list[list[Any]] | None = None
     note: str = ""
     cypher: str = ""
     seconds: float | None = None

@@ -22,6 +22,10 @@ _EXPECT = (
     '"expect" must be a list of names, a list of [source, type, target], a number, true, false, '
     'null (to decline), or an object with "nodes" and "edges" as ids.'
 )
+_IN_PLACE_OF_EXPECT = {
+    "rows": 'lists of rows of one length, such as [["Ann", 3], ["Bo", 5]]',
+    "ids": 'lists of ids, such as ["12", "40"]',
+}
 
 
 def read_cases(path: Path, default_domain: str | None = None) -> list[Case]:
@@ -58,16 +62,9 @@ def case_of(entry: Entry, default_domain: str | None = None) -> Case:
     if domain is None:
         raise entry.error('names no domain. Add "domain": "...", or pass -d.')
     if not _has_gold(entry):
-        raise entry.error(f"has no answer to be scored against. {_EXPECT}")
+        raise entry.error(f'has no answer to be scored against. {_EXPECT} Or give "rows" or "ids".')
     category = entry.text("kind", "category", "type") or "other"
-    try:
-        if "expect" in fields:
-            gold = _gold(fields["expect"], category)
-        else:
-            gold = _paper_gold(_strings(fields["groundtruth"]), category, question)
-        tied = tuple(_gold(expect, category) for expect in fields.get("tied") or [])
-    except (TypeError, ValueError) as error:
-        raise entry.error(_EXPECT) from error
+    gold, *tied = _listed_golds(entry) or _expected_golds(entry, category)
     try:
         depth = entry.text("hopdepth")
         recorded = fields.get("cypher")
@@ -81,7 +78,7 @@ def case_of(entry: Entry, default_domain: str | None = None) -> Case:
             hop_depth=None if depth is None else int(float(depth)),
             group=entry.text("group"),
             key=entry.text("key"),
-            tied=tied,
+            tied=tuple(tied),
             names=dict(fields.get("names") or {}),
             cypher=tuple(Cypher(**each) for each in recorded) if isinstance(recorded, list) else (),
         )
@@ -91,14 +88,47 @@ def case_of(entry: Entry, default_domain: str | None = None) -> Case:
 
 
 def _has_gold(entry: Entry) -> bool:
-    return "expect" in entry.fields or "groundtruth" in entry.fields
+    return any(key in entry.fields for key in ("expect", "groundtruth", *_IN_PLACE_OF_EXPECT))
+
+
+def _expected_golds(entry: Entry, category: str) -> list[Gold]:
+    fields = entry.fields
+    try:
+        if "expect" in fields or "groundtruth" not in fields:
+            gold = _gold(fields["expect"], category)
+        else:
+            gold = _paper_gold(_strings(fields["groundtruth"]), category, entry.question)
+        return [gold, *(_gold(expect, category) for expect in fields.get("tied") or [])]
+    except (KeyError, TypeError, ValueError) as error:
+        raise entry.error(_EXPECT) from error
+
+
+def _listed_golds(entry: Entry) -> list[Gold]:
+    """The right answers of a line that has `rows` or `ids` in place of `expect`."""
+    fields = {key: value for key, value in entry.fields.items() if value not in (None, "")}
+    key = next((key for key in _IN_PLACE_OF_EXPECT if key in fields), None)
+    if key is None or "expect" in fields or "groundtruth" in fields:
+        return []
+    given = [fields[each] for each in (key, f"{key}withties") if each in fields]
+    try:
+        return [Gold(rows=_rows(g)) if key == "rows" else Gold(nodes=_strings(g)) for g in given]
+    except TypeError as error:
+        shape = _IN_PLACE_OF_EXPECT[key]
+        raise entry.error(f'"{key}" and "{key}_with_ties" must be {shape}.') from error
+
+
+def _rows(rows: Any) -> tuple[tuple[Any, ...], ...]:
+    is_table = isinstance(rows, list) and all(isinstance(row, list) and row for row in rows)
+    if not is_table or len(set(map(len, rows))) > 1:
+        raise TypeError(rows)
+    return tuple(map(tuple, rows))
 
 
 def _gold(expect: Any, category: str) -> Gold:
     if expect is None or isinstance(expect, int | float):
         return Gold(value=expect)
     if isinstance(expect, dict):
-        gold = Gold(**expect)
+        gold = Gold(**expect, rows=None)
         return replace(
             gold,
             nodes=None if gold.nodes is None else _strings(gold.nodes),
@@ -137,12 +167,14 @@ def _triples(values: Sequence[Any]) -> tuple[tuple[str, str, str], ...]:
 
 
 def _fields(case: Case) -> dict[str, Any]:
+    has_rows = case.gold.rows is not None
     optional = {
         "style": case.style,
         "hop_depth": case.hop_depth,
         "group": case.group,
         "key": case.key,
-        "tied": [_expect(gold) for gold in case.tied],
+        "tied": [] if has_rows else [_expect(gold) for gold in case.tied],
+        "rows_with_ties": case.tied[0].rows if case.tied else None,
         "names": case.names,
         "cypher": [asdict(cypher) for cypher in case.cypher],
     }
@@ -151,7 +183,7 @@ def _fields(case: Case) -> dict[str, Any]:
         "domain": case.domain,
         "kind": case.category,
         "question": case.question,
-        "expect": _expect(case.gold),
+        **({"rows": case.gold.rows} if has_rows else {"expect": _expect(case.gold)}),
     } | {key: value for key, value in optional.items() if value or value == 0}
 
 

@@ -1,5 +1,8 @@
 """Commands that ask a domain questions and search it."""
 
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -7,12 +10,14 @@ from typer import Argument, Option
 
 from kgplatform.cli import options
 from kgplatform.cli.connection import import_driver_without_pandas, knowledge_base
-from kgplatform.cli.output import print_json, print_table, print_usage, say
-from kgplatform.core.errors import KgError, UsageError
+from kgplatform.cli.output import print_json, print_table, print_usage, say, warn
+from kgplatform.core.errors import KgError, LimitError, UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
 
 if TYPE_CHECKING:
     from kgplatform.answer.answer import Answer
+
+_ONE_SOURCE = "Give either a question or --questions FILE, or a question on each line of stdin."
 
 
 def ask(
@@ -22,8 +27,10 @@ def ask(
     retriever: Annotated[
         str, Option(autocompletion=options.retriever_names, help="How to find the evidence.")
     ] = "auto",
-    limit: Annotated[int, options.count(help="The most nodes or edges.")] = DEFAULT_RESULT_LIMIT,
+    limit: Annotated[int, options.count(help="The most rows.")] = DEFAULT_RESULT_LIMIT,
     explain: Annotated[bool, Option("--explain", help="Show the Cypher and the steps.")] = False,
+    csv: Annotated[Path | None, Option(help="Write the answer's table to this file.")] = None,
+    force: options.Force = False,
     prose: Annotated[
         Literal["direct", "refine"] | None, options.llm(help="The model writes the text.")
     ] = None,
@@ -33,9 +40,14 @@ def ask(
     no_relevance_filter: options.NoRelevanceFilter = False,
     as_json: options.Json = False,
 ) -> None:
-    """Answer a question from a domain."""
-    if (question is None) == (questions is None):
-        raise UsageError("Give either a question or --questions FILE.")
+    """Answer a question from a domain.
+
+    With no question, it reads one from each line of stdin. Each may follow up the answer before.
+    """
+    if question is not None and questions:
+        raise UsageError(_ONE_SOURCE)
+    if csv and question is None:
+        raise UsageError("--csv writes one answer. Give the question as an argument.")
     import_driver_without_pandas()
     kb = knowledge_base(model, max_cost)
     settings: dict[str, Any] = {"retriever": retriever, "limit": limit, "prose": prose}
@@ -44,11 +56,55 @@ def ask(
         for answer in kb.ask_file(questions, domain, **settings):
             print_answer(answer, explain, as_json)
         return
-    answer = kb.ask(question or "", domain, **settings)
+    if question is None:
+        show = partial(print_answer, explain=explain, as_json=as_json)
+        _converse(partial(kb.ask, domain=domain, **settings), show, retriever)
+        return
+    answer = kb.ask(question, domain, **settings)
     if as_json or not answer.error:
         print_answer(answer, explain, as_json)
     if answer.error:
         raise KgError(answer.error)
+    if csv:
+        answer.write_csv(csv, overwrite=force)
+        say(f"Wrote {csv}", err=True)
+        if answer.truncated and answer.value is None:
+            warn([f"{csv} has only the first {len(answer.rows):,} rows. Raise --limit for all."])
+
+
+def _converse(
+    ask_one: Callable[..., "Answer"], show: Callable[["Answer"], None], retriever: str
+) -> None:
+    """Answer each line of stdin, with the answer before it at hand."""
+    from kgplatform.answer.asking import failure
+
+    is_typed, previous = sys.stdin.isatty(), None
+    for question in filter(None, map(str.strip, _typed_lines() if is_typed else sys.stdin)):
+        try:
+            answer = ask_one(question, previous=previous)
+        except LimitError as error:
+            answer = failure(question, retriever, error)
+        show(answer)
+        # Someone who sees a question declined rewords it. A script goes on as if it were answered.
+        if answer.status == "answered" or not is_typed:
+            previous = answer
+    if previous is None and not is_typed:
+        raise UsageError(_ONE_SOURCE)
+
+
+def _typed_lines() -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.output import create_output
+
+    say('Ask a question, then follow it up with "which of them...". Ctrl-D leaves.', err=True)
+    session: PromptSession[str] = PromptSession(output=create_output(sys.stderr))
+    while True:
+        try:
+            yield session.prompt("ask> ")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
 
 
 def search(
@@ -70,12 +126,17 @@ def search(
 
 
 def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False) -> None:
+    from kgplatform.answer.wording import cell_text, needs_a_table, summarise
     from kgplatform.plan.evidence import Passage
 
     if as_json:
         print_json(answer.to_dict())
         return
-    say(answer.text)
+    if needs_a_table(answer.evidence):
+        say(summarise(answer.evidence))
+        print_table(answer.columns, (map(cell_text, row) for row in answer.rows))
+    else:
+        say(answer.text)
     for citation in answer.citations:
         cited = citation.element.place if isinstance(citation.element, Passage) else citation.fact
         say(f"[{citation.number}] {cited or 'Not retrieved.'}", dim=True)

@@ -17,6 +17,7 @@ from kgplatform.core.errors import KgError
 from kgplatform.files.saving import in_the_way
 
 if TYPE_CHECKING:
+    from kgplatform.bench.reports.comparison import Comparison
     from kgplatform.bench.reports.report import Report
 
 _SUITES = "ckg, structural, next-concept, extraction, abstention, false-premise or saturation."
@@ -27,6 +28,10 @@ Csv = Annotated[Path | None, _report_option(help="Write every answer's scores.")
 Html = Annotated[Path | None, _report_option(help="Write a self-contained page.")]
 SaveQuestions = Annotated[Path | None, _report_option(help="Write the cases, to edit and rerun.")]
 FailUnder = Annotated[float | None, _report_option(help="Exit 1 if a retriever's F1 is lower.")]
+MaxWrong = Annotated[
+    float | None,
+    _report_option(min=0, max=1, metavar="SHARE", help="Exit 1 if more answers are wrong."),
+]
 AllMetrics = Annotated[bool, _report_option("--all-metrics", help="Print every metric.")]
 
 
@@ -83,6 +88,7 @@ def bench(
     save_questions: SaveQuestions = None,
     force: options.Force = False,
     fail_under: FailUnder = None,
+    max_wrong: MaxWrong = None,
     all_metrics: AllMetrics = False,
     as_json: options.Json = False,
 ) -> None:
@@ -108,7 +114,8 @@ def bench(
         natural_evidence=natural_evidence,
         relevance_filter=not no_relevance_filter,
     )
-    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, all_metrics, as_json)
+    _require_scores(result, fail_under, max_wrong)
 
 
 def score(
@@ -123,7 +130,8 @@ def score(
 ) -> None:
     """Score answers that another system recorded as prose."""
     result = knowledge_base().score(recorded)
-    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, all_metrics, as_json)
+    _require_scores(result, fail_under, None)
 
 
 def report(
@@ -133,12 +141,14 @@ def report(
     save_questions: SaveQuestions = None,
     force: options.Force = False,
     fail_under: FailUnder = None,
+    max_wrong: MaxWrong = None,
     all_metrics: AllMetrics = False,
     as_json: options.Json = False,
 ) -> None:
     """Score a saved run again; by default, the latest."""
     result = knowledge_base().report(run)
-    _output_report(result, csv, html, save_questions, force, fail_under, all_metrics, as_json)
+    _output_report(result, csv, html, save_questions, force, all_metrics, as_json)
+    _require_scores(result, fail_under, max_wrong)
 
 
 def runs(as_json: options.Json = False) -> None:
@@ -156,13 +166,23 @@ def runs(as_json: options.Json = False) -> None:
 def compare(
     first: Annotated[str, Argument(help="The baseline, as RUN or RUN:RETRIEVER.")],
     second: Annotated[str, Argument(help="The run to compare with it, in the same form.")],
+    max_drop: Annotated[
+        float | None, Option(min=0, max=1, help="Exit 1 if the second's F1 is lower by more.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Compare two runs question by question."""
     result = knowledge_base().compare(first, second)
     if as_json:
         print_json(result.to_dict())
-        return
+    else:
+        _print_comparison(result)
+    if max_drop is not None and not round(-result.difference, 9) <= max_drop:
+        metric = display.title(result.metric)
+        raise KgError(f"{metric} dropped by {-result.difference:.4f}, which is over {max_drop}.")
+
+
+def _print_comparison(result: "Comparison") -> None:
     means = {result.first: result.first_mean, result.second: result.second_mean}
     rows = ([name, f"{result.questions:,}", f"{mean:.4f}"] for name, mean in means.items())
     print_table(["Run", "Shared questions", display.title(result.metric)], rows)
@@ -214,11 +234,10 @@ def _output_report(
     html: Html,
     save_questions: SaveQuestions,
     force: bool,
-    fail_under: FailUnder,
     all_metrics: bool,
     as_json: bool,
 ) -> None:
-    """Print a report, write the files that were asked for, and apply --fail-under."""
+    """Print a report, and write the files that were asked for."""
     if as_json:
         print_json(report.to_dict())
     else:
@@ -228,14 +247,20 @@ def _output_report(
         if path:
             write(path, overwrite=force)
             say(f"Wrote {path}", err=True)
+
+
+def _require_scores(report: "Report", fail_under: FailUnder, max_wrong: MaxWrong) -> None:
+    def scores(metric: str) -> list[tuple[str, float]]:
+        if not report.manifest["finished"]:
+            raise KgError("The run is not finished, so it cannot pass.")
+        return [(name, each["metrics"][metric] or 0.0) for name, each in report.retrievers.items()]
+
     if fail_under is not None:
-        _require_at_least(report, fail_under)
-
-
-def _require_at_least(report: "Report", threshold: float) -> None:
-    if not report.manifest["finished"]:
-        raise KgError("The run is not finished, so it cannot pass --fail-under.")
-    metric = report.headline
-    scores = {name: each["metrics"][metric] or 0.0 for name, each in report.retrievers.items()}
-    if low := [f"{name} {score:.4f}" for name, score in scores.items() if not score >= threshold]:
-        raise KgError(f"{display.title(metric)} is under {threshold}: {', '.join(low)}.")
+        metric = report.headline
+        if low := [f"{name} {x:.4f}" for name, x in scores(metric) if not x >= fail_under]:
+            raise KgError(f"{display.title(metric)} is under {fail_under}: {', '.join(low)}.")
+    if max_wrong is not None:
+        if "wrong" not in report.main_metrics:
+            raise KgError("This run does not count wrong answers. Use --fail-under.")
+        if high := [f"{name} {x:.4f}" for name, x in scores("wrong") if not x <= max_wrong]:
+            raise KgError(f"The share of wrong answers is over {max_wrong}: {', '.join(high)}.")

@@ -79,6 +79,17 @@ def read_dates(key: str, texts: Collection[str]) -> Dates:
     return _dates(parts)
 
 
+def read_date(text: str, *, day_first: bool) -> date | time | None:
+    """Reads one date or time. `day_first` decides where the text could be read either way."""
+    match = next(filter(None, (each.fullmatch(text) for each in _PATTERNS)), None)
+    if match is None:
+        return None
+    parts: dict[str, _Parts] = {text: match.groupdict()}
+    if "year" not in parts[text]:
+        return _times_of_day("time", parts).values.get(text)
+    return (_reading(parts, day_first) or _reading(parts, not day_first)).get(text)
+
+
 def _dates(parts: dict[str, _Parts]) -> Dates:
     values = _reading(parts, day_first=True)
     if any("first" in each for each in parts.values()):

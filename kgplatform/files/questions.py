@@ -23,6 +23,7 @@ _ALIASES = {
     **dict.fromkeys(["domainname", "domains"], "domain"),
 }
 _ANSWER_KEYS = ("expect", "groundtruth")
+_LIST_KEYS = ("mastered", "rows", "rowswithties", "ids", "idswithties")
 _YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([,\s][0-9]{3})+")
 
@@ -111,7 +112,7 @@ def _field(key: str, cell: Any) -> Any:
         return cell
     if key in _ANSWER_KEYS:
         return _answer(cell, names_only=key == "groundtruth")
-    if key == "mastered" and (items := parse_list(cell)) is not None:
+    if key in _LIST_KEYS and (items := parse_list(cell)) is not None:
         return items
     return without_decimals(cell)
 

@@ -20,11 +20,14 @@ from kgplatform.store.read.domain import Domain
 
 @dataclass(frozen=True)
 class Options:
+    """`previous` has the ids of all the nodes of the answer before, or else is empty."""
+
     limit: int = DEFAULT_RESULT_LIMIT
     seed: int = 0
     natural_evidence: bool = False
     relevance_filter: bool = True
     synonyms: tuple[tuple[str, str], ...] = ()
+    previous: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.limit < 1:

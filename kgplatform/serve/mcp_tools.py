@@ -1,4 +1,4 @@
-"""The MCP tools. Their replies have names and not ids, and leave out what is empty."""
+"""The MCP tools. Their replies are compact, and have names where they can."""
 
 import inspect
 import threading
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from pydantic import JsonValue
 
 from kgplatform.answer.answer import Answer, Usage
-from kgplatform.answer.wording import describe
+from kgplatform.answer.wording import describe, needs_a_table, summarise
 from kgplatform.core.errors import UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
 from kgplatform.language.linking.linker import Linker
@@ -22,6 +22,7 @@ from kgplatform.retrievers.context import Context, Options
 from kgplatform.retrievers.prompts import schema_text
 from kgplatform.retrievers.registry import AUTO
 from kgplatform.serve import limits
+from kgplatform.serve.requests import PreviousAnswer
 from kgplatform.serve.service import Service
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
@@ -73,10 +74,13 @@ class Tools:
         retriever: limits.Name = AUTO,
         limit: limits.Rows = DEFAULT_RESULT_LIMIT,
         proof: bool = False,
+        previous: PreviousAnswer | None = None,
     ) -> Reply:
-        """Answer a question in plain English: prerequisites, neighbours, paths, counts,
-        definitions. `proof` adds the edges and the Cypher."""
-        answer = self._kb.ask(question, domain, retriever=retriever, limit=limit)
+        """Answer a question in plain English: prerequisites, neighbours, paths, counts, totals,
+        tables, definitions. `proof` adds the edges and the Cypher. For "which of them...", give
+        the last answer's `ids` and `truncated` as `previous`."""
+        before = previous.model_dump() if previous else None
+        answer = self._kb.ask(question, domain, retriever=retriever, limit=limit, previous=before)
         if answer.error:
             raise UsageError(answer.error)
         return _brief(answer, with_proof=proof)
@@ -162,7 +166,10 @@ def _ids(domain: Domain, names: Iterable[str]) -> list[str]:
 
 
 def _brief(answer: Answer, *, with_proof: bool) -> Reply:
-    reply: Reply = {"status": answer.status, "text": answer.text, "items": answer.items}
+    keys = ("question", "status", "text", "items", "ids", "columns", "rows")
+    reply: Reply = {key: getattr(answer, key) for key in keys}
+    if needs_a_table(answer.evidence):
+        reply["text"] = summarise(answer.evidence)  # The client need not pay for the rows twice.
     if answer.value is not None:
         reply["value"] = answer.value
     # An answer with no items and no value is about edges, so they are the answer.

@@ -14,9 +14,8 @@ from kgplatform.teach.recommendation import Suggestion
 from kgplatform.teach.study_step import StudyStep
 
 # JSON has no NaN or infinity, and null would say that there is no value.
-Values = Annotated[
-    dict[str, Any], BeforeValidator(lambda v: from_json(to_json(v, inf_nan_mode="strings")))
-]
+_AS_JSON = BeforeValidator(lambda value: from_json(to_json(value, inf_nan_mode="strings")))
+Values = Annotated[dict[str, Any], _AS_JSON]
 
 
 class _Reply(BaseModel):
@@ -72,11 +71,15 @@ class NodeDetails(_Reply):
 
 
 class Answer(_Reply):
+    question: str
     status: Status
     reading: str
     text: str
     items: list[str]
-    value: bool | int | float | None
+    ids: list[str]
+    value: Annotated[bool | int | float | str | None, _AS_JSON]
+    columns: list[str]
+    rows: Annotated[list[list[Any]], _AS_JSON]
     nodes: list[Node]
     edges: list[Edge]
     passages: list[Passage]

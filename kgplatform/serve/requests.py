@@ -19,10 +19,18 @@ class _Request(BaseModel):
     domain: limits.Name | None = Field(None, description="May be left out if only one is loaded.")
 
 
+class PreviousAnswer(BaseModel):
+    """The answer before, for a follow-up. Its other keys are ignored."""
+
+    ids: limits.AnswerIds
+    truncated: bool = False
+
+
 class AskRequest(_Request):
     question: limits.Question
     retriever: limits.Name = AUTO
     limit: limits.Rows = DEFAULT_RESULT_LIMIT
+    previous: PreviousAnswer | None = None
     explain: bool = Field(False, description="Add `explained`: the Cypher, ready to paste.")
 
 

@@ -60,7 +60,7 @@ def node(kb: Kb, id: limits.Name, domain: limits.Name | None = None) -> Any:
 @router.post("/ask", response_model=replies.Answer, response_model_exclude_unset=True)
 def ask(kb: Kb, body: requests.AskRequest) -> Any:
     """An answer, with the nodes, edges and Cypher that prove it."""
-    answer = kb.ask(body.question, body.domain, retriever=body.retriever, limit=body.limit)
+    answer = kb.ask(**body.model_dump(exclude={"explain"}))
     return answer.to_dict() | ({"explained": answer.explain()} if body.explain else {})
 
 

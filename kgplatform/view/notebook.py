@@ -1,5 +1,6 @@
 """Renders an answer as HTML for a notebook."""
 
+from collections.abc import Sequence
 from dataclasses import astuple
 
 from kgplatform.plan.evidence import Evidence
@@ -12,12 +13,17 @@ _MOST_DRAWN = 80
 _MOST_ROWS = 25
 
 
-def answer_html(text: str, evidence: Evidence) -> str:
-    """Show the text, a picture if there are edges and few nodes, a table, and the Cypher."""
+def answer_html(
+    text: str, evidence: Evidence, columns: Sequence[str] = (), rows: Sequence[Sequence[str]] = ()
+) -> str:
+    """Show the text, a picture if there are edges and few nodes, a table, and the Cypher.
+
+    Without `columns`, the table is of the nodes or else of the edges.
+    """
     names = evidence.names_by_id()
-    if evidence.nodes:
+    if not columns and evidence.nodes:
         columns, rows = ("id", "name", "type"), [astuple(node) for node in evidence.nodes]
-    else:
+    elif not columns:
         columns = ("source", "type", "target")
         rows = [(names[edge.source], edge.type, names[edge.target]) for edge in evidence.edges]
     svg = ""

@@ -42,11 +42,13 @@ def test_an_answer_has_every_key_whatever_its_status(kg, course, tmp_path):
     text = "".join(json.dumps({"domain": d, "question": q}) + "\n" for d, q in asked)
     answers = kg("ask", "--questions", write_files(tmp_path, {"q": text}) / "q", "--json").lines
     assert [answer["status"] for answer in answers] == ["answered", "not_found", "failed"]
+    assert [answer["question"] for answer in answers] == [question for _, question in asked]
     for answer in answers:
         assert answer.keys() >= {
             *("status", "reading", "text", "items", "value", "nodes", "edges", "passages"),
-            *("cypher", "truncated", "retriever", "usage"),
+            *("cypher", "truncated", "retriever", "usage", "question", "columns", "rows", "ids"),
         }
+        assert bool(answer["columns"]) == bool(answer["ids"]) == (answer["status"] == "answered")
         assert answer["usage"].keys() == {"input_tokens", "output_tokens", "cost_usd", "seconds"}
 
 
@@ -60,6 +62,7 @@ def test_what_explain_prints_runs_as_it_is(kg, course):
     ("arguments", "code", "message"),
     [
         (["ask"], 2, "either a question"),
+        (["ask", "--csv", "answers.csv"], 2, "writes one answer"),
         (["ask", "What is Limit?"], 2, "course, decoy"),
         (["ask", "What is Limit?", "-d", "coarse"], 1, "Did you mean course"),
         (["ask", "What is Limit?", "-d", "course", "--retriever", "magic"], 2, "auto, ckg"),

@@ -25,6 +25,13 @@ def test_an_answer_is_the_one_that_the_library_gives(http, kb):
     assert served | {"usage": 0} == json.loads(json.dumps(direct)) | {"usage": 0}
 
 
+def test_an_answer_can_be_sent_back_for_a_follow_up(http):
+    cut_short = http.post("/api/ask", json=LIMIT | {"limit": 1}).json()
+    follow_up = LIMIT | {"question": "Which of them?", "previous": cut_short}
+    assert "it was cut short" in http.post("/api/ask", json=follow_up).json()["text"]
+    assert http.post("/api/ask", json=LIMIT | {"previous": {"ids": 3}}).status_code == 422
+
+
 def test_an_answers_cypher_runs_in_the_console(http):
     question = {"domain": "course", "question": "What are all the prerequisites of Derivative?"}
     answer = http.post("/api/ask", json=question | {"explain": True}).json()

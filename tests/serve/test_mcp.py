@@ -50,10 +50,12 @@ def test_every_tool_is_described_read_only_and_in_the_manual(session):
 def test_ask_is_right_and_compact(call):
     question = {"domain": "course", "question": "What are the prerequisites for Limit?"}
     answer = call("ask", **question)
-    assert (answer["items"], answer.keys()) == (
-        ["Function", "Graphing"],
-        {"status", "text", "items"},
-    )
+    assert answer.keys() == {"question", "status", "text", "items", "ids", "columns", "rows"}
+    assert (answer["items"], answer["ids"]) == (["Function", "Graphing"], ["1", "4"])
+    assert answer["rows"] == [["Function"], ["Graphing"]]
+    cut_short = call("ask", **question, limit=1)
+    followed = call("ask", domain="course", question="Which of them?", previous=cut_short)
+    assert "it was cut short" in followed["text"]
     proved = call("ask", **question, proof=True)
     assert ["Limit", "DEPENDS_ON", "Graphing"] in proved["edges"]
     assert "MATCH" in proved["cypher"]

@@ -12,6 +12,10 @@ from kgplatform.bench.metrics.per_answer import DEEPEST_HOP, ScoredAnswer
 from kgplatform.bench.outcomes import JUDGE_DIMENSIONS, Outcome
 
 METRICS: dict[str, Metric] = {
+    **{
+        verdict: Metric(score=partial(per_answer.has_verdict, verdict), main=True)
+        for verdict in ("right", "wrong", "declined")
+    },
     "precision": Metric(score=lambda answer: answer.precision, main=True),
     "recall": Metric(score=lambda answer: answer.recall, main=True),
     "f1": Metric(score=lambda answer: answer.set_f1, main=True),

@@ -6,6 +6,7 @@ from kgplatform.bench.cases import T4, Case, Gold, Triple
 from kgplatform.bench.metrics.base import CaseResult
 from kgplatform.bench.metrics.formulas import overlap, token_f1
 from kgplatform.bench.metrics.statistics import mean
+from kgplatform.bench.metrics.tables import comparable, same_table
 from kgplatform.bench.outcomes import Outcome
 
 # Questions of this many hops or more are reported together.
@@ -28,7 +29,7 @@ class ScoredAnswer(CaseResult):
         self.parts |= {"domain": case.domain}
         self.case, self.outcome, self.gold = case, outcome, gold
         self.answered = outcome.status == "answered"
-        expects_sets = not gold.is_decline and gold.value is None
+        expects_sets = gold.value is None and (gold.nodes is not None or gold.edges is not None)
         self.has_sets = expects_sets and outcome.nodes is not None
         self.nodes: list[str] = []
         self.edges: set[Triple] = set()
@@ -72,13 +73,18 @@ class ScoredAnswer(CaseResult):
         return self.outcome.names.get(node_id, node_id) if self.gold.by_name else node_id
 
     def _overlap(self) -> tuple[float | None, float | None, float | None]:
-        """Precision, recall and F1. A refusal or a value is right or wrong, with no part credit."""
+        """Precision, recall and F1. A refusal, a value or a table gets no part credit."""
         gold, value = self.gold, self.outcome.value
         if gold.is_decline:
             is_right = self.outcome.status in ("not_found", "unsupported")
         elif gold.value is not None:
             is_same_kind = isinstance(value, bool) == isinstance(gold.value, bool)
-            is_right = self.answered and is_same_kind and value == gold.value
+            is_right = (
+                self.answered and is_same_kind and comparable(value) == comparable(gold.value)
+            )
+        elif gold.rows is not None:
+            rows = self.outcome.rows
+            is_right = self.answered and rows is not None and same_table(rows, gold.rows)
         elif not self.has_sets:
             return None, None, None
         elif self.answered:
@@ -86,6 +92,17 @@ class ScoredAnswer(CaseResult):
         else:
             is_right = False  # Declining is not a way to say that there are none.
         return (1.0, 1.0, 1.0) if is_right else (0.0, 0.0, 0.0)
+
+
+def has_verdict(verdict: str, answer: ScoredAnswer) -> float | None:
+    """Whether the answer is "right", "wrong" or "declined". Recorded prose has no verdict."""
+    if answer.outcome.nodes is None:
+        return None
+    # A count or a yes may come with the right nodes, but it does not name them.
+    is_another_kind = answer.has_sets and answer.outcome.value is not None
+    if exact_match(answer) and not is_another_kind:
+        return float(verdict == "right")
+    return float(verdict == ("wrong" if answer.answered else "declined"))
 
 
 def hit_rate(answer: ScoredAnswer) -> float | None:
@@ -112,7 +129,7 @@ def count_proxy(answer: ScoredAnswer) -> float | None:
     gold, value = answer.gold.value, answer.outcome.value
     if gold is None or isinstance(gold, bool):
         return None
-    if not answer.answered or value is None or isinstance(value, bool):
+    if not answer.answered or value is None or isinstance(value, bool | str):
         return 0.0
     smaller, larger = sorted([value, gold])
     return 1.0 if smaller == larger else max(smaller, 0) / larger if larger > 0 else 0.0

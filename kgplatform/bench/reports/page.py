@@ -67,7 +67,7 @@ def _plot(retrievers: Mapping[str, Any], metric: str) -> dict[str, Any] | None:
 
 
 def _misses(results: Sequence[ScoredAnswer]) -> list[ScoredAnswer]:
-    missed = (r for r in results if r.paper_f1 < 1 or r.f1 < 1 or r.scores["exact_match"] == 0)
+    missed = (r for r in results if r.paper_f1 < 1 or r.f1 < 1 or r.scores["right"] == 0)
     return sorted(missed, key=lambda result: result.f1)
 
 
@@ -77,6 +77,10 @@ def _miss(result: ScoredAnswer) -> dict[str, Any]:
         expected = ["(decline)" if gold.is_decline else str(gold.value)]
         returned = [str(outcome.value)] if outcome.value is not None and not gold.is_decline else []
         returned = returned or _elements(outcome.nodes, None, outcome.names)
+    elif gold.rows is not None:
+        expected, returned = (
+            [" | ".join(map(str, row)) for row in rows] for rows in (gold.rows, outcome.rows or ())
+        )
     else:
         expected = _elements(gold.nodes, gold.edges, case.names)
         nodes = None if gold.nodes is None else outcome.nodes

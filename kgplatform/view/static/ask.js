@@ -1,6 +1,7 @@
 // The Ask tab: a question, its answer, and the Cypher that proves it.
 
 import { forget, get, post } from "./api.js";
+import { grid } from "./console.js";
 import { passageList } from "./details.js";
 import { button, byId, element, fill, note } from "./dom.js";
 import { current, go } from "./link.js";
@@ -44,11 +45,14 @@ export const askPanel = {
 };
 
 function answered(answer) {
-  const { status, text, reading, passages, explained, retriever, usage } = answer;
+  const { status, text, columns, rows, reading, passages, explained, retriever, usage } = answer;
   const tokens = usage.input_tokens + usage.output_tokens;
   const cost = tokens ? `${tokens.toLocaleString("en")} tokens` : "no model";
+  // The text of a table ends with its rows, which a real table shows better.
+  const tableAt = columns.length > 1 ? text.indexOf(`\n\n${columns.join(" | ")}\n`) : -1;
   return [
-    element("p", { id: "answer", className: `answer ${status}` }, text),
+    element("p", { id: "answer", className: `answer ${status}` }, tableAt < 0 ? text : text.slice(0, tableAt)),
+    tableAt >= 0 && grid(columns, rows),
     note([reading && `Read as: ${reading}. `, `${retriever}, ${cost}, ${Math.ceil(usage.seconds * 1000)} ms.`]),
     passageList(passages),
     explained && [element("h3", {}, "Cypher"), listing(explained)],

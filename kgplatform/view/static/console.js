@@ -41,13 +41,17 @@ export const consolePanel = {
 };
 
 function table({ columns, rows, truncated }) {
-  const head = element("tr", {}, columns.map((column) => element("th", {}, column)));
-  const body = rows.map((row) => element("tr", {}, columns.map((column) => cell(row[column]))));
-  const whole = element("table", {}, element("thead", {}, head), element("tbody", {}, body));
   return [
     note(`${truncated ? "The first " : ""}${counted(rows.length, "row")}.`),
-    element("div", { className: "table", tabIndex: 0 }, whole),
+    grid(columns, rows.map((row) => columns.map((column) => row[column]))),
   ];
+}
+
+export function grid(columns, rows) {
+  const head = element("tr", {}, columns.map((column) => element("th", {}, column)));
+  const body = rows.map((row) => element("tr", {}, row.map(cell)));
+  const whole = element("table", {}, element("thead", {}, head), element("tbody", {}, body));
+  return element("div", { className: "table", tabIndex: 0 }, whole);
 }
 
 function cell(value) {

@@ -7,6 +7,7 @@ from typing import Any
 
 from kgplatform.answer.answer import Answer
 from kgplatform.answer.asking import Asker, failure
+from kgplatform.answer.table import table_of
 from kgplatform.bench.cases import Case
 from kgplatform.bench.gold import GoldQueries
 from kgplatform.bench.outcomes import Outcome
@@ -46,7 +47,7 @@ def ask(
         answer = asker.ask(case.question, case.domain, system.retriever_for(case))
         queries = setup.catalog.open(case.domain).derived(GoldQueries)
     except DomainError as error:
-        answer, queries = failure(system.name, error), None
+        answer, queries = failure(case.question, system.name, error), None
 
     shown = answer.evidence
     if settings.generate and answer.retrieved and not case.gold.is_decline:
@@ -89,6 +90,9 @@ def _observe(case: Case, answer: Answer, queries: GoldQueries | None) -> dict[st
         "prose": evidence.prose,
         "steps": answer.steps,
     }
+    if case.gold.rows is not None:
+        columns, rows = table_of(replace(answer.evidence, prose=""))
+        fields["rows"] = rows if columns else None
     if answer.citations:
         fields["invented_citations"] = sum(not each.retrieved for each in answer.citations)
     if tokens := usage.input_tokens + usage.output_tokens:

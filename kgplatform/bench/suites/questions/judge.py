@@ -34,6 +34,8 @@ def _key_from_gold(case: Case) -> str:
         return "The graph cannot answer this, so the right reply is to say so."
     if gold.value is not None:
         return str(gold.value)
+    if gold.rows:
+        return "; ".join(", ".join(map(str, row)) for row in gold.rows[:_KEY_ELEMENTS])
     edges = [f"{names.get(a, a)} {kind} {names.get(b, b)}" for a, kind, b in gold.edges or ()]
     elements = list(gold.words or [names.get(node, node) for node in gold.nodes or ()] or edges)
     return "; ".join(elements[:_KEY_ELEMENTS]) or "There are none."

@@ -127,18 +127,20 @@ def _evidence(result: Any, context: Context) -> Evidence:
             "nodes": [each for each in elements if not _is_edge(each)],
             "edges": [each for each in elements if _is_edge(each)],
         }
-    listed = _listed(result.get("nodes") or result.get("items"))
+    listed = _listed(result.get("ids") or result.get("nodes") or result.get("items"))
     nodes = {node.id: node for node in (_node(each, context) for each in listed)}
     if result.get("nodes") and isinstance(items := result.get("items"), list):
         # In an answer of ours, `nodes` also holds the far ends of the proof.
         nodes = {node.id: node for node in nodes.values() if node.name in items}
     triples = [_triple(each, context) for each in result.get("edges") or []]
     ends = {end.id: end for source, _, target in triples for end in (source, target)}
-    value = result.get("value")
-    if not isinstance(value, int | float):
+    value, rows = result.get("value"), tuple(map(tuple, result.get("rows") or ()))
+    if len(widths := set(map(len, rows))) > 1:
+        raise ValueError("the rows are not all of one length")
+    if not isinstance(value, int | float) and rows != ((value,),):
         value = None if value in (None, "") else float(value)
     status: Any = result.get("status") or (
-        "answered" if nodes or triples or value is not None else "not_found"
+        "answered" if nodes or triples or rows or value is not None else "not_found"
     )
     if status not in get_args(Status):
         raise ValueError(f"the status '{status}' is not one of {', '.join(get_args(Status))}")
@@ -148,6 +150,8 @@ def _evidence(result: Any, context: Context) -> Evidence:
         edges=tuple(dict.fromkeys(Edge(a.id, kind, b.id) for a, kind, b in triples)),
         supporting=tuple(end for end in ends.values() if end.id not in nodes),
         value=value,
+        columns=("",) * max(widths, default=0),
+        rows=rows,
     )
 
 
