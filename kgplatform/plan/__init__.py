@@ -2,12 +2,26 @@
 
 >>> treats = Step("treats", "in", label="Compound")
 >>> print(Plan(Walk(Anchor("D1", "asthma"), treats), "count"))
-the number of Compound nodes with a treats edge to asthma
+the number of compounds that treat asthma
 """
 
-from kgplatform.plan import english as english  # Importing it is what lets plans print.
+# Importing these two is what lets plans print.
+from kgplatform.plan import english as english
+from kgplatform.plan import table_english as table_english
+from kgplatform.plan.table import (
+    Aggregate,
+    AnyOf,
+    Arithmetic,
+    Condition,
+    Field,
+    Join,
+    Order,
+    Table,
+    Without,
+)
 from kgplatform.plan.tree import (
     All,
+    Among,
     Anchor,
     Compare,
     Degree,
@@ -25,19 +39,29 @@ from kgplatform.plan.tree import (
 )
 
 __all__ = [
+    "Aggregate",
     "All",
+    "Among",
     "Anchor",
+    "AnyOf",
+    "Arithmetic",
     "Compare",
+    "Condition",
     "Degree",
     "Difference",
     "Edges",
+    "Field",
     "Filter",
     "Intersection",
+    "Join",
+    "Order",
     "Path",
     "Plan",
     "Relation",
     "Step",
+    "Table",
     "Top",
     "Union",
     "Walk",
+    "Without",
 ]

@@ -1,7 +1,10 @@
 """Words a plan as one English sentence, with one function for each kind of node."""
 
+from kgplatform.plan.phrases import Mention, compared, counted, linked, noun, plural, reverse, words
+from kgplatform.plan.table import Table, is_node
 from kgplatform.plan.tree import (
     All,
+    Among,
     Anchor,
     Compare,
     Degree,
@@ -9,6 +12,7 @@ from kgplatform.plan.tree import (
     Edges,
     Filter,
     Intersection,
+    NodeSet,
     Path,
     Plan,
     Relation,
@@ -17,35 +21,28 @@ from kgplatform.plan.tree import (
     Union,
     Walk,
     describe,
+    label_of,
 )
-
-_OPERATOR_WORDS = {
-    "=": "is",
-    "<>": "is not",
-    "<": "is below",
-    "<=": "is at most",
-    ">": "is above",
-    ">=": "is at least",
-    "CONTAINS": "contains",
-    "STARTS WITH": "starts with",
-}
 
 
 @describe.register
 def visit_compare(test: Compare) -> str:
-    return f"whose {test.key} {_OPERATOR_WORDS[test.operator]} {test.value}"
+    return f"whose {words(test.key)} {compared(test.operator, test.value)}"
 
 
 @describe.register
 def visit_degree(test: Degree) -> str:
-    if (test.operator, test.value) == ("=", 0):
-        return f"with no {_neighbours(test.step)}"
-    return f"whose number of {_neighbours(test.step)} {_OPERATOR_WORDS[test.operator]} {test.value}"
+    return _degree(test, None)
 
 
 @describe.register
 def visit_anchor(anchor: Anchor) -> str:
     return anchor.name or f"#{anchor.id}"
+
+
+@describe.register
+def visit_among(nodes: Among) -> str:
+    return nodes.name or f"the {len(nodes.ids)} given nodes"
 
 
 @describe.register
@@ -60,16 +57,14 @@ def visit_walk(walk: Walk) -> str:
     if step.noun:
         extent = {1: "direct ", None: "direct and indirect "}.get(walk.depth, "")
         return f"the {extent}{step.noun} of {walk.start}{within}"
-    way = {"out": "from", "in": "to", "any": "to or from"}[step.direction]
-    link = _edges(step, "edge") if walk.depth == 1 else f"chain of {_edges(step)}"
-    article = "an" if link[0].lower() in "aeiou" else "a"
-    return f"the {_nodes(step.label)} with {article} {link} {way} {walk.start}{within}"
+    return f"the {_nodes(step.label)} {linked(step, _mention(walk.start), walk.depth)}"
 
 
 @describe.register
 def visit_filter(kept: Filter) -> str:
+    test = _degree(kept.test, label_of(kept.nodes)) if isinstance(kept.test, Degree) else kept.test
     # Without the comma, the test would seem to be about the last name in the sentence.
-    return f"{kept.nodes}{'' if isinstance(kept.nodes, All) else ', only those'} {kept.test}"
+    return f"{kept.nodes}{'' if isinstance(kept.nodes, All) else ', only those'} {test}"
 
 
 @describe.register
@@ -105,19 +100,31 @@ def visit_edges(edges: Edges) -> str:
 
 @describe.register
 def visit_path(path: Path) -> str:
-    return f"the shortest path from {path.start} to {path.goal}"
+    best = f"path with the lowest total {words(path.cost)}" if path.cost else "shortest path"
+    return f"the {best} from {path.start} to {path.goal}"
 
 
 @describe.register
 def visit_relation(pair: Relation) -> str:
-    shared = _neighbours(pair.step)
-    return f"the edges between {pair.first} and {pair.second}, and the {shared} they share"
+    step = pair.step
+    shared = f"{_nodes(step.label)} {linked(step, Mention('both'))}"
+    shared = f"{step.noun} they share" if step.noun else shared
+    return f"the edges between {pair.first} and {pair.second}, and the {shared}"
 
 
 @describe.register
 def visit_top(top: Top) -> str:
-    measure = top.by if isinstance(top.by, str) else f"number of {_neighbours(top.by)}"
-    return f"the {'bottom' if top.lowest else 'top'} {top.k} of {top.nodes} by {measure}"
+    by, end = top.by, "bottom" if top.lowest else "top"
+    if isinstance(by, Step) and by.noun:
+        return f"the {end} {top.k} of {top.nodes} by number of {by.noun}"
+    if isinstance(by, str):
+        best = f"with the {'lowest' if top.lowest else 'highest'} {words(by)}"
+    else:
+        most = f"the {'fewest' if top.lowest else 'most'} {_nodes(by.label)}"
+        best = linked(reverse(by, label_of(top.nodes)), Mention(most, by.label, is_counted=True))
+    if isinstance(top.nodes, All):
+        return f"the {f'{top.k} ' * (top.k > 1)}{str(top.nodes).removeprefix('the ')} {best}"
+    return f"{top.nodes}, only {f'the {top.k}' if top.k > 1 else 'those'} {best}"
 
 
 @describe.register
@@ -125,6 +132,8 @@ def visit_plan(plan: Plan) -> str:
     match plan.returns, plan.select:
         case "count", Path():
             return f"the number of steps on {plan.select}"
+        case "count", Table(columns=columns) if not all(map(is_node, columns)):
+            return f"the number of rows in {plan.select}"
         case "count", _:
             return f"the number of {str(plan.select).removeprefix('the ')}"
         case "exists", Path(start, goal, step) if step.noun:
@@ -138,19 +147,27 @@ def visit_plan(plan: Plan) -> str:
         case "details", _:
             return f"the details of {plan.select}"
         case "values", _:
-            return f"the {plan.key} of {plan.select}"
+            return f"the {words(str(plan.key))} of {plan.select}"
     return str(plan.select)
 
 
 def _nodes(label: str | None) -> str:
-    return f"{label} nodes" if label else "nodes"
+    return plural(noun(label))
 
 
-def _edges(step: Step, word: str = "edges") -> str:
+def _mention(nodes: NodeSet) -> Mention:
+    return Mention(str(nodes), label_of(nodes), isinstance(nodes, Anchor))
+
+
+def _edges(step: Step) -> str:
     tests = " and ".join(map(str, step.where))
-    return " ".join(filter(None, [" or ".join(step.type_names), word, tests]))
+    return " ".join(filter(None, [" or ".join(step.type_names), "edges", tests]))
 
 
-def _neighbours(step: Step) -> str:
-    way = {"out": "outgoing ", "in": "incoming ", "any": ""}[step.direction]
-    return step.noun or f"{_nodes(step.label)} along {way}{_edges(step)}"
+def _degree(test: Degree, label: str | None) -> str:
+    step = test.step
+    if not step.noun:
+        return linked(reverse(step, label), counted(test.operator, test.value, step.label))
+    if (test.operator, test.value) == ("=", 0):
+        return f"with no {step.noun}"
+    return f"whose number of {step.noun} {compared(test.operator, test.value)}"

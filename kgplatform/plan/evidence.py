@@ -54,7 +54,8 @@ class Evidence:
     """`nodes` answer the question, best first. `supporting` holds the other ends of `edges`.
 
     `details` has properties by node id, and `literals` any results that are not in the graph as
-    nodes or edges. `total` is the size of the result before any cut. `correction` contradicts the
+    nodes or edges. `columns` and `rows` are the answer as a table, with dates as ISO text.
+    `total` is the size of the result before any cut. `correction` contradicts the
     question's premise. `reasoning` and `prose` are a model's words. `retriever` is the one that
     ran, if that is not the one asked for.
     """
@@ -65,7 +66,7 @@ class Evidence:
     edges: tuple[Edge, ...] = ()
     supporting: tuple[Node, ...] = ()
     passages: tuple[Passage, ...] = ()
-    value: int | float | bool | None = None
+    value: int | float | bool | str | None = None
     details: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     edge_details: Mapping[Edge, Mapping[str, Any]] = field(default_factory=dict)
     literals: tuple[str, ...] = ()

@@ -3,13 +3,18 @@
 from dataclasses import KW_ONLY, dataclass
 from datetime import date, time
 from functools import singledispatch
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from kgplatform.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from kgplatform.plan.table import Table
 
 Direction: TypeAlias = Literal["out", "in", "any"]
 Operator: TypeAlias = Literal["=", "<>", "<", "<=", ">", ">=", "CONTAINS", "STARTS WITH"]
 Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
+
+OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "any": "any"}
 
 
 @singledispatch
@@ -18,23 +23,23 @@ def describe(node: object) -> str:
     raise NotImplementedError(type(node).__name__)
 
 
-class _Worded:
+class Worded:
     def __str__(self) -> str:
         return describe(self)
 
 
-def _require(condition: bool, message: str) -> None:
+def require(condition: bool, message: str) -> None:
     if not condition:
         raise UsageError(message)
 
 
-def _require_one_of(value: str, choices: object) -> None:
+def require_one_of(value: str, choices: object) -> None:
     allowed = get_args(choices)
-    _require(value in allowed, f"'{value}' is not one of: {', '.join(allowed)}.")
+    require(value in allowed, f"'{value}' is not one of: {', '.join(allowed)}.")
 
 
 @dataclass(frozen=True)
-class Compare(_Worded):
+class Compare(Worded):
     """A test of one property. An element without the property fails it."""
 
     key: str
@@ -42,7 +47,7 @@ class Compare(_Worded):
     value: str | int | float | bool | date | time
 
     def __post_init__(self) -> None:
-        _require_one_of(self.operator, Operator)
+        require_one_of(self.operator, Operator)
 
 
 @dataclass(frozen=True)
@@ -61,7 +66,7 @@ class Step:
     noun: str | None = None
 
     def __post_init__(self) -> None:
-        _require_one_of(self.direction, Direction)
+        require_one_of(self.direction, Direction)
 
     @property
     def type_names(self) -> tuple[str, ...]:
@@ -69,7 +74,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Degree(_Worded):
+class Degree(Worded):
     """A test of how many distinct neighbours a node has along a step."""
 
     step: Step
@@ -77,11 +82,11 @@ class Degree(_Worded):
     value: int
 
     def __post_init__(self) -> None:
-        _require_one_of(self.operator, Operator)
+        require_one_of(self.operator, Operator)
 
 
 @dataclass(frozen=True)
-class Anchor(_Worded):
+class Anchor(Worded):
     """One node, by id. The name is only for the sentence."""
 
     id: str
@@ -89,7 +94,7 @@ class Anchor(_Worded):
 
 
 @dataclass(frozen=True)
-class Among(_Worded):
+class Among(Worded):
     """Several nodes, by id, such as those of an earlier answer. The name is for the sentence."""
 
     ids: tuple[str, ...]
@@ -97,7 +102,7 @@ class Among(_Worded):
 
 
 @dataclass(frozen=True)
-class All(_Worded):
+class All(Worded):
     """Every node of the domain, or of one label."""
 
     label: str | None = None
@@ -106,7 +111,7 @@ class All(_Worded):
 
 
 @dataclass(frozen=True)
-class Walk(_Worded):
+class Walk(Worded):
     """The nodes within `depth` edges of `start`, or at any distance if `depth` is None.
 
     Beyond one edge, a node does not count as reached from itself.
@@ -118,11 +123,11 @@ class Walk(_Worded):
 
     def __post_init__(self) -> None:
         valid = self.depth is None or (isinstance(self.depth, int) and self.depth >= 1)
-        _require(valid, "A walk's depth is 1 or more, or None for any.")
+        require(valid, "A walk's depth is 1 or more, or None for any.")
 
 
 @dataclass(frozen=True)
-class Filter(_Worded):
+class Filter(Worded):
     """The nodes that pass a test."""
 
     nodes: "NodeSet"
@@ -130,7 +135,7 @@ class Filter(_Worded):
 
 
 @dataclass(frozen=True)
-class _Combination(_Worded):
+class _Combination(Worded):
     first: "NodeSet"
     second: "NodeSet"
 
@@ -150,8 +155,22 @@ class Difference(_Combination):
 NodeSet: TypeAlias = Anchor | Among | All | Walk | Filter | Intersection | Union | Difference
 
 
+def label_of(nodes: NodeSet) -> str | None:
+    """The label that every node of a set has, if the plan says so."""
+    match nodes:
+        case All(label) | Walk(step=Step(label=label)):
+            return label
+        case Filter(kept) | Difference(kept):
+            return label_of(kept)
+        case Intersection(first, second):
+            return label_of(first) or label_of(second)
+        case Union(first, second) if label_of(first) == label_of(second):
+            return label_of(first)
+    return None
+
+
 @dataclass(frozen=True)
-class Edges(_Worded):
+class Edges(Worded):
     """The edges along `step` from `start`: only those that end in `end`, if it is given."""
 
     start: NodeSet
@@ -162,10 +181,11 @@ class Edges(_Worded):
 
 
 @dataclass(frozen=True)
-class Path(_Worded):
+class Path(Worded):
     """A shortest path. Of several, the one that goes to the lowest id at each fork.
 
-    With `cost`, it is the path whose edges have the lowest sum of that property.
+    With `cost`, it is the path whose edges have the lowest sum of that property. Edges that
+    lack it are not taken.
     """
 
     start: Anchor
@@ -174,11 +194,11 @@ class Path(_Worded):
     cost: str | None = None
 
     def __post_init__(self) -> None:
-        _require(self.step.label is None, "A path's step takes types and tests, but no label.")
+        require(self.step.label is None, "A path's step takes types and tests, but no label.")
 
 
 @dataclass(frozen=True)
-class Relation(_Worded):
+class Relation(Worded):
     """Two nodes, the edges between them, and the neighbours that they share along `step`."""
 
     first: Anchor
@@ -187,7 +207,7 @@ class Relation(_Worded):
 
 
 @dataclass(frozen=True)
-class Top(_Worded):
+class Top(Worded):
     """The `k` nodes with the most neighbours along a step, or the highest value of a property.
 
     Nodes that tie with the last of them are included.
@@ -200,27 +220,32 @@ class Top(_Worded):
     lowest: bool = False
 
     def __post_init__(self) -> None:
-        _require(self.k >= 1, "Top needs a k of 1 or more.")
+        require(self.k >= 1, "Top needs a k of 1 or more.")
 
 
 Selection: TypeAlias = NodeSet | Edges | Path | Relation | Top
 
 
 @dataclass(frozen=True)
-class Plan(_Worded):
+class Plan(Worded):
     """A selection, and what to say of it.
 
     `returns` asks for its nodes or edges ("elements"), how many there are ("count"; for a path,
     its edges), whether there are any ("exists"), them with their properties ("details"), or
-    what the nodes have for the property `key` ("values").
+    what the nodes have for the property `key` ("values"). A table's elements are its rows.
     """
 
-    select: Selection
+    select: "Selection | Table"
     returns: Returns = "elements"
     key: str | None = None
 
     def __post_init__(self) -> None:
-        _require_one_of(self.returns, Returns)
+        require_one_of(self.returns, Returns)
         is_values = self.returns == "values"
-        _require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
-        _require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")
+        require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
+        require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")
+        is_table = not isinstance(self.select, Selection)
+        require(
+            not (is_table and self.returns in ("details", "values")),
+            "A table has no 'details' or 'values'. List the properties in its columns.",
+        )

@@ -81,6 +81,14 @@ class Scope:
             return f"{key} IN {forms} AND toString({key}) = {parameter}"
         return f"{self.id(variable)} = {parameter}"
 
+    def has_any_id(self, variable: str, parameter: str) -> str:
+        """The same, for a list of ids."""
+        test = f"{self.id(variable)} IN {parameter}"
+        if self.registered and self.id_key:
+            forms = f"{parameter} + toFloatList({parameter}) + toIntegerList({parameter})"
+            return f"{variable}.{quoted(self.id_key)} IN {forms} AND {test}"
+        return test
+
     def summary(self, variable: str) -> str:
         """The map that `to_node` reads."""
         if self.registered:

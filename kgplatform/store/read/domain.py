@@ -60,7 +60,7 @@ class Domain:
         return self.database.scan(query)
 
     def run(self, plan: Plan, limit: int) -> Evidence:
-        return engine.run(self.database, self.scope, plan, limit)
+        return engine.run(self.database, self.record, plan, limit)
 
     def nearest_by_vector(self, vector: Sequence[float], k: int) -> list[Row]:
         """Rows of an id and a score, which is (1 + cosine) / 2."""

@@ -4,17 +4,42 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from kgplatform.core.errors import UsageError
 from kgplatform.core.graph import is_reserved_key
-from kgplatform.plan import Edges, Path, Plan, Relation, Step, Top
-from kgplatform.plan.evidence import Edge, Evidence, Node
+from kgplatform.plan import All, Compare, Edges, Path, Plan, Relation, Step, Table, Top
+from kgplatform.plan.checks import check_cost, check_table
+from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node
+from kgplatform.plan.tree import Selection
 from kgplatform.store.cypher.compiler import CompiledSelection
 from kgplatform.store.cypher.scope import Scope
+from kgplatform.store.cypher.table_compiler import CompiledTable
 from kgplatform.store.database import Database, Row
+from kgplatform.store.read import tabulation
+from kgplatform.store.record import DomainRecord
 from kgplatform.store.values import plain
 
 
-def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
-    selection = plan.select
+def run(database: Database, record: DomainRecord, plan: Plan, limit: int) -> Evidence:
+    if isinstance(plan.select, Table):
+        check_table(plan.select, record.schema)
+        compiled = CompiledTable(plan.select, record.scope, record.schema)
+        listing = compiled.rows(limit)
+        found = tabulation.of_table(plan.select, record.scope, database.read(listing))
+        evidence = _counted(database, plan, found, listing, compiled, len(found.rows), limit)
+    else:
+        if isinstance(plan.select, Path) and plan.select.cost:
+            _require_costs(database, record, plan.select.step, plan.select.cost)
+        evidence = _run_selection(database, record.scope, plan, plan.select, limit)
+    if plan.returns in ("count", "exists"):
+        rows = () if evidence.value is None else ((evidence.value,),)
+        heading = "count" if plan.returns == "count" else "answer"
+        return replace(evidence, columns=(heading,), rows=rows)
+    return evidence
+
+
+def _run_selection(
+    database: Database, scope: Scope, plan: Plan, selection: Selection, limit: int
+) -> Evidence:
     compiled = CompiledSelection(selection, scope)
     if isinstance(selection, Edges):
         listing = compiled.edges(limit, with_details=plan.returns == "details")
@@ -28,24 +53,49 @@ def run(database: Database, scope: Scope, plan: Plan, limit: int) -> Evidence:
         details = {n.id: _details(scope, plan, row) for n, row in zip(nodes, rows, strict=True)}
         evidence = replace(evidence, details={i: found for i, found in details.items() if found})
 
-    cypher, total = [listing], len(rows)
-    if not isinstance(selection, Path) and (plan.returns == "count" or total == limit):
-        cypher.append(compiled.count())
-        total = database.read(cypher[-1])[0]["total"]
-    evidence = replace(
-        evidence,
-        plan=plan,
-        value=_value(plan, total),
-        cypher=tuple(cypher),
-        total=total,
-        truncated=total > len(rows),
-    )
+    evidence = _counted(database, plan, evidence, listing, compiled, len(rows), limit)
     if plan.key:
         return _with_values(evidence, plan.key)
     if isinstance(selection, Relation):
         between = Edges(selection.first, Step(direction="any"), selection.second)
-        return _with_direct_edges(evidence, selection, run(database, scope, Plan(between), limit))
-    return evidence
+        direct = _run_selection(database, scope, Plan(between), between, limit)
+        evidence = _with_direct_edges(evidence, selection, direct)
+    if isinstance(selection, Path) and selection.cost and rows and plan.returns == "elements":
+        evidence = replace(evidence, value=rows[-1]["score"])
+    if isinstance(selection, Edges):
+        return tabulation.with_edge_rows(evidence, scope, rows)
+    return tabulation.with_node_rows(evidence)
+
+
+def _counted(
+    database: Database,
+    plan: Plan,
+    evidence: Evidence,
+    listing: Cypher,
+    compiled: CompiledSelection | CompiledTable,
+    listed: int,
+    limit: int,
+) -> Evidence:
+    """Adds the size of the whole result, which takes a second query if the listing may be cut."""
+    cypher, total = [listing], listed
+    if not isinstance(plan.select, Path) and (plan.returns == "count" or total == limit):
+        cypher.append(compiled.count())
+        total = database.read(cypher[-1])[0]["total"]
+    return replace(
+        evidence,
+        plan=plan,
+        value=_value(plan, total) if plan.returns in ("count", "exists") else evidence.value,
+        cypher=tuple(cypher),
+        total=total,
+        truncated=total > listed,
+    )
+
+
+def _require_costs(database: Database, record: DomainRecord, step: Step, cost: str) -> None:
+    check_cost(step, cost, record.schema)
+    negative = Edges(All(), replace(step, where=(*step.where, Compare(cost, "<", 0))))
+    if database.read(CompiledSelection(negative, record.scope).count())[0]["total"]:
+        raise UsageError(f"Some edges have a negative {cost}. A path's cost must be 0 or more.")
 
 
 def _gather(scope: Scope, nodes: list[Node], edge_rows: Iterable[Row]) -> Evidence:
@@ -70,6 +120,8 @@ def _details(scope: Scope, plan: Plan, row: Row) -> dict[str, Any]:
     details = scope.own_properties(row.get("details", {}))
     if isinstance(plan.select, Top):
         details[plan.select.by if isinstance(plan.select.by, str) else "count"] = row["score"]
+    if isinstance(plan.select, Path) and plan.select.cost:
+        details[f"{plan.select.cost} so far"] = row["score"]
     return dict(plain(details))
 
 
@@ -77,9 +129,7 @@ def _value(plan: Plan, total: int) -> int | bool | None:
     on_path = isinstance(plan.select, Path)
     if plan.returns == "count":
         return (total - 1 if total else None) if on_path else total
-    if plan.returns == "exists":
-        return total > 1 if on_path else total > 0  # A node alone is not a path to itself.
-    return None
+    return total > 1 if on_path else total > 0  # A node alone is not a path to itself.
 
 
 def _with_values(evidence: Evidence, key: str) -> Evidence:
@@ -87,8 +137,11 @@ def _with_values(evidence: Evidence, key: str) -> Evidence:
     values = {i: found[key] for i, found in evidence.details.items() if found.get(key) is not None}
     listed = [v for value in values.values() for v in (value if type(value) is list else [value])]
     is_number = len(listed) == 1 and isinstance(listed[0], int | float)
+    names = evidence.names_by_id()
     return replace(
         evidence,
+        columns=("name", key),
+        rows=tuple((names[i], tabulation.cell(value)) for i, value in values.items()),
         nodes=(),
         supporting=evidence.nodes + evidence.supporting,
         details={node_id: {key: value} for node_id, value in values.items()},
