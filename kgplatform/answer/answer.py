@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.answer.prose import Citation
-from kgplatform.answer.table import csv_cell, plain_cell, table_of
+from kgplatform.answer.table import csv_cell, table_of
 from kgplatform.answer.wording import cell_text, needs_a_table, summarise
 from kgplatform.core.errors import KgError
 from kgplatform.core.rows import Rows
 from kgplatform.files.saving import save
 from kgplatform.files.spreadsheet import csv_bytes
+from kgplatform.plan import Table
 from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node, Passage, Status
-from kgplatform.plan.table import Table
 from kgplatform.store.cypher.syntax import pasteable
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Answer:
     @property
     def value(self) -> int | float | bool | str | None:
         """A count, a yes or no, or a single sum, average, minimum or maximum."""
-        return plain_cell(self.evidence.value)  # type: ignore[no-any-return]
+        return self.evidence.value
 
     @property
     def columns(self) -> list[str]:

@@ -5,9 +5,8 @@ from typing import Any
 
 from kgplatform.answer.table import table_of
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME
-from kgplatform.plan import Edges, Path, Relation
+from kgplatform.plan import Edges, Path, Relation, Table
 from kgplatform.plan.evidence import Evidence, Node
-from kgplatform.plan.table import Table
 
 _MOST_LISTED = 100
 
@@ -64,7 +63,7 @@ def _result(evidence: Evidence) -> str:
             return _all(found)
         if isinstance(evidence.value, bool):
             return "Yes." if evidence.value else "No."
-        return f"{evidence.value:,}."
+        return f"{evidence.value}." if isinstance(evidence.value, str) else f"{evidence.value:,}."
     reading = str(plan)[0].upper() + str(plan)[1:]
     match plan.returns, plan.select:
         case "exists", _:
@@ -81,7 +80,8 @@ def _result(evidence: Evidence) -> str:
         case "details", _:
             return _sentences(*(_details(evidence, node) for node in evidence.nodes))
         case _, Path() if evidence.nodes:
-            return f"{reading}: {' → '.join(node.name for node in evidence.nodes)}."
+            cost = "" if evidence.value is None else f", for a total of {cell_text(evidence.value)}"
+            return f"{reading}: {' → '.join(node.name for node in evidence.nodes)}{cost}."
         case _, Path(start, goal, _):
             return f"There is no path from {start} to {goal} in that direction."
         case _, Relation() as relation:
@@ -92,7 +92,8 @@ def _result(evidence: Evidence) -> str:
 def _table(reading: str, evidence: Evidence) -> str:
     rows = table_of(evidence)[1]
     if needs_a_table(evidence):
-        return f"{reading}: {len(rows):,} row{'s' * (len(rows) != 1)}."
+        first = "the first " * evidence.truncated
+        return f"{reading}: {first}{len(rows):,} row{'s' * (len(rows) != 1)}."
     listed = _listed([cell_text(cell) or "no value" for (cell,) in rows])
     return f"{reading}: {listed.removesuffix('.')}."
 

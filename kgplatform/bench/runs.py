@@ -81,7 +81,7 @@ class Run:
         with (self.folder / _OUTCOMES).open("r+b") as file:
             file.truncate(file.seek(file.read().rfind(b"\n") + 1))
             for record in records:
-                file.write(json.dumps(record.to_dict()).encode() + b"\n")
+                file.write(json.dumps(record.to_dict(), default=str).encode() + b"\n")
                 file.flush()
 
 

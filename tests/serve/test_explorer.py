@@ -7,6 +7,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
+from kgplatform import Evidence
+from kgplatform.retrievers.registry import RETRIEVERS, Retriever
 from kgplatform.view import subgraphs
 from tests.support import HEADER
 
@@ -68,6 +70,14 @@ def test_an_answer_is_lit_up_beside_its_cypher_and_has_a_link(page, http):
     expect(page.locator("#caption")).to_contain_text("3 concepts, 2 edges")
     page.go_back()
     expect(page.locator("#caption")).to_contain_text("14 concepts")
+
+
+def test_an_answer_of_several_columns_is_a_table(page, http, monkeypatch):
+    table = Evidence(columns=("name", "born"), rows=((IMAGE, 1950), ("Bo", None)))
+    monkeypatch.setitem(RETRIEVERS, "auto", Retriever("auto", lambda *_: table))
+    visit(page, http, domain="films", q="Who was born when?")
+    expect(page.locator("#answer")).to_have_text("The result: 2 rows.")
+    expect(page.locator("#ask-result td")).to_have_text([IMAGE, "1950", "Bo", "null"])
 
 
 def test_ticking_what_is_mastered_shortens_the_plan(page, http):

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from kgplatform import Evidence
+from kgplatform.retrievers.registry import RETRIEVERS, Retriever
 from kgplatform.serve import limits
 from tests.scripted import Say
 from tests.support import start_kg
@@ -23,6 +25,13 @@ def test_an_answer_is_the_one_that_the_library_gives(http, kb):
     served, direct = http.post("/api/ask", json=LIMIT).json(), kb.ask(**LIMIT).to_dict()
     assert served["items"] == ["Function", "Graphing"]
     assert served | {"usage": 0} == json.loads(json.dumps(direct)) | {"usage": 0}
+
+
+def test_a_table_keeps_the_types_of_its_cells(http, monkeypatch):
+    table = Evidence(columns=("a", "b"), rows=((1, "2024-02-29"), (float("inf"), None)))
+    monkeypatch.setitem(RETRIEVERS, "auto", Retriever("auto", lambda *_: table))
+    served = http.post("/api/ask", json=LIMIT).json()
+    assert served["rows"] == [[1, "2024-02-29"], ["Infinity", None]]
 
 
 def test_an_answer_can_be_sent_back_for_a_follow_up(http):

@@ -99,7 +99,9 @@ def has_verdict(verdict: str, answer: ScoredAnswer) -> float | None:
     if answer.outcome.nodes is None:
         return None
     # A count or a yes may come with the right nodes, but it does not name them.
-    is_another_kind = answer.has_sets and answer.outcome.value is not None
+    is_another_kind = (
+        answer.has_sets and answer.outcome.value is not None and not answer.outcome.text
+    )
     if exact_match(answer) and not is_another_kind:
         return float(verdict == "right")
     return float(verdict == ("wrong" if answer.answered else "declined"))

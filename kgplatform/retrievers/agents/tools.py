@@ -150,7 +150,8 @@ def submit(
     form = answer or ("count" if space.asks_how_many else "list")
     asked = plan.Plan(result.selection, returns[form])
     if result.with_details and form == "list":
-        return replace(space.context.run(plan.Plan(result.selection, "details")), plan=asked)
+        detailed = space.context.run(plan.Plan(result.selection, "details"))
+        return replace(detailed, plan=asked, columns=(), rows=())  # Its table is of names alone.
     return space.context.run(asked)
 
 
