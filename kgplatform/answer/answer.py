@@ -45,7 +45,7 @@ class Answer:
         return self.evidence.items
 
     @property
-    def value(self) -> int | float | bool | None:
+    def value(self) -> int | float | bool | str | None:
         return self.evidence.value
 
     @property

@@ -49,7 +49,7 @@ def visit_table(table: Table) -> str:
     tests: list[Test] = [Condition(Field(0), "IN", table.source), *table.where, *counts]
     nodes = wording.mention(subject, None, tests).text
 
-    asked = aggregates or list(table.columns)
+    asked: list[Value] = [*(aggregates or table.columns)]
     own = [each for each in asked if aggregates or _nodes_in(each) == {subject}] or asked
     others = [each for each in asked if each not in own]
     if Field(subject) in own:
