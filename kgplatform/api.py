@@ -270,7 +270,7 @@ class KnowledgeBase:
     def run(
         self, plan: Plan, domain: str | None = None, *, limit: int = DEFAULT_RESULT_LIMIT
     ) -> Answer:
-        """Run a `plan` that you built on `domain`, and return at most `limit` nodes or edges."""
+        """Run a `plan` that you built on `domain`, and return at most `limit` of its results."""
         retriever = Retriever("plan", lambda _, context: context.run(plan))
         return Asker(self._catalog, Options(limit)).ask("", self._catalog.chosen(domain), retriever)
 

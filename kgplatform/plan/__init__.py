@@ -8,6 +8,7 @@ the number of compounds that treat asthma
 # Importing these two is what lets plans print.
 from kgplatform.plan import english as english
 from kgplatform.plan import table_english as table_english
+from kgplatform.plan.plan import Plan
 from kgplatform.plan.table import (
     Aggregate,
     AnyOf,
@@ -30,7 +31,6 @@ from kgplatform.plan.tree import (
     Filter,
     Intersection,
     Path,
-    Plan,
     Relation,
     Step,
     Top,

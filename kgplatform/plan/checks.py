@@ -109,8 +109,6 @@ class _Checker:
             owners = [each.properties for each in self._patterns(self._joins[field.node - 1].step)]
         else:
             owners = [each.properties for each in self._schema.labels if label in (None, each.name)]
-            if not any(field.key in owner for owner in owners):
-                owners.append({"id": "STRING", "name": "STRING"})
         place = "these edges" if field.on_edge else label or "any node"
         _require_among(field.key, f"property of {place}", (k for each in owners for k in each))
         types = {t for owner in owners for t in owner.get(field.key, "").split(" | ") if t}

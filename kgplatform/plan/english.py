@@ -1,6 +1,7 @@
 """Words a plan as one English sentence, with one function for each kind of node."""
 
 from kgplatform.plan.phrases import Mention, compared, counted, linked, noun, plural, reverse, words
+from kgplatform.plan.plan import Plan
 from kgplatform.plan.table import Table, is_node
 from kgplatform.plan.tree import (
     All,
@@ -14,7 +15,6 @@ from kgplatform.plan.tree import (
     Intersection,
     NodeSet,
     Path,
-    Plan,
     Relation,
     Step,
     Top,
@@ -42,7 +42,7 @@ def visit_anchor(anchor: Anchor) -> str:
 
 @describe.register
 def visit_among(nodes: Among) -> str:
-    return nodes.name or f"the {len(nodes.ids)} given nodes"
+    return nodes.name or "the given nodes"
 
 
 @describe.register

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from kgplatform.core.graph import CATEGORY
-from kgplatform.plan.tree import Edges, Plan
+from kgplatform.plan.plan import Plan
+from kgplatform.plan.tree import Edges
 
 Status: TypeAlias = Literal["answered", "ambiguous", "not_found", "unsupported", "failed"]
 

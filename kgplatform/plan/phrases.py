@@ -128,7 +128,9 @@ def _link(step: Step, origin: Mention, depth: int | None) -> str:
         return f"{'with' if origin.is_counted else 'of'} {other}"
     verb, _, rest = types[0].partition(" ")
     is_in = step.direction == "in"
-    if len(types) == 1 and step.direction != "any":
+    # A verb after a long description, as in "that genes that asthma affects regulate", gets lost.
+    can_be_verb = is_in or verb == "has" or not re.search(r" (that|whose|with) ", other)
+    if len(types) == 1 and step.direction != "any" and can_be_verb:
         be = "is" if origin.is_one else "are"
         if verb == "has" and rest and not is_in:
             return f"that are the {rest} of {other}"

@@ -118,6 +118,12 @@ class Condition:
             (right is None) == (self.operator == "MISSING"),
             "MISSING takes no value to compare with, and every other comparison takes one.",
         )
+        sides = right if isinstance(right, tuple) else (right,)
+        require(
+            isinstance(right, Field | Table | NodeSet | None)
+            or all(isinstance(side, Constant) for side in sides),
+            "A condition compares with constants, a field, a table or a set of nodes.",
+        )
         if isinstance(right, Table):
             require(not is_in or len(right.columns) == 1, "IN takes a table of one column.")
         else:

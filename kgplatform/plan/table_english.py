@@ -21,13 +21,22 @@ from kgplatform.plan.table import (
 from kgplatform.plan.tree import All, Anchor, NodeSet, Step, describe
 
 _FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
-_ORDINALS = ("", "second ", "third ", "fourth ")
+_NO_NODE = -1
+_OF_DATES = {"min": "earliest", "max": "latest"}
+_ORDINALS = ("", "other ", "third ", "fourth ")
 
 
 def headings(table: Table) -> tuple[str, ...]:
     """A heading for each column, such as "average total". No two are the same."""
     wording = _Wording(table, table.joins)
-    names = [wording.value(column) for column in table.columns]
+    names = [
+        wording.value(
+            each, min(_nodes_in(each), default=0) if isinstance(each, Aggregate) else None
+        )
+        for each in table.columns
+    ]
+    if len(set(names)) < len(names):
+        names = [wording.value(each, _NO_NODE) for each in table.columns]
     return tuple(
         f"{name} {names[:i].count(name) + 1}" if name in names[:i] else name
         for i, name in enumerate(names)
@@ -38,37 +47,37 @@ def headings(table: Table) -> tuple[str, ...]:
 def visit_table(table: Table) -> str:
     wording = _Wording(table, table.joins)
     subject, value = wording.subject, wording.value
-    aggregates = [column for column in table.columns if isinstance(column, Aggregate)]
+    is_per_node = Field(subject) in table.keys and _nodes_in(*table.keys) == {subject}
     # "People who acted in more than 2 movies" says a test of a count where the movies come up.
-    is_per_subject = table.keys and all(f.node == subject for f in fields_in(*table.keys))
-    counts = [
-        test
-        for test in table.having
-        if is_per_subject and Field(subject) in table.keys and _counts_nodes(test, subject)
-    ]
+    is_inline = is_per_node and len(table.having) == 1 and wording.counts_neighbours(*table.having)
+    counts, having = (table.having, ()) if is_inline else ((), table.having)
     tests: list[Test] = [Condition(Field(0), "IN", table.source), *table.where, *counts]
     nodes = wording.mention(subject, None, tests).text
 
-    asked: list[Value] = [*(aggregates or table.columns)]
-    own = [each for each in asked if aggregates or _nodes_in(each) == {subject}] or asked
-    others = [each for each in asked if each not in own]
-    if Field(subject) in own:
+    aggregates = [column for column in table.columns if isinstance(column, Aggregate)]
+    is_summary = bool(aggregates) and not (is_per_node and len(aggregates) < len(table.columns))
+    own: list[Value] = [each for each in table.columns if each not in aggregates]
+    own = [*aggregates] if is_summary else [v for v in own if _nodes_in(v) == {subject}] or own
+    others = [] if is_summary else [each for each in table.columns if each not in own]
+    if own == [Field(subject)]:
         sentence = wording.definite(nodes)
-        others = [each for each in asked if each != Field(subject)]
     elif own == [Aggregate("count", Field(subject))]:
         sentence = f"the number of {nodes.removeprefix('the ')}"
     else:
-        sentence = f"the {'different ' * table.distinct}{listed(list(map(value, own)))} of {nodes}"
+        names = ["name" if each == Field(subject) else value(each) for each in own]
+        if table.distinct and not is_summary:
+            names = [f"different {listed(list(map(plural, names)))}"]
+        sentence = f"the {listed(names)} of {nodes}"
 
     parts = [sentence]
     if others:
-        parts.append(f"with the {listed(list(map(value, others)))}")
+        parts.append(f"each with the {listed(list(map(value, others)))}")
     if tests:
         parts.append(f"where {wording.tests(tests)}")
-    keys = [k for k in table.keys if aggregates or k not in (*table.columns, Field(subject))]
+    keys = [k for k in table.keys if is_summary or k not in (*table.columns, Field(subject))]
     if table.is_grouped and keys:
         parts.append(f"for each {listed(list(map(value, keys)))}")
-    if having := [test for test in table.having if test not in counts]:
+    if having:
         parts.append(f"where {wording.tests(having)}")
     return ", ".join(parts + _ranking(table, wording))
 
@@ -89,6 +98,8 @@ class _Wording:
         self._table, self._joins = table, joins
         self._labels = (table.labels[0], *(join.step.label for join in joins))
         columns = sorted(table.columns, key=lambda column: not isinstance(column, Aggregate))
+        if table.is_grouped and len({field.node for field in fields_in(*table.keys)}) == 1:
+            columns = [*filter(is_node, table.keys), *columns]
         self.subject = next(fields_in(*columns), Field()).node
 
     def value(self, value: Value | int | float, about: int | None = None) -> str:
@@ -115,8 +126,10 @@ class _Wording:
                 return f"number of {'different ' * distinct}{things} values"
             case Aggregate(function, of, distinct):
                 things = f"{'different ' * distinct}{self.value(of, about)}"
-                is_said = function == "sum" and things.startswith("total")
-                return things if is_said else f"{_FUNCTIONS[function]} {things}"
+                if function == "sum" and "total" in things.split():
+                    return things
+                is_date = function in _OF_DATES and "date" in things.split()
+                return f"{(_OF_DATES if is_date else _FUNCTIONS)[function]} {things}"
         return str(value)
 
     def mention(self, node: int, came_from: int | None, tests: list[Test]) -> Mention:
@@ -132,6 +145,9 @@ class _Wording:
             far = self.mention(other, node, tests)
             is_owned = phrases.is_ownership(step, far.label) and depth == 1 and not step.where
             is_name = far.is_one and not far.is_counted and not far.text.endswith(")")
+            is_shown = any(field.node == other for field in fields_in(*self._table.values))
+            if is_owned and is_shown and far.text == self._plural(other):
+                continue  # "Each with the genre" will say it.
             if is_owned and is_name and text == self._plural(node):
                 text = f"{far.text}'s {text}"
             else:
@@ -148,6 +164,12 @@ class _Wording:
     def definite(self, nodes: str) -> str:
         return f"the {nodes}" if nodes.startswith(self._plural(self.subject)) else nodes
 
+    def counts_neighbours(self, test: Condition) -> bool:
+        match test:
+            case Condition(Aggregate("count", Field(node) as counted), _, int()):
+                return is_node(counted) and node in (n for n, *_ in self._neighbours(self.subject))
+        return False
+
     def tests(self, tests: Iterable[Test]) -> str:
         return " and ".join(map(self._test, tests)) or "anything holds"
 
@@ -160,7 +182,7 @@ class _Wording:
             case Without(joins):
                 return f"the {self._name(joins[0].parent)} is among those {self._lacking(test)}"
         assert isinstance(test, Condition)
-        return f"the {self._condition(test, -1 if self._joins else 0)}"
+        return f"the {self._condition(test, _NO_NODE if self._joins else 0)}"
 
     def _clause(self, test: Test, node: int) -> str:
         match test:
@@ -196,7 +218,8 @@ class _Wording:
                 none = Mention(f"{amount} {far.text}", far.label, is_counted=True)
                 back = phrases.reverse(join.step, self._labels[join.parent])
                 clauses.append(phrases.linked(back, none, join.depth))
-        return " or ".join(clauses) + (f" (where {inner.tests(tests)})" if tests else "")
+        said = f"({' or '.join(clauses)})" if len(clauses) > 1 else clauses[0]
+        return said + (f" (where {inner.tests(tests)})" if tests else "")
 
     def _head(self, node: int, own: list[Test]) -> Mention:
         """The words for a node before any clause. It uses up those of its tests that it says."""
@@ -241,19 +264,11 @@ class _Wording:
         return (_ORDINALS[place] if place < len(_ORDINALS) else "further ") + noun(label)
 
     def _plural(self, node: int) -> str:
-        return plural(noun(self._labels[node]))
+        return plural(self._name(node))
 
     def _edge(self, node: int) -> str:
         return " or ".join(map(words, self._joins[node - 1].step.type_names)) or "link"
 
 
-def _nodes_in(part: Value | Test) -> set[int]:
-    """An edge is no one node's, so it is given a number that none has."""
-    return {-1 if field.on_edge else field.node for field in fields_in(part)}
-
-
-def _counts_nodes(test: Condition, subject: int) -> bool:
-    match test:
-        case Condition(Aggregate("count", Field(node) as counted), _, int()):
-            return is_node(counted) and node != subject
-    return False
+def _nodes_in(*parts: Value | Test) -> set[int]:
+    return {_NO_NODE if field.on_edge else field.node for field in fields_in(*parts)}

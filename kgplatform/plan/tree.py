@@ -3,16 +3,12 @@
 from dataclasses import KW_ONLY, dataclass
 from datetime import date, time
 from functools import singledispatch
-from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from kgplatform.core.errors import UsageError
 
-if TYPE_CHECKING:
-    from kgplatform.plan.table import Table
-
 Direction: TypeAlias = Literal["out", "in", "any"]
 Operator: TypeAlias = Literal["=", "<>", "<", "<=", ">", ">=", "CONTAINS", "STARTS WITH"]
-Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
 
 OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "any": "any"}
 
@@ -224,28 +220,3 @@ class Top(Worded):
 
 
 Selection: TypeAlias = NodeSet | Edges | Path | Relation | Top
-
-
-@dataclass(frozen=True)
-class Plan(Worded):
-    """A selection, and what to say of it.
-
-    `returns` asks for its nodes or edges ("elements"), how many there are ("count"; for a path,
-    its edges), whether there are any ("exists"), them with their properties ("details"), or
-    what the nodes have for the property `key` ("values"). A table's elements are its rows.
-    """
-
-    select: "Selection | Table"
-    returns: Returns = "elements"
-    key: str | None = None
-
-    def __post_init__(self) -> None:
-        require_one_of(self.returns, Returns)
-        is_values = self.returns == "values"
-        require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
-        require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")
-        is_table = not isinstance(self.select, Selection)
-        require(
-            not (is_table and self.returns in ("details", "values")),
-            "A table has no 'details' or 'values'. List the properties in its columns.",
-        )

@@ -34,10 +34,10 @@ class CompiledTable(MatchCompiler):
 
     def _table(self, table: Table) -> str:
         order = [Order(_per_row(table, o.by, o.descending), o.descending) for o in table.order]
-        compared = (test.right for test in table.having if isinstance(test.right, Field))
-        values = [*table.columns, *(o.by for o in order), *(_per_row(table, v) for v in compared)]
+        values = [*table.columns, *(each.by for each in order)]
         if table.is_grouped:
             values += [*table.keys, *(v for v in table.values if isinstance(v, Aggregate))]
+            values += [_per_row(table, t.right) for t in table.having if isinstance(t.right, Field)]
         names = {value: f"v{i}" for i, value in enumerate(dict.fromkeys(values))}
         clauses = [self._grouped(table, names) if table.is_grouped else self._listed(table, names)]
 

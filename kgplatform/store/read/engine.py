@@ -6,6 +6,7 @@ from typing import Any
 
 from kgplatform.core.errors import UsageError
 from kgplatform.core.graph import is_reserved_key
+from kgplatform.core.schema import Schema
 from kgplatform.plan import All, Compare, Edges, Path, Plan, Relation, Step, Table, Top
 from kgplatform.plan.checks import check_cost, check_table
 from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node
@@ -21,7 +22,7 @@ from kgplatform.store.values import plain
 
 def run(database: Database, record: DomainRecord, plan: Plan, limit: int) -> Evidence:
     if isinstance(plan.select, Table):
-        check_table(plan.select, record.schema)
+        check_table(plan.select, _with_identity(record))
         compiled = CompiledTable(plan.select, record.scope, record.schema)
         listing = compiled.rows(limit)
         found = tabulation.of_table(plan.select, record.scope, database.read(listing))
@@ -89,6 +90,13 @@ def _counted(
         total=total,
         truncated=total > listed,
     )
+
+
+def _with_identity(record: DomainRecord) -> Schema:
+    """The schema leaves out the id and the name that every loaded node has."""
+    identity = {} if record.scope.registered else {"id": "STRING", "name": "STRING"}
+    labels = (replace(e, properties={**identity, **e.properties}) for e in record.schema.labels)
+    return replace(record.schema, labels=tuple(labels))
 
 
 def _require_costs(database: Database, record: DomainRecord, step: Step, cost: str) -> None:

@@ -7,6 +7,7 @@ import pytest
 from kgplatform import KgError
 from kgplatform.plan import (
     All,
+    Among,
     Anchor,
     Compare,
     Degree,
@@ -54,6 +55,7 @@ FILM = "Feature Film"
         (Top(All("Person"), "born", 2), "cy bo"),
         (Top(All("Person"), "born", lowest=True), "ada"),
         (Walk(Anchor("nobody"), ANY), ""),
+        (Walk(Among(("bo", "cy", "bo", "nobody")), Step("DIRECTED")), "f3"),
     ],
     ids=str,
 )
@@ -119,6 +121,51 @@ def test_walks_and_paths_agree_with_networkx_on_graphs_with_cycles(kb, load, see
         assert set(reached) == {f"C{n}" for n in nx.descendants(graph, a)}
         path = min(nx.all_shortest_paths(graph, a, b)) if nx.has_path(graph, a, b) else []
         assert kb.run(Plan(Path(start, goal, NEEDS)), domain).items == [f"C{n}" for n in path]
+
+
+def test_the_cheapest_path_agrees_with_networkx(kb, load):
+    rng, graph = random.Random(0), nx.MultiDiGraph()
+    edges = [(*rng.choices(range(20), k=2), rng.choice([None, *range(9)])) for _ in range(60)]
+    graph.add_nodes_from(range(20))
+    graph.add_weighted_edges_from(edge for edge in edges if edge[2] is not None)
+    rows = "".join(f"{a},ROAD,{b},{'' if km is None else km}\n" for a, b, km in edges)
+    nodes = "id,name\n" + "".join(f"{n},{n}\n" for n in graph)
+    domain = load({"nodes.csv": nodes, "edges.csv": f"source,type,target,km\n{rows}"}).name
+    for a, b in ((rng.randrange(20), rng.randrange(20)) for _ in range(12)):
+        plan = Plan(Path(Anchor(str(a)), Anchor(str(b)), Step("ROAD"), "km"))
+        answer = kb.run(plan, domain)
+        assert answer.value == nx.single_source_dijkstra_path_length(graph, a).get(b)
+        if stops := list(map(int, answer.items)):
+            assert (stops[0], stops[-1], nx.path_weight(graph, stops, "weight")) == (
+                a,
+                b,
+                answer.value,
+            )
+
+    refund = "MATCH (:Kg {domain: $d})-[r]->() WITH r LIMIT 1 SET r.km = -1"
+    kb.cypher(refund, {"d": domain}, write=True)
+    with pytest.raises(KgError, match="negative km"):
+        kb.run(plan, domain)
+
+
+@pytest.mark.parametrize(
+    ("plan", "columns", "rows"),
+    [
+        (Plan(Walk(ADA, ACTED)), ("name",), [("North Wind",), ("Salt Road",)]),
+        (Plan(Walk(ADA, ACTED), "count"), ("count",), [(2,)]),
+        (Plan(Walk(CY, ACTED), "exists"), ("answer",), [(False,)]),
+        (Plan(Among(("ada", "di")), "values", "born"), ("name", "born"), [("Ada Stone", 1950)]),
+        (Plan(Top(All("Person"), "born")), ("name", "born"), [("Cy Vale", 1990)]),
+        (
+            Plan(Edges(DI, ANY, Anchor("f3")), "details"),
+            ("source", "type", "target", "rating"),
+            [("Di Moss", "reviewed it", "Last Tide", 90)],
+        ),
+    ],
+)
+def test_every_result_is_also_a_table(kb, films, plan, columns, rows):
+    evidence = kb.run(plan, films).evidence
+    assert (evidence.columns, list(evidence.rows)) == (columns, rows)
 
 
 def test_a_ladder_with_exponentially_many_paths_is_no_trouble(kb, load):

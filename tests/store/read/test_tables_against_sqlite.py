@@ -223,7 +223,7 @@ def rounded(row):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.system) for seed in range(2, 25))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.system) for seed in range(1, 25))]
 )
 def test_random_tables_agree_with_sqlite(kb, database, seed):
     tables = RandomTables(seed)
