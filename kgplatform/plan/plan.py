@@ -1,12 +1,9 @@
 """The root of a plan's tree."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 from kgplatform.plan.table import Table
-from kgplatform.plan.tree import Edges, Selection, Worded, require, require_one_of
-
-Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
+from kgplatform.plan.tree import Edges, Returns, Selection, Worded, require, require_one_of
 
 
 @dataclass(frozen=True)

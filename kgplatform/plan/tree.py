@@ -9,6 +9,7 @@ from kgplatform.core.errors import UsageError
 
 Direction: TypeAlias = Literal["out", "in", "any"]
 Operator: TypeAlias = Literal["=", "<>", "<", "<=", ">", ">=", "CONTAINS", "STARTS WITH"]
+Returns: TypeAlias = Literal["elements", "count", "exists", "details", "values"]
 
 OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "any": "any"}
 
