@@ -15,7 +15,7 @@ from kgplatform.core.limits import require_short
 from kgplatform.core.rows import Rows
 from kgplatform.core.schema import Schema
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT, DEFAULT_ROW_LIMIT, Settings
-from kgplatform.files.synonyms import read_synonyms
+from kgplatform.files.vocabulary import VocabularyFile
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.linking.search import search
 from kgplatform.models.pool import ModelPool
@@ -136,6 +136,7 @@ class KnowledgeBase:
         mapping: PathLike | None = None,
         save_mapping: PathLike | None = None,
         overwrite: bool = False,
+        vocabulary: PathLike | None = None,
     ) -> list[LoadResult]:
         """Load or reload graphs. If any file has an error, nothing is stored.
 
@@ -151,9 +152,10 @@ class KnowledgeBase:
             mapping: A file that says what each table becomes. It is kept for reloads.
             save_mapping: A file to write the chosen mapping to, for you to edit.
             overwrite: Whether that may replace a file that is already there.
+            vocabulary: A file of your own words and pinned questions. It is kept for reloads.
         """
         options, out = _read_options(name_key, mapping), _optional_path(save_mapping)
-        loader = self._loader(embeddings, embedder, replace)
+        loader = self._loader(embeddings, embedder, replace, vocabulary)
         return loader.load_files(paths, name, options, out, overwrite=overwrite)
 
     def register(
@@ -165,6 +167,7 @@ class KnowledgeBase:
         name_key: str | None = None,
         embeddings: bool = True,
         embedder: str | None = None,
+        vocabulary: PathLike | None = None,
     ) -> LoadResult:
         """Make a domain of nodes already in the database, without copying or changing them.
 
@@ -175,8 +178,10 @@ class KnowledgeBase:
             name_key: The property that names a node. By default `name`, `title` or `label`.
             embeddings: Whether to embed the names. If not, `search` goes by words.
             embedder: A sentence-transformers model, in place of the one that the domain has.
+            vocabulary: A file of your own words and pinned questions. It is kept for reloads.
         """
-        return self._loader(embeddings, embedder).register(name, _several(labels), id_key, name_key)
+        loader = self._loader(embeddings, embedder, vocabulary=vocabulary)
+        return loader.register(name, _several(labels), id_key, name_key)
 
     def drop(self, domain: str) -> str:
         """Delete `domain`, and return its name. Of a registered one, only our side nodes go."""
@@ -195,8 +200,8 @@ class KnowledgeBase:
         """
         from kgplatform.formats.export import export, exported_graph
 
-        graph = self._catalog.read(domain, exported_graph)
-        return export(graph, Path(out), format, overwrite=overwrite)
+        graph, record = self._catalog.read(domain, lambda d: (exported_graph(d), d.record))
+        return export(graph, Path(out), format, overwrite=overwrite, vocabulary=record.vocabulary)
 
     def domains(self) -> Rows:
         """One row for each domain, with its name, size, kind and embedder."""
@@ -249,7 +254,7 @@ class KnowledgeBase:
             relevance_filter: Whether "kg-agent" has the model drop the nodes that are irrelevant.
         """
         require_short(question)
-        chosen, synonyms = retriever_named(retriever), read_synonyms(self._settings.synonyms)
+        chosen, synonyms = retriever_named(retriever), _vocabulary(self._settings.synonyms)
         options = Options(limit, 0, natural_evidence, relevance_filter, synonyms)
         asker = asker_for(self._catalog, self._models, chosen, prose, options)
         return asker.ask(question, self._catalog.chosen(domain), chosen)
@@ -691,12 +696,17 @@ class KnowledgeBase:
             yield
 
     def _loader(
-        self, embeddings: bool, embedder: str | None = None, replace: bool = False
+        self,
+        embeddings: bool,
+        embedder: str | None = None,
+        replace: bool = False,
+        vocabulary: PathLike | None = None,
     ) -> "Loader":
         from kgplatform.loading import Loader
 
         embedder = embedder or self._settings.embedder
-        return Loader(self._catalog, embeddings, embedder, replace, self._has_no_database())
+        is_first, words = self._has_no_database(), _vocabulary(vocabulary)
+        return Loader(self._catalog, embeddings, embedder, replace, is_first, words)
 
     def _has_no_database(self) -> bool:
         """Whether the managed server has yet to run for the first time."""
@@ -721,6 +731,10 @@ def _paths(value: PathLike | Sequence[PathLike]) -> list[Path]:
 
 def _optional_path(value: PathLike | None) -> Path | None:
     return None if value is None else Path(value).expanduser()
+
+
+def _vocabulary(path: PathLike | None) -> VocabularyFile | None:
+    return None if path is None else VocabularyFile.read(Path(path).expanduser())
 
 
 def _read_options(name_key: str | None, mapping: PathLike | None) -> "ReadOptions":

@@ -1,7 +1,10 @@
 """A user's own words for a domain."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+
+SLOT = re.compile(r"\{(\w+)\}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,15 @@ class PinnedQuestion:
     question: str
     cypher: str
 
+    @property
+    def slots(self) -> list[str]:
+        return SLOT.findall(self.question)
+
+    @staticmethod
+    def takes_a_number(slot: str) -> bool:
+        """{number} and {number2} do. Any other slot takes the name of a node."""
+        return slot.rstrip("0123456789") == "number"
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -45,3 +57,28 @@ class Vocabulary:
     paths: tuple[NamedPath, ...] = ()
     measures: tuple[Measure, ...] = ()
     questions: tuple[PinnedQuestion, ...] = ()
+
+    def __hash__(self) -> int:
+        """Lets a reader cache what it builds from a vocabulary."""
+        return hash((frozenset(self.words), frozenset(self.values)))
+
+
+def merged(vocabularies: Iterable[Vocabulary]) -> Vocabulary:
+    """All that these vocabularies say, in their order and with no repeats."""
+    parts = list(vocabularies)
+    return Vocabulary(
+        _joined(part.words for part in parts),
+        _joined(part.values for part in parts),
+        tuple(dict.fromkeys(each for part in parts for each in part.symmetric)),
+        tuple(dict.fromkeys(each for part in parts for each in part.paths)),
+        tuple(dict.fromkeys(each for part in parts for each in part.measures)),
+        tuple(dict.fromkeys(each for part in parts for each in part.questions)),
+    )
+
+
+def _joined(tables: Iterable[Mapping[str, tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
+    joined: dict[str, tuple[str, ...]] = {}
+    for table in tables:
+        for name, phrases in table.items():
+            joined[name] = tuple(dict.fromkeys(joined.get(name, ()) + phrases))
+    return joined
