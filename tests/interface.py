@@ -30,7 +30,7 @@ def _python():
 
 
 def _members(kind, place):
-    if kind is kgplatform.KnowledgeBase or kind.__module__.startswith(f"{plan.__name__}.tree"):
+    if kind is kgplatform.KnowledgeBase or kind.__module__.startswith(f"{plan.__name__}."):
         yield from _parameters(kind, place)
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
     yield from (f"{place}.{field.name}" for field in fields if field.name[0] != "_")
