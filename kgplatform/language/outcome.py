@@ -1,4 +1,4 @@
-"""What comes of reading a question: plans to run, or the reason that there are none."""
+"""What comes of reading a question: a plan to run, or the reason that there is none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,23 +10,16 @@ from kgplatform.plan.evidence import Evidence
 
 @dataclass(frozen=True)
 class Understood:
-    """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust.
-
-    `rivals` fit the wording as well. There is an answer only if all agree, or all that find
-    anything if they are `alike`: the same but for their relationship types.
-    """
+    """`otherwise` is run if the plan finds nothing. `notes` say what was taken on trust."""
 
     plan: Plan
     notes: tuple[str, ...] = ()
     otherwise: Plan | None = None
-    rivals: tuple["Understood", ...] = ()
-    alike: bool = False
 
 
-def unsupported(reason: str = "", nearest: Iterable[Plan] = ()) -> Evidence:
+def unsupported(reason: str = "", nearest: Iterable[str] = ()) -> Evidence:
     note = f"That question was not understood{f': {reason}' if reason else ''}."
-    readings = tuple(dict.fromkeys(map(str, nearest)))
-    return Evidence(status="unsupported", note=note, candidates=readings)
+    return Evidence(status="unsupported", note=note, candidates=tuple(nearest))
 
 
 def not_found(text: str, linker: Linker) -> Evidence:

@@ -1,9 +1,8 @@
 """`auto`: the model-free planner when it is sure, the text for explanations, and then a model."""
 
-import re
 from dataclasses import replace
 
-from kgplatform.language.english.words import stems
+from kgplatform.language.english.words import refers_back, stems
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers import ckg, graphrag, hybrid, text2cypher
@@ -13,16 +12,13 @@ from kgplatform.retrievers.text import question_types
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
-_SEVERAL_STEPS = re.compile(
-    r"n't|\b(not|no|non|except|other than|apart|without|both|also|common|share[ds]?"
-    r"|path|route|chain|indirect\w*|\w+ (that|who|whose) )\b",
-    re.IGNORECASE,
-)
 _HINT = "With KG_MODEL set, a language model takes such questions."
 
 
 def retrieve(question: str, context: Context) -> Evidence:
     planned = ckg.retrieve(question, context)
+    if planned.status != "answered" and refers_back(question):
+        return _by("ckg", "only the planner sees the answer before", planned)
     if context.stored.record.text and (from_text := _from_text(question, context, planned)):
         return from_text
     if planned.status != "unsupported":
@@ -30,10 +26,10 @@ def retrieve(question: str, context: Context) -> Evidence:
     if not context.has_model:
         return _by("ckg", "no model is set", replace(planned, note=f"{planned.note} {_HINT}"))
     mentions = context.stored.derived(Linker).nodes.mentions(question)
-    if len(mentions) <= 1 and not _SEVERAL_STEPS.search(question):
-        why = "the planner did not understand it, and it is a single look-up"
+    if len(mentions) <= 1:
+        why = "the planner did not understand it, and it names at most one thing"
         return _by("text2cypher", why, text2cypher.retrieve(question, context))
-    why = "the planner did not understand it, and it takes several steps"
+    why = "the planner did not understand it, and it names several things"
     return _by("cot-agent", why, tool_agents.chain_of_thought(question, context))
 
 

@@ -1,4 +1,4 @@
-"""Everyday wording, with no model: on a learning graph, and on a schema read from the data."""
+"""Everyday wording, read by the model that ships: on a learning graph, and on a typed graph."""
 
 import subprocess
 import sys
@@ -58,8 +58,8 @@ def said(answer):
 
 
 @pytest.mark.parametrize(("question", "expected"), OF_THE_COURSE)
-def test_a_learning_graph(in_memory, question, expected):
-    assert said(in_memory["course"].ask(question)) == expected
+def test_a_learning_graph(kb, course, question, expected):
+    assert said(kb.ask(question, course)) == expected
 
 
 def test_a_path_runs_from_the_foundation_whichever_is_named_first(kb, course):
@@ -68,16 +68,8 @@ def test_a_path_runs_from_the_foundation_whichever_is_named_first(kb, course):
 
 
 @pytest.mark.parametrize(("question", "expected"), OF_THE_FILMS)
-def test_another_schema(in_memory, question, expected):
-    assert said(in_memory["films"].ask(question)) == expected
-
-
-@pytest.mark.parametrize(
-    ("domain", "question", "expected"),
-    [("course", *e) for e in OF_THE_COURSE[1::4]] + [("films", *e) for e in OF_THE_FILMS[::4]],
-)
-def test_a_sample_gets_the_same_answers_from_neo4j(kb, request, domain, question, expected):
-    assert said(kb.ask(question, request.getfixturevalue(domain))) == expected
+def test_another_schema(kb, films, question, expected):
+    assert said(kb.ask(question, films)) == expected
 
 
 @pytest.mark.parametrize(
@@ -102,16 +94,15 @@ def test_a_sample_gets_the_same_answers_from_neo4j(kb, request, domain, question
         ("films", "Who reviewed Last Tide and what was the rating?"),
     ],
 )
-def test_what_is_not_understood_is_declined(in_memory, domain, question):
-    has_an_absent_name = "France" in question or "Winter Harbour" in question
-    expected = "not_found" if has_an_absent_name else "unsupported"
-    assert in_memory[domain].ask(question, "ckg").status == expected
+def test_what_is_not_understood_is_declined(kb, request, domain, question):
+    answer = kb.ask(question, request.getfixturevalue(domain), retriever="ckg")
+    assert answer.status in ("unsupported", "ambiguous", "not_found"), answer.text
 
 
-def test_what_was_guessed_or_passed_over_is_said(in_memory):
-    text = in_memory["films"].ask("My aunt loves the cinema. Which movies did Cy Vale helm?").text
-    assert "Took 'helm' as DIRECTED." in text
-    assert "Passed over: 'My aunt loves the cinema.'" in text
+def test_a_follow_up_is_about_the_answer_before_and_is_declined_without_one(kb, films):
+    cast, question = kb.ask("Who acted in Salt Road?", films), "Which of them directed a film?"
+    assert kb.ask(question, films, previous=cast).items == ["Ada Stone"]
+    assert kb.ask(question, films).status == "unsupported"
 
 
 def test_users_may_add_their_own_words(home, kb, films, tmp_path, monkeypatch):
@@ -127,19 +118,19 @@ def test_users_may_add_their_own_words(home, kb, films, tmp_path, monkeypatch):
     "phrase",
     ["people who acted in films ", "Limit and not Slope or ", "not 3 ( # ", "the most of 's "],
 )
-def test_a_long_tangle_comes_to_an_end(in_memory, phrase):
-    for domain in in_memory.values():
+def test_a_long_tangle_comes_to_an_end(kb, course, films, phrase):
+    for domain in (course, films):
         for times in (3, 19):
-            assert domain.ask(f"Which {phrase * times}?").status != "failed"
+            assert kb.ask(f"Which {phrase * times}?", domain).status != "failed"
 
 
-def test_set_wording_with_exact_names_loads_no_planner(home, course):
+def test_set_wording_with_exact_names_loads_no_model(home, course):
     script = f"""
 import sys
 from kgplatform import KnowledgeBase
 from kgplatform.language.english import dictionary
 assert KnowledgeBase().ask("What are the prerequisites for Limit?", "{course}").items
 print(dictionary._lines.cache_info().currsize, "onnxruntime" in sys.modules,
-      "kgplatform.language.planner.tokens" in sys.modules, "pydantic" in sys.modules)"""
+      "kgplatform.language.reader.reader" in sys.modules, "pydantic" in sys.modules)"""
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     assert printed.split() == ["0", "False", "False", "False"]

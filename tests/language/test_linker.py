@@ -7,8 +7,7 @@ import pytest
 from kgplatform import KnowledgeBase
 from kgplatform.language.linking import linker
 from kgplatform.language.linking.name_index import NameIndex
-from tests.language.in_memory import InMemory
-from tests.support import HEADER
+from tests.support import HEADER, write_files
 
 NAMES = """\
 Chain Rule
@@ -30,9 +29,12 @@ Low-Pass Filter (LPF)""".splitlines()
 
 
 @pytest.fixture(scope="module")
-def names(tmp_path_factory):
+def ask(kb, tmp_path_factory):
     rows = "".join(f"{number},{name},,ALL\n" for number, name in enumerate(NAMES, start=1))
-    return InMemory(tmp_path_factory.mktemp("names"), {"learning-graph.csv": HEADER + rows})
+    folder = write_files(tmp_path_factory.mktemp("names"), {"learning-graph.csv": HEADER + rows})
+    kb.load_domain(folder, name="names", embeddings=False)
+    yield lambda question: kb.ask(question, "names")
+    kb.drop("names")
 
 
 @pytest.mark.parametrize(
@@ -51,34 +53,43 @@ def names(tmp_path_factory):
         ("the ideal gas equation", "Ideal Gas Law", "synonym"),
     ],
 )
-def test_a_name_is_found_and_a_loose_match_is_owned_up_to(names, typed, name, how):
-    answer = names.ask(f"What builds directly on {typed}?")
+def test_a_name_is_found_and_a_loose_match_is_owned_up_to(ask, typed, name, how):
+    answer = ask(f"What builds directly on {typed}?")
     assert answer.reading == f"the direct dependents of {name}"
     assert (f"as {name} ({how})" in answer.text) if how else ("Took" not in answer.text)
 
 
 @pytest.mark.parametrize("typed", ["the Zener Diode", "T cells", "CYP2C8", "Product Rule"])
-def test_a_neighbour_of_a_name_is_not_that_name(names, typed):
-    assert names.ask(f"What builds directly on {typed}?").status == "not_found"
+def test_a_neighbour_of_a_name_is_not_that_name(ask, typed):
+    assert ask(f"What builds directly on {typed}?").status == "not_found"
 
 
-def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(names):
-    answer = names.ask("What are the prerequisites for RNA?")
+def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(ask):
+    answer = ask("What are the prerequisites for RNA?")
     assert answer.status == "ambiguous"
     assert sorted(answer.candidates) == ["RNA Polymerase", "RNA Structure"]
 
 
-def test_a_label_outranks_a_node_of_the_same_name(tmp_path):
+def test_a_label_outranks_a_node_of_the_same_name(kb, load):
     nodes = "id,name,kind\n1,Disease,Pathway\n2,Gout,Disease\n3,Pain,Symptom\n"
     edges = "source,type,target\n2,presents,3\n"
-    domain = InMemory(tmp_path, {"nodes.csv": nodes, "edges.csv": edges})
-    assert domain.ask("Which Disease nodes present Pain?").items == ["Gout"]
+    domain = load({"nodes.csv": nodes, "edges.csv": edges}).name
+    assert kb.ask("Which Disease nodes present Pain?", domain).items == ["Gout"]
 
 
-def test_a_question_is_not_the_long_form_of_an_acronym(tmp_path):
+def test_a_question_is_not_the_long_form_of_an_acronym(kb, load):
     nodes = "id,name,kind\n1,PCA,Gene\n2,Aspirin,Drug\n"
-    domain = InMemory(tmp_path, {"nodes.csv": nodes, "edges.csv": "source,type,target\n2,binds,1"})
-    assert domain.ask("What is the postal code of Aspirin?").status != "answered"
+    domain = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n2,binds,1"}).name
+    assert kb.ask("What is the postal code of Aspirin?", domain).status != "answered"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("机器人", "人机回环"), ("パン", "バン"), ("काम", "कम"), ("má", "mà")]
+)
+def test_marks_and_other_scripts_are_not_judged_as_english(kb, load, typed, name):
+    domain = load(f"{HEADER}1,{name},,A\n2,Later,1,A\n", embeddings=typed == "机器人").name
+    assert kb.ask(f"What depends on {typed}?", domain).status == "not_found"
+    assert kb.ask(f"so what builds directly on {name}", domain).items == ["Later"]
 
 
 def test_a_document_is_matched_more_strictly_than_a_question():

@@ -19,12 +19,12 @@ import pytest
     ],
     ids=lambda value: str(value)[:40],
 )
-def test_nothing_is_guessed(in_memory, question, status, candidates):
-    answer = in_memory["course"].ask(question)
+def test_nothing_is_guessed(kb, course, question, status, candidates):
+    answer = kb.ask(question, course)
     assert (answer.status, answer.candidates, answer.items) == (status, candidates, [])
 
 
-def test_a_slip_is_put_right_and_the_answer_says_so(in_memory):
-    answer = in_memory["course"].ask("What are the prerequisites for Chian Rule?")
+def test_a_slip_is_put_right_and_the_answer_says_so(kb, course):
+    answer = kb.ask("What are the prerequisites for Chian Rule?", course)
     assert answer.items == ["Derivative", "Domain and Range"]
     assert "Took 'Chian Rule' as Chain Rule (spelling)." in answer.text

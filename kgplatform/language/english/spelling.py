@@ -9,6 +9,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 POSSESSIVE = re.compile(r"(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}][sS]\b")
+# The scripts of India and South-East Asia write vowels as marks, which are not letters to `re`.
+VOWEL_SIGNS = "\\u0900-\\u0963\\u0966-\\u0eff\\u1000-\\u109f\\u1780-\\u17d3"
+# Accents on Latin and Greek letters, and the optional vowel points of Hebrew and Arabic.
+_ACCENT = re.compile(r"(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+|[\u0591-\u05c7\u064b-\u065f]")
 _SHORTEST_SLIP = 4
 _SHORTEST_DOUBLE_SLIP = 9
 # Singular and plural are cut down to one key, which need not be a word.
@@ -28,15 +32,36 @@ _NUMBER = [
 def folded(text: str) -> str:
     """Text without its case, accents and punctuation. + and # stay, or C++ would be C.
 
-    >>> folded("L'Hôpital's  Rule"), folded("C++")
-    ('lhopitals rule', 'c++')
+    So do the marks of scripts in which they make another letter.
+
+    >>> folded("L'Hôpital's  Rule"), folded("C++"), folded("パン") == folded("バン")
+    ('lhopitals rule', 'c++', False)
     """
     text = text.casefold()
     if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text)
-        text = "".join(char for char in decomposed if not unicodedata.combining(char))
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     text = re.sub(r"(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}](?=\w)", "", text)
-    return " ".join(re.findall(r"[\w+#]+", text))
+    return " ".join(re.findall(rf"[\w+#{VOWEL_SIGNS}]+", text))
+
+
+def marks_differ(typed: str, name: str) -> bool:
+    """Whether some letter has one accent in the first and another in the second.
+
+    People leave accents out, but do not swap them: in Vietnamese that makes another word.
+
+    >>> marks_differ("má", "Mà"), marks_differ("résume", "Résumé")
+    (True, False)
+    """
+    if typed.isascii() or name.isascii():
+        return False
+    ours, theirs = (unicodedata.normalize("NFC", each).casefold().split() for each in (typed, name))
+    return any(
+        a != b and not (a.isascii() or b.isascii()) and a.isalpha()
+        for word in ours
+        for other in theirs
+        if word not in theirs and folded(word) == folded(other)
+        for a, b in zip(word, other, strict=False)
+    )
 
 
 @lru_cache(maxsize=100_000)
@@ -55,10 +80,10 @@ def numberless(word: str) -> str:
 def slips_of(word: str, vocabulary: Sequence[str]) -> dict[str, int]:
     """The words that this one may be a slip for, with the number of edits.
 
-    Digits are never slips, nor are two edits at the start: CYP2C8 is not CYP2C9, and
-    esomeprazole is not omeprazole.
+    Digits and other scripts are never slips, nor are two edits at the start: CYP2C8 is not CYP2C9,
+    and esomeprazole is not omeprazole.
     """
-    if len(word) < _SHORTEST_SLIP - 1 or not word.isalpha():
+    if len(word) < _SHORTEST_SLIP - 1 or not (word.isalpha() and word.isascii()):
         return {}
     most = 2 if len(word) >= _SHORTEST_DOUBLE_SLIP else 1
     found = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=most, limit=20)

@@ -13,6 +13,10 @@ COMMON_WORDS = frozenset(
     whats when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
 )
 _MOST_WORDS = 100
+_REFERS_BACK = re.compile(
+    r"\W*(\w+ ){0,3}(of|among) (them\b|(those|these)\b(?! (\w+ )?(who|that|which|whose|with)\b))",
+    re.IGNORECASE,
+)
 
 
 def content_words(text: str) -> list[str]:
@@ -22,6 +26,15 @@ def content_words(text: str) -> list[str]:
     """
     words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
     return [word for word in words if word not in COMMON_WORDS][:_MOST_WORDS]
+
+
+def refers_back(question: str) -> bool:
+    """Whether a question opens by pointing at an earlier answer.
+
+    >>> refers_back("Which of them are comedies?"), refers_back("How many of those who sing act?")
+    (True, False)
+    """
+    return bool(_REFERS_BACK.match(question))
 
 
 def stems(text: str) -> set[str]:

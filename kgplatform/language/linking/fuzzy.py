@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from kgplatform.language.english import dictionary
-from kgplatform.language.english.spelling import POSSESSIVE, folded, numberless, slips_of
+from kgplatform.language.english.spelling import (
+    POSSESSIVE,
+    folded,
+    marks_differ,
+    numberless,
+    slips_of,
+)
 from kgplatform.language.linking.keys import name_words
 
 _SMALL = frozenset({"the", "a", "an", "of", "and", "to", "in", "for", "vs", "versus"})
@@ -74,12 +80,13 @@ class FuzzyMatcher:
         """The names that the text could stand for, the likeliest first."""
         typed = folded(POSSESSIVE.sub("", text)).split()
         words = [word for word in typed if word not in _SMALL]
-        if not words:
+        if not words or not any(word.isascii() for word in words):  # The rules are English ones.
             return []
         found = [self._compare(words, name) for name in self._candidates(words)]
         found += self._acronyms(typed, words, text) + self._synonyms(typed)
         best = {guess.name: guess for guess in sorted(filter(None, found), reverse=True)}
-        return sorted(guess for guess in best.values() if guess.cost <= _MOST_COST)
+        close = (guess for guess in best.values() if guess.cost <= _MOST_COST)
+        return sorted(guess for guess in close if not marks_differ(text, guess.name))
 
     def _candidates(self, words: list[str]) -> set[str]:
         """The names with a variant of every word, or with an acronym in place of some."""

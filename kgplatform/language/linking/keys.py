@@ -5,6 +5,7 @@ not, so `name_key` is strict: the lenient key would link "on the basis of" to th
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from kgplatform.language.english.spelling import POSSESSIVE, folded, numberless
@@ -42,7 +43,10 @@ def name_key(name: str) -> Key:
 @lru_cache(maxsize=100_000)
 def word_key(word: str) -> str:
     """Drops only a plural ending. A stemmer would also merge "integral" and "integration"."""
-    word = folded(word) or word
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    bare = "".join(char for char in letters if not unicodedata.combining(char))
+    bare = re.sub(r"(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}](?=\w)", "", bare)
+    word = " ".join(re.findall(r"[\w+#]+", bare)) or word
     if len(word) > 3:
         word = re.sub(r"(?<=[^su])s$|(?<=[^e]us)es$", "", re.sub(r"ies$", "y", word))
     return re.sub(r"(?<=..[sxzh])e$", "", word)

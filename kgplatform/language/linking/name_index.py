@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
 
-from kgplatform.language.english.spelling import POSSESSIVE, folded
+from kgplatform.language.english.spelling import POSSESSIVE, folded, marks_differ
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.linking import keys
 from kgplatform.language.linking.fuzzy import FuzzyMatcher
@@ -47,14 +47,14 @@ class NameIndex(Generic[T]):
         bare = text[match.end() :] if (match := _ARTICLE.match(text)) else text
         for spelling in dict.fromkeys([text, bare]):
             entries = self._by_case.get(spelling.casefold())
-            if entries := entries or self._by_folding.get(folded(spelling)):
+            if entries := entries or _as_marked(text, self._by_folding.get(folded(spelling), [])):
                 exact = [thing for name, thing in entries if name == spelling]
                 return list(dict.fromkeys(exact or (thing for _, thing in entries)))
         return []
 
     def alike(self, text: str) -> list[tuple[str, T]]:
         """The entries that differ from the text only in case, punctuation, spacing or plurals."""
-        return self.by_question_key.get(keys.question_key(text), [])
+        return _as_marked(text, self.by_question_key.get(keys.question_key(text), []))
 
     def named(self, term: str) -> list[T]:
         """The things that have a document's term, such as a glossary's heading, as their name."""
@@ -159,6 +159,10 @@ def _grouped(
         if key := key_of(entry[0]):
             groups[key].append(entry)
     return dict(groups)
+
+
+def _as_marked(text: str, entries: list[tuple[str, T]]) -> list[tuple[str, T]]:
+    return [entry for entry in entries if not marks_differ(text, entry[0])]
 
 
 def _longest_matches(

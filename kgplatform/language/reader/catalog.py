@@ -4,18 +4,18 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from kgplatform.core.graph import CATEGORY_NAME
+from kgplatform.core.graph import CATEGORY_NAME, CONCEPT, DEPENDS_ON
 from kgplatform.core.schema import Label, Pattern, Schema
 from kgplatform.core.vocabulary import Vocabulary, merged
-from kgplatform.plan.tree import Direction
+from kgplatform.plan.tree import OPPOSITE, Direction
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.read.property_values import aliases, distinct_values
 
 Kind: TypeAlias = Literal["label", "edge", "text", "number", "date", "time", "flag", "list"]
-# Keyed by a label or a pattern's (source, type, target), and a key. A label's names have the key "".
+# As `distinct_values` returns them.
 Values: TypeAlias = Mapping[tuple[object, str], Sequence[Any]]
 
 _KINDS: dict[str, Kind] = {
@@ -27,7 +27,6 @@ _KINDS: dict[str, Kind] = {
     "TIME": "time",
     "BOOLEAN": "flag",
 }
-_OPPOSITE: dict[str, Direction] = {"out": "in", "in": "out", "any": "any"}
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _FEW_VALUES = 3
 _NEARLY_ALL = 0.9
@@ -46,13 +45,15 @@ class Hop:
 
     @property
     def reversed(self) -> "Hop":
-        return Hop(self.edge, _OPPOSITE[self.direction])
+        return Hop(self.edge, OPPOSITE[self.direction])
 
     @property
     def spelt_out(self) -> "list[Hop]":
         """This hop or, if it is along a vocabulary's path, the real hops of that."""
         hops = self.edge.hops
-        return ([h.reversed for h in hops[::-1]] if self.direction == "in" else list(hops)) or [self]
+        return ([h.reversed for h in hops[::-1]] if self.direction == "in" else list(hops)) or [
+            self
+        ]
 
 
 @dataclass(eq=False, repr=False)
@@ -199,6 +200,8 @@ def catalog_of(domain: Domain, vocabulary: Vocabulary) -> Catalog:
     if domain.record.learning_graph:
         for row in (row for row in domain.categories if row["name"]):
             others[str(row["category"])] += (row["name"],)
+    if domain.record.learning_graph and not schema.patterns:
+        schema = replace(schema, patterns=(Pattern(CONCEPT, DEPENDS_ON, CONCEPT, 0, {}),))
     tables = json.loads(domain.record.mapping or "{}").get("tables")
     vocabulary = merged([vocabulary, Vocabulary(values=others)])
     catalog = Catalog(schema, distinct_values(domain), vocabulary, tables)

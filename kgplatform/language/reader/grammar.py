@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from kgplatform.language.linking.name_index import LONGEST_MENTION
+from kgplatform.language.reader import word_order
 from kgplatform.language.reader.catalog import Hop, Item
 from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.mentions import Span
@@ -152,7 +153,9 @@ class Grammar:
         for _ in range(_MOST_PARTS):
             was_negated = bool(clauses) and clauses[-1].is_negated
             more = ["with" if was_negated else "or"] if clauses else []
-            word = yield from _one_of("inner" if nested else "clause", ("stop", "and", "not", *more))
+            word = yield from _one_of(
+                "inner" if nested else "clause", ("stop", "and", "not", *more)
+            )
             if word != "with":
                 # The nodes of a negated clause are its own.
                 self._closed += self._variables[visible:] if was_negated else []
@@ -167,23 +170,24 @@ class Grammar:
         return tuple(clauses)
 
     def _test(self, nested: bool, may_aggregate: bool) -> Deciding[Test]:
+        """The value comes before the route, whose direction turns on the words around it."""
         function = yield from _one_of("test", ("", *(AGGREGATES if may_aggregate else ())))
-        term = yield from self._term("test", function)
-        self._tested.add(term.variable)
-        focus = self._places[term.item]
-        operators = _OPERATORS["time" if function else term.item.kind]
+        item = yield from self._item("test", function)
+        focus, source = self._places[item], "words"
+        operators = _OPERATORS["time" if function else item.kind]
         operator = yield from _one_of("operator", operators, focus)
-        if operator in ("exists", "them", *_STATES):
-            return Test(term, operator)
-        if takes_another(term, operator) and not nested:
+        if takes_another(item, function, operator) and not nested:
             source = yield from _one_of("operand", ("words", "", "avg", "min", "max"), focus)
-            if source != "words":
-                other = yield from Grammar(self._options)._inner(term.item, source)
-                return Test(term, operator, other=other)
-        item = None if function else term.item
-        spans = [(yield from self._span(item))]
-        spans += [(yield from self._span(item))] if operator == "between" else []
-        return Test(term, operator, tuple(spans))
+        spans, other = [], None
+        if source != "words":
+            other = yield from Grammar(self._options)._inner(item, source)
+        elif operator not in ("exists", "them", *_STATES):
+            for _ in range(2 if operator == "between" else 1):
+                spans.append((yield from self._span(None if function else item)))
+            focus = 1 + spans[0].first
+        variable = yield from self._route(item.holder, "test", focus)
+        self._tested.add(variable)
+        return Test(Term(variable, item, function), operator, tuple(spans), other)
 
     def _inner(self, item: Item, function: str) -> Deciding[Sketch]:
         """The value to compare with: the same property, of other nodes."""
@@ -228,14 +232,18 @@ class Grammar:
             reach = replace(reach, cost=cost)
         return reach
 
-    def _term(self, role: str, function: str) -> Deciding[Term]:
+    def _item(self, role: str, function: str) -> Deciding[Item]:
         options = self._options.items(_KINDS_FOR.get(function))
         if function != "count" and role != "test":
             options = [option for option in options if option.value.kind != "edge"]
-        item = yield Decision(f"{role} item", options)
+        item: Item = yield Decision(f"{role} item", options)
+        return item
+
+    def _term(self, role: str, function: str) -> Deciding[Term]:
+        item = yield from self._item(role, function)
         variable = yield from self._route(item.holder, role, self._places[item])
         part = ""
-        if item.kind == "date" and role != "test" and not function:
+        if item.kind == "date" and not function:
             part = yield from _one_of("part", ("", "year", "month"), self._places[item])
         return Term(variable, item, function, part)
 
@@ -258,7 +266,7 @@ class Grammar:
         for left in range(MOST_HOPS if walks else 0, 0, -1):
             may_stop = left < MOST_HOPS and _is_at(variable, goal)
             options = [Option(None, ("arrived",))] if may_stop else []
-            hop = yield Decision("hop", options + self._hops(variable, goal, left), focus)
+            hop = yield Decision("hop", options + self._hops(variable, goal, left, focus), focus)
             if hop is None:
                 break
             is_loop = hop.edge.ends[0] is hop.edge.ends[1] and not hop.edge.hops
@@ -271,14 +279,17 @@ class Grammar:
         hops = self._options.hops.get(variable.label, [])
         return {hop: n for hop in hops if (n := self._options.distance(hop, goal)) <= left}
 
-    def _hops(self, variable: Variable, goal: Item, left: int) -> list[Option]:
+    def _hops(self, variable: Variable, goal: Item, left: int, focus: int) -> list[Option]:
         distances, options = self._distances(variable, goal, left), []
+        linked = self._options.linked
         taken = [each.hop for each in self._variables if each.parent == variable]
         for hop, distance in distances.items():
             is_loop = hop.edge.ends[0] is hop.edge.ends[1]
+            is_to_a_name = 0 < focus <= len(linked.question.words) and hop.direction != "any"
             tags = [
                 f"{'loop ' if is_loop else ''}{hop.direction}",
                 f"detour {min(2, distance - min(distances.values()))}",
+                *(word_order.hint(linked, hop, focus - 1) if is_loop and is_to_a_name else ()),
                 *(["back"] if variable.hop and variable.hop.edge is hop.edge else []),
                 *(["again"] if hop in taken else []),
             ]
@@ -314,6 +325,6 @@ def _is_at(variable: Variable, goal: Item) -> bool:
     return variable.label is goal or (variable.hop is not None and variable.hop.edge is goal)
 
 
-def takes_another(term: Term, operator: str) -> bool:
+def takes_another(item: Item, function: str, operator: str) -> bool:
     """Whether a test may compare with other nodes, as in "older than the average"."""
-    return operator in _ORDERED and term.item.owner is not None and not term.function
+    return operator in _ORDERED and item.owner is not None and not function

@@ -1,4 +1,4 @@
-"""The evidence that ties each word of a question to each item of a catalog, as the model sees it."""
+"""What ties each word of a question to each item of a catalog: the model's input."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -29,6 +29,7 @@ ITEM_TRAITS = (
     *("naming", "unique", "few values", "key", "foreign key", "symmetric", "on an edge", "loop"),
 )
 WORD_TRAITS = ("number", "date", "quoted", "capital", "common", "starts a value", "ends a value")
+SYNONYM = 0.35  # From this cosine up, a word is taken to be about an item.
 _STRENGTH = np.array([1, 0.6, 0.4, 0.4, 0.6, 0.4, 1.2, 0.3, 0.1], np.float32)
 _MOST_PROPERTIES = 56
 _MOST_EDGES = 48

@@ -19,13 +19,15 @@ _NUMBER_WORDS = (
 )
 _SCALES = {"hundred": 10**2, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
 _NUMBER = re.compile(
-    rf"(-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?|[a-z]+?)(?:st|nd|rd|th)?? ?({'|'.join(_SCALES)})?"
+    rf"(-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?|[a-z]+?)"
+    rf"(?:st|nd|rd|th)?? ?({'|'.join(_SCALES)})?"
 )
 _RELATIVE = re.compile(
     r"(?:the )?(this|last|past|previous|next) (?:(\w+) )?(day|week|month|quarter|year)s?"
 )
 _NAMED_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _YEAR = re.compile(r"\b[12]\d{3}\b")
+_DECADE = re.compile(r"([12]\d\d0)'?s")
 _CLOCK = re.compile(r"\d{1,2}(:\d\d){1,2} ?([ap]\.?m\.?)?|\d{1,2} ?[ap]\.?m\.?", re.IGNORECASE)
 
 
@@ -55,7 +57,9 @@ def periods(text: str, today: date) -> list[Period]:
     if text in _NAMED_DAYS:
         return [(today + timedelta(_NAMED_DAYS[text]),) * 2]
     if relative := _RELATIVE.fullmatch(text):
-        return _relative(*relative.groups(), today=today)
+        return _relative(relative[1], relative[2], relative[3], today)
+    if decade := _DECADE.fullmatch(text):
+        return [(date(int(decade[1]), 1, 1), date(int(decade[1]) + 9, 12, 31))]
     if not _YEAR.search(text) or not (text[0].isalnum() and text[-1].isalnum()):
         return []
     is_iso = bool(_YEAR.match(text))
@@ -91,7 +95,7 @@ def _period(text: str, day_first: bool) -> Period | None:
 
 
 def _relative(which: str, count: str | None, unit: str, today: date) -> list[Period]:
-    """ "Last month" is the calendar's. "The past month" and "the last 3 months" end today."""
+    """Last month is the calendar's, but the past month and the last 3 months end today."""
     times = number(count) if count else 1
     if not isinstance(times, int) or times > len(_UNITS) ** 2:
         return []

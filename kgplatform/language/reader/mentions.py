@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
-from kgplatform.language.english.spelling import slips_of
+from kgplatform.language.english.spelling import VOWEL_SIGNS, marks_differ, slips_of
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.linking.keys import name_words, spellings
 from kgplatform.language.linking.name_index import LONGEST_MENTION
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Catalog, Item
 
-_WORD = re.compile(r"\d+(?:[.,:/-]\d+)+|[^\W_]+(?:['\N{RIGHT SINGLE QUOTATION MARK}][^\W_]+)?[+#]*|\S")
-_QUOTED = re.compile(r"(?<!\w)[\"'“\N{LEFT SINGLE QUOTATION MARK}](.+?)[\"'”\N{RIGHT SINGLE QUOTATION MARK}](?!\w)")
+_LETTERS = rf"(?:[^\W_]|[\u0300-\u036f{VOWEL_SIGNS}])+"
+_WORD = re.compile(rf"\d+(?:[.,:/-]\d+)+|{_LETTERS}(?:['\u2019]{_LETTERS})?[+#]*|\S")
+_QUOTED = re.compile(
+    r"(?<!\w)[\"'“\N{LEFT SINGLE QUOTATION MARK}](.+?)[\"'”\N{RIGHT SINGLE QUOTATION MARK}](?!\w)"
+)
 _LONGEST_DATE = 6
 _SHORTEST_RESPACED = 6
 # Tables nearly always store a sex as a letter, and questions nearly always use another word for it.
@@ -59,6 +62,9 @@ class Question:
 
     def __getitem__(self, span: Span) -> str:
         return self.text[self._matches[span.first].start() : self._matches[span.last].end()]
+
+    def start(self, span: Span) -> int:
+        return self._matches[span.first].start()
 
     def span_at(self, start: int, end: int) -> Span | None:
         """The words that lie in a range of characters."""
@@ -121,20 +127,18 @@ class ValueIndex:
         ]
 
     def _at(self, span: Span, words: list[str], question: Question) -> list[Mention]:
-        key, by_item = "".join(words), defaultdict(list)
+        key, by_item, text = "".join(words), defaultdict(list), question[span]
         for item, value, length in self._by_key.get(key, ()):
             # "In a" is not the name Ina, but "low pass" is Lowpass.
-            if length == len(words) or len(key) >= _SHORTEST_RESPACED or not key.isalpha():
+            is_spaced = length == len(words) or len(key) >= _SHORTEST_RESPACED or not key.isalpha()
+            if is_spaced and not marks_differ(text, value):
                 by_item[item].append(value)
-        if not by_item:
-            return []
-        text = question[span]
         is_common = set(text.lower().split()) <= COMMON_WORDS and not (text.isupper() and text[1:])
         kind: Literal["weak", "exact"] = "weak" if is_common else "exact"
         return [Mention(span, kind, i, tuple(dict.fromkeys(v))) for i, v in by_item.items()]
 
     def _mended(self, word: str) -> str:
-        if word in self.with_word or word in COMMON_WORDS or not word.isascii():
+        if word in self.with_word or word in COMMON_WORDS:
             return word
         slips = slips_of(word, self._vocabulary)
         return min(slips, key=slips.__getitem__, default=word)

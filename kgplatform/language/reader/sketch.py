@@ -57,6 +57,10 @@ class Clause:
     tests: tuple[Test, ...]
     is_negated: bool = False
 
+    @property
+    def is_plain(self) -> bool:
+        return len(self.tests) == 1 and not self.is_negated
+
 
 @dataclass(frozen=True)
 class Reach:
@@ -94,6 +98,15 @@ class Sketch:
     def terms(self) -> list[Term]:
         tested, ordered = [t.term for t in self.tests], [term for term, _ in self.order]
         return [*self.columns, *tested, *ordered, *filter(None, [self.group])]
+
+    @property
+    def items(self) -> set[Item]:
+        """Every label, edge and property that it speaks of."""
+        variables = [each for term in self.terms for each in term.variable.lineage]
+        hops = filter(None, [self.reach.along, *(variable.hop for variable in variables)])
+        named = [*(term.item for term in self.terms), *(variable.label for variable in variables)]
+        reached = [*self.reach.without, self.reach.label, self.reach.cost]
+        return {*named, *(hop.edge for hop in hops), *filter(None, reached)}
 
     def spans(self) -> Iterator[Span]:
         for test in self.tests:

@@ -1,1 +1,0 @@
-"""Reads everyday wording as a plan, with no language model."""

@@ -1,0 +1,77 @@
+"""Answers a question in everyday words, or declines."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import cache
+
+from kgplatform.core.vocabulary import Vocabulary
+from kgplatform.language.english.words import refers_back
+from kgplatform.language.linking.linker import Linker
+from kgplatform.language.outcome import Understood, unsupported
+from kgplatform.language.reader.acceptance import confidence, left_out
+from kgplatform.language.reader.catalog import catalog_of
+from kgplatform.language.reader.links import Linked, SchemaLinker
+from kgplatform.language.reader.mentions import Question
+from kgplatform.language.reader.network import Network, shipped
+from kgplatform.language.reader.plans import understood
+from kgplatform.language.reader.readings import Reading, readings
+from kgplatform.language.reader.search import likeliest
+from kgplatform.language.reader.values import Values, index_of
+from kgplatform.plan.evidence import Evidence
+from kgplatform.store.read.domain import Domain
+
+Run = Callable[[Understood], Evidence]
+
+_MOST_WORDS = 120
+_WORTH_OFFERING = 0.15
+_TOGETHER_SURE = 0.85
+
+
+class Reader:
+    def __init__(self, domain: Domain, vocabulary: Vocabulary, network: Network) -> None:
+        self._domain, self._network = domain, network
+        self._catalog = catalog_of(domain, vocabulary)
+        self._linker = SchemaLinker(self._catalog, network.pieces.word_vector)
+        self._index_of = cache(index_of)
+
+    def answer(self, question: str, previous: tuple[str, ...], run: Run) -> Evidence:
+        words = Question(question).words
+        if not self._catalog.items or len(words) > _MOST_WORDS:
+            return unsupported()
+        if words[0].lower() in ("why", "explain"):
+            return unsupported("it asks for an explanation")
+        linked, found = self.read(question, previous, run)
+        if not found:
+            return unsupported()
+        best, settings = found[0], self._network.settings
+        if dropped := left_out(best, linked):
+            return unsupported(f"no reading has a place for '{dropped[0]}'")
+        if refers_back(question) and all(t.operator != "them" for t in best.found.sketch.tests):
+            return unsupported("it seems to follow an earlier answer")
+        if confidence(best, linked, settings) >= settings["threshold"]:
+            return best.evidence
+        near = [each for each in found if each.chance >= _WORTH_OFFERING and each.evidence.plan]
+        plans = tuple(dict.fromkeys(str(each.evidence.plan) for each in near))
+        if len(plans) > 1 and sum(each.chance for each in near) >= _TOGETHER_SURE:
+            note = "That question can be read in several ways, with different answers."
+            return Evidence(status="ambiguous", note=note, candidates=plans)
+        return unsupported(nearest=plans)
+
+    def read(
+        self, question: str, previous: tuple[str, ...], run: Run
+    ) -> tuple[Linked, list[Reading]]:
+        """The question's links, and its readings with their results, likeliest first."""
+        today, names = date.today(), self._domain.derived(Linker)
+        linked = self._linker.link(question, today)
+        return linked, readings(
+            likeliest(linked, self._network),
+            lambda found: understood(
+                found.sketch, self._catalog, Values(linked, names, self._index_of, today, previous)
+            ),
+            run,
+        )
+
+
+def readers(domain: Domain) -> Callable[[Vocabulary], Reader]:
+    """A domain's reader for each vocabulary, built once. Use it with `Domain.derived`."""
+    return cache(lambda vocabulary: Reader(domain, vocabulary, shipped()))

@@ -1,0 +1,60 @@
+"""Turns a question's likeliest sketches into results, and pools those that agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kgplatform.core.errors import UsageError
+from kgplatform.language.outcome import Understood, unsupported
+from kgplatform.language.reader.search import Found
+from kgplatform.language.reader.values import UnreadError
+from kgplatform.plan import Table
+from kgplatform.plan.evidence import Evidence
+
+_MOST_RUN = 4
+_SETTLED = 0.9
+
+
+@dataclass
+class Reading:
+    """`chance` is that of all the sketches with this result, and `found` the likeliest of them."""
+
+    chance: float
+    found: Found
+    evidence: Evidence
+
+
+def readings(
+    sketches: list[Found],
+    plan: Callable[[Found], Understood],
+    run: Callable[[Understood], Evidence],
+) -> list[Reading]:
+    """The different results, likeliest first. Plans are run only until one result is sure."""
+    by_result: dict[object, Reading] = {}
+    ran: dict[Understood, Evidence] = {}
+    for found in (each for each in sketches if each.sketch.form != "decline"):
+        try:
+            understood = plan(found)
+            if understood not in ran and len(ran) == _MOST_RUN:
+                continue
+            evidence = ran[understood] = ran.get(understood) or run(understood)
+        except UnreadError as error:
+            evidence = error.evidence
+        except UsageError:  # The plan does not fit the stored types, as for a sum of text.
+            evidence = unsupported()
+        reading = by_result.setdefault(_result(found, evidence), Reading(0, found, evidence))
+        reading.chance += found.chance
+        if reading.chance >= _SETTLED:
+            break
+    return sorted(by_result.values(), key=lambda reading: -reading.chance)
+
+
+def _result(found: Found, evidence: Evidence) -> object:
+    """What was asked for, in any order and without the columns that only explain it."""
+    if evidence.status != "answered" or not evidence.plan:
+        return evidence.note
+    plan, rows = evidence.plan, evidence.rows
+    if plan.returns == "values":
+        rows = tuple(row[1:] for row in rows)
+    elif isinstance(plan.select, Table) and all(t.function != "all" for t in found.sketch.columns):
+        rows = tuple(row[: len(found.sketch.columns)] for row in rows)
+    return frozenset(frozenset(map(repr, row)) for row in rows), evidence.truncated

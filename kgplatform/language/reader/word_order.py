@@ -1,0 +1,36 @@
+"""What English word order says of an edge's direction. The model learns how far to trust it."""
+
+from kgplatform.language.reader.catalog import Hop
+from kgplatform.language.reader.links import LINKS, Linked
+
+_NAMING = LINKS.index("word family") + 1
+_NEAR = LINKS.index("near a word")
+_LEAST_SIMILARITY = 0.25
+_POSSESSIVE = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
+
+
+def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
+    """Whether a hop that arrives at the name starting at word `name` suits the words' order.
+
+    In "who follows Ann" the name comes after the verb, so the edge runs to it. A passive on one
+    side, in "followed by" or in FOLLOWED_BY, turns that round, as does "Ann's followers".
+    """
+    words = [word.lower() for word in linked.question.words]
+    links = linked.links[:, linked.items.index(hop.edge)]
+    strengths = links[:, :_NAMING].max(1) + links[:, _NEAR]
+    verbs = [
+        place
+        for place, strength in enumerate(strengths)
+        if place != name and strength >= max(_LEAST_SIMILARITY, 0.8 * strengths.max())
+    ]
+    if not verbs:
+        return ()
+    verb, own = min(verbs, key=lambda place: abs(place - name)), hop.edge.words[0].split()
+    turns = [
+        verb < name,
+        "by" in words[verb + 1 : verb + 3],
+        own[-1] == "by" or own[0] == "has",
+        any(word.endswith(_POSSESSIVE) for word in words[name:verb]),
+    ]
+    suits = (sum(turns) % 2 == 1) == (hop.direction == "out")
+    return (f"{'suits' if suits else 'against'} {'its' if strengths[verb] > 1 else 'a near'} word",)

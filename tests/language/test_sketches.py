@@ -1,0 +1,119 @@
+"""What each kind of sketch means, apart from whether the model finds it."""
+
+from datetime import date
+from functools import cache
+from random import Random
+
+import pytest
+
+from kgplatform.bench.metrics.tables import same_table
+from kgplatform.language.linking.linker import Linker
+from kgplatform.language.reader.catalog import catalog_of
+from kgplatform.language.reader.links import SchemaLinker
+from kgplatform.language.reader.mentions import Span
+from kgplatform.language.reader.network import shipped
+from kgplatform.language.reader.plans import understood
+from kgplatform.language.reader.values import UnreadError, Values, index_of
+from training import invented
+from training.corpus import phrasing_files
+from training.examples import replayed
+from training.notation import Meaning
+from training.pattern import Choices, Pattern
+
+INVOICE = "<HAS_CUSTOMER Invoice"
+
+
+@pytest.fixture(scope="module")
+def run(kb):
+    """Runs a meaning in the notation of training/phrasings, with its values in quotes."""
+
+    @cache
+    def linker_of(domain):
+        catalog = catalog_of(domain, domain.vocabulary)
+        return SchemaLinker(catalog, shipped().pieces.word_vector)
+
+    def run_meaning(meaning, name):
+        domain, today, pattern = kb._catalog.open(name), date(2023, 2, 1), Pattern()
+        linker = linker_of(domain)
+        linked = linker.link(meaning, today)
+
+        def words(quoted, *_):
+            start = meaning.index(quoted) + 1
+            return linked.question.span_at(start, start + len(quoted) - 2)
+
+        wanted = Meaning(linker.catalog, pattern, words).sketch(meaning)
+        _, sketch = replayed(linked, list(Choices(pattern, linker.catalog).of(wanted)))
+        values = Values(linked, domain.derived(Linker), index_of, today, ())
+        return kb.run(understood(sketch, linker.catalog, values).plan, name)
+
+    return run_meaning
+
+
+@pytest.mark.parametrize(
+    ("meaning", "expected"),
+    [
+        ('list Customer; where .country = "usa"; or .age = "50"', "Ann Lee|Bob Ray|Cy Moss"),
+        ('list Customer; where .country = "Spain"; where .country = "France"', "Bob Ray|Di Vale"),
+        (f'list Customer; where {INVOICE} .total > "50"; or .age > "60"', "Ann Lee|Cy Moss"),
+        (f'list Customer; where {INVOICE}; not {INVOICE} .total > "50"', "Bob Ray"),
+        (f'list Customer; where count({INVOICE}) < "two"', "Bob Ray|Cy Moss|Di Vale"),
+        (f'list Customer; where {INVOICE} .issued = "last year"', "Ann Lee|Bob Ray"),
+        (f'list Customer; where {INVOICE} .issued < "March 2022"', "Ann Lee"),
+        (f'list Customer; where {INVOICE} .issued > "March 2022"', "Bob Ray"),
+        ('list Customer; where .age between "60" "30"', "Ann Lee|Bob Ray"),
+        ("list Customer; where .age > avg", "Bob Ray|Cy Moss"),
+        ('list Customer; where .age > of "Bob Ray"', "Cy Moss"),
+        ("list Customer; where .age missing", "Di Vale"),
+        ('list Customer; where .sex = "women"', "Ann Lee|Di Vale"),
+        ('list Customer; show .country; where .age > "60"; where .age < "40"', "USA"),
+        ('list Customer; show .country; not .age > "60"', "France|Spain"),
+        (f'count Customer; where count({INVOICE}) > "1"', "1"),
+        ('list Customer; show avg(.age); top .age desc "2"', "55.5"),
+        ("list Line; show sum(.revenue)", "101.5"),
+    ],
+)
+def test_a_sketch_of_a_table(run, shop, meaning, expected):
+    answer = run(meaning, shop)
+    assert same_table(answer.rows, [[cell] for cell in expected.split("|")]), answer.text
+
+
+@pytest.mark.parametrize(
+    ("meaning", "expected"),
+    [
+        ('list Person; where >ACTED_IN FeatureFilm <ACTED_IN Person = "Ada Stone"', ["Bo Reed"]),
+        ('list Person; where >FOLLOWS* Person = "Bo Reed"', ["Cy Vale", "Di Moss"]),
+        ('list Person; where ~FOLLOWS Person = "Cy Vale"', ["Bo Reed", "Di Moss"]),
+        (
+            'list Person; where >DIRECTED FeatureFilm = "Last Tide"; '
+            'or >FOLLOWS Person = "Cy Vale"',
+            ["Cy Vale", "Di Moss"],
+        ),
+    ],
+)
+def test_a_sketch_of_nodes_is_answered_with_its_edges(run, films, meaning, expected):
+    answer = run(meaning, films)
+    assert (sorted(answer.items), bool(answer.edges)) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    ("meaning", "why"),
+    [
+        ('list Invoice; where .issued = "03/04/2022"', "2024-03-31"),
+        ('list Customer; where .country > "France"', "stored as text"),
+        ("list Customer; where . them", "earlier answer"),
+        ("list Customer; where .country true", "not a yes or no"),
+    ],
+)
+def test_a_sketch_that_cannot_be_a_plan_says_why(run, shop, meaning, why):
+    with pytest.raises(UnreadError) as caught:
+        run(meaning, shop)
+    assert why in caught.value.evidence.note
+
+
+def test_every_phrasing_of_an_invented_graph_fits_it():
+    forms = set()
+    for file in (each for each in phrasing_files() if not each.graph[0].startswith("use ")):
+        catalog = invented.catalog_of(file.graph, Random(0))
+        for meaning in dict(file.wordings):
+            forms.add(Meaning(catalog, Pattern(), lambda *_: Span(0, 0)).sketch(meaning).form)
+    assert {"table", "whether", "edges", "path", "decline"} <= forms

@@ -1,0 +1,1 @@
+"""Trains the reader's model. `python -m training` rebuilds it."""

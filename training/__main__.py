@@ -1,0 +1,98 @@
+"""Rebuilds the reader's model. training/README.md says what this needs."""
+
+import argparse
+import json
+import logging
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+
+from kgplatform import KnowledgeBase
+from kgplatform.language.reader.network import MODEL, Network
+from training import calibration, export
+from training.batches import Arrays, collated
+from training.fitting import Model, fit, score
+from training.model import WIDTH, Trunk
+from training.packing import Packed, pack, unpack
+
+log = logging.getLogger("training")
+
+_PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_SEED = 0
+_VARIANTS = 4
+_EPOCHS = 14
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with people/, ckg/ and hetionet/")
+    parser.add_argument("work", type=Path, help="a folder for a Neo4j and the packed examples")
+    parser.add_argument("--out", type=Path, default=MODEL)
+    parser.add_argument("--epochs", type=int, default=_EPOCHS)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    log.setLevel(logging.INFO)
+    logging.getLogger("neo4j").setLevel(logging.ERROR)
+    with KnowledgeBase(arguments.work / "home") as kb:
+        try:
+            _load_graphs(kb, arguments.data)
+            settings = _train(arguments.data, arguments.work, arguments.out, arguments.epochs)
+            settings["harmless"] = calibration.harmless_words(arguments.data)
+            _write_settings(arguments.out, settings)
+            cases = list(calibration.cases(kb, arguments.data))
+            results = list(calibration.judged(kb, Network(arguments.out), cases))
+            _write_settings(arguments.out, settings | calibration.acceptance(results))
+        finally:
+            kb.server.stop()
+
+
+def _load_graphs(kb: KnowledgeBase, data: Path) -> None:
+    if not any(row["name"] == "pole" for row in kb.domains()):
+        databases = sorted((data / "people" / "spider" / "databases").glob("*.sqlite"))
+        for path in (*databases, data / "hetionet"):
+            kb.load_domain(path, embeddings=False)
+        kb.load_domain(data / "ckg" / "domains")
+        kb.load_domain(data / "people" / "pole" / "graph", name="pole", embeddings=False)
+
+
+def _train(data: Path, work: Path, out: Path, epochs: int) -> dict[str, object]:
+    fetch = partial(hf_hub_download, _PRETRAINED, revision=_REVISION)
+    weights = load_file(fetch("model.safetensors"))
+    pieces = Path(fetch("vocab.txt")).read_text(encoding="utf-8").split("\n")[:-1]
+    export.write_pieces(out, pieces, weights["embeddings.word_embeddings.weight"].numpy())
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        pack_one = partial(pack, data=data, work=work, pieces=out, weights=weights)
+        paths = list(pool.map(pack_one, range(_VARIANTS)))
+    tags = {"": 0}
+    variants = [unpack(path, tags) for path in paths]
+    torch.manual_seed(_SEED)
+    model, lessons = Model(weights, len(tags)), [_epoch(variants, n) for n in range(epochs)]
+    held_out = {source: group for (source, is_held), group in variants[0].items() if is_held}
+    for number, loss in enumerate(fit(model, lessons, Random(_SEED)), 1):
+        scores = ", ".join(f"{source} {score(model, each)}" for source, each in held_out.items())
+        log.info("Epoch %d: loss %.2f. Held out: %s", number, loss, scores)
+    sample = collated(lessons[0][:1])
+    export.write_networks(out, Trunk(weights), model.encoder, model.decoder, sample)
+    return {"width": WIDTH, "tags": list(tags)}
+
+
+def _epoch(variants: list[Packed], number: int) -> list[Arrays]:
+    """Every other variant has people's questions roughened, so their own wording joins it."""
+    variant = variants[number % len(variants)]
+    examples = [each for (_, is_held), group in variant.items() if not is_held for each in group]
+    return examples + (variants[0]["spider", False] + variants[0]["pole", False]) * (number % 2)
+
+
+def _write_settings(folder: Path, settings: dict[str, object]) -> None:
+    (folder / "settings.json").write_text(json.dumps(settings) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
