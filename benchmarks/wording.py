@@ -1,17 +1,20 @@
-"""Scores the model-free planner on everyday wording, by category and style.
+"""Scores the `ckg` retriever on everyday wording, by category and style.
 
 Usage: python -m benchmarks.wording DATA [SET...] [--misses]
 
-DATA is the folder with questions/, ckg/, hetionet/ and movies/. A graph that is not in KG_HOME is
-loaded there, and kept. With no SET, all are scored. The misses of held-out sets are never shown.
+DATA is the folder with questions/, people/, ckg/, hetionet/ and movies/. A graph that is not in
+KG_HOME is loaded there, and kept. With no SET, the development sets are scored. The misses of the
+others are never shown.
 """
 
 import argparse
 import json
+import sqlite3
 import statistics
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,16 +22,24 @@ from typing import Any
 from benchmarks.wording_gold import INVENTED, SETS, Oracle, read_set, write_invented
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer
+from kgplatform.bench.metrics.tables import same_table
 from kgplatform.formats.sources import find_sources
 
 Case = dict[str, Any]
 
 PUBLIC = ("learning-graphs", "hetionet", "movies")
-HELD_OUT = "held_out/"
-NAMES = [
-    *PUBLIC,
-    *sorted(p.relative_to(SETS).with_suffix("").as_posix() for p in SETS.rglob("*.txt")),
-]
+DEVELOPMENT = [*PUBLIC, *sorted(path.stem for path in SETS.glob("*.txt"))]
+VALIDATION = {
+    "spider": "people/spider/validation",
+    "spider-no-keys": "people/spider/validation",
+    "pole": "people/pole/validation",
+    "validation/learning-graphs": "questions/validation/learning-graphs",
+    "validation/hetionet": "questions/validation/hetionet",
+}
+HELD_OUT = sorted(f"held_out/{path.stem}" for path in SETS.glob("held_out/*.txt"))
+POLE_VOCABULARY = Path(__file__).with_name("pole") / "vocabulary.toml"
+_NO_KEYS = "-no-keys"
+_ALL_ROWS = 100_000
 
 
 class Graphs:
@@ -37,7 +48,19 @@ class Graphs:
         self.oracle = cache(self._oracle)
 
     def load(self, domain: str) -> None:
-        if domain not in [row["name"] for row in self._kb.domains()]:
+        if domain in [row["name"] for row in self._kb.domains()]:
+            return
+        people = self._data / "people"
+        database = people / "spider" / "databases" / f"{domain.removesuffix(_NO_KEYS)}.sqlite"
+        if domain == "pole":
+            graph = people / "pole" / "graph"
+            self._kb.load_domain(graph, name=domain, embeddings=False, vocabulary=POLE_VOCABULARY)
+        elif domain.endswith(_NO_KEYS):
+            copy = _without_keys(database, self._scratch / f"{domain}.sqlite")
+            self._kb.load_domain(copy, embeddings=False)
+        elif database.exists():
+            self._kb.load_domain(database, embeddings=False)
+        else:
             self._kb.load_domain(self._folder(domain), embeddings=domain != "hetionet")
 
     def _oracle(self, domain: str) -> Oracle:
@@ -52,16 +75,40 @@ class Graphs:
         return own if own.exists() else self._data / "ckg" / "domains" / domain
 
 
+def _without_keys(database: Path, copy: Path) -> Path:
+    """The same tables, columns, types and rows, with no primary or foreign key declared."""
+    with closing(sqlite3.connect(copy)) as new:
+        new.execute("ATTACH ? AS old", [str(database)])
+        tables = (
+            "SELECT name FROM old.sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        )
+        for (table,) in new.execute(tables).fetchall():
+            columns = new.execute("SELECT name, type FROM pragma_table_info(?, 'old')", [table])
+            listed = ", ".join(f'"{name}" {kind}' for name, kind in columns)
+            new.execute(f'CREATE TABLE main."{table}" ({listed})')
+            new.execute(f'INSERT INTO main."{table}" SELECT * FROM old."{table}"')
+        new.commit()
+    return copy
+
+
 def cases_of(name: str, data: Path, graphs: Graphs) -> Iterator[Case]:
-    if name not in PUBLIC:
+    if name not in (*PUBLIC, *VALIDATION):
         return read_set(name, graphs.oracle)
-    lines = (data / "questions" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    return map(json.loads, lines)
+    path = data / f"{VALIDATION.get(name, f'questions/{name}')}.jsonl"
+    cases = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    ending = _NO_KEYS if name.endswith(_NO_KEYS) else ""
+    return (case | {"domain": case["domain"] + ending} for case in cases)
 
 
 def verdict(case: Case, answer: Answer) -> str:
     if answer.status != "answered":
-        return "right" if case["expect"] is None and answer.status != "failed" else "declined"
+        should_decline = case.get("expect", True) is None
+        return "right" if should_decline and answer.status != "failed" else "declined"
+    if "expect" not in case:
+        ids = (set(case[key]) for key in ("ids", "ids_with_ties") if key in case)
+        tables = (case[key] for key in ("rows", "rows_with_ties") if key in case)
+        is_right = set(answer.ids) in ids or any(same_table(answer.rows, each) for each in tables)
+        return "right" if is_right else "wrong"
     answers = [case["expect"], *case.get("tied", [])]
     return "right" if any(_is(answer, each, case["kind"]) for each in answers) else "wrong"
 
@@ -80,7 +127,7 @@ def _is(answer: Answer, expect: Any, kind: str) -> bool:
 
 def row(title: str, cases: list[Case]) -> str:
     shares = (
-        f"{100 * sum(case['verdict'] == each for case in cases) / len(cases):.0f}%"
+        f"{100 * sum(case['verdict'] == each for case in cases) / len(cases):.1f}%"
         for each in ("right", "wrong", "declined")
     )
     return f"| {title} | {len(cases)} | {' | '.join(shares)} |"
@@ -94,7 +141,7 @@ def report(name: str, cases: list[Case], *, in_detail: bool) -> None:
     several = [verdicts for key, verdicts in groups.items() if key and len(verdicts) > 1]
     stable = f"{sum(set(v) == {'right'} for v in several)} of {len(several)}" if several else ""
     print(f"{row(name, cases)} {stable} | {milliseconds:.0f} |")
-    for field in ("kind", "style") if in_detail else ():
+    for field in ("kind", "style") if in_detail and "kind" in cases[0] else ():
         for value in sorted({case[field] for case in cases}):
             print(row(f"  {value}", [case for case in cases if case[field] == value]))
 
@@ -102,21 +149,23 @@ def report(name: str, cases: list[Case], *, in_detail: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("sets", nargs="*", help=f"of {', '.join(NAMES)}; a+b pools two")
+    names = ", ".join([*DEVELOPMENT, *HELD_OUT, *VALIDATION])
+    parser.add_argument("sets", nargs="*", help=f"of {names}; a+b pools two")
     parser.add_argument("--detail", action="store_true", help="by category and style")
     parser.add_argument("--misses", action="store_true", help="of the development sets")
     arguments = parser.parse_intermixed_args()
     print("| Set | Questions | Right | Wrong | Declined | Groups all right | Median ms |")
     with KnowledgeBase() as kb, tempfile.TemporaryDirectory() as scratch:
         graphs = Graphs(kb, arguments.data, Path(scratch))
-        for name in arguments.sets or NAMES:
+        for name in arguments.sets or DEVELOPMENT:
             cases = [c for part in name.split("+") for c in cases_of(part, arguments.data, graphs)]
             for domain in {case["domain"] for case in cases}:
                 graphs.load(domain)
             for case in cases:
-                answer = kb.ask(case["question"], case["domain"], retriever="ckg")
+                answer = kb.ask(case["question"], case["domain"], retriever="ckg", limit=_ALL_ROWS)
                 case |= {"verdict": verdict(case, answer), "seconds": answer.usage.seconds}
-                if arguments.misses and HELD_OUT not in name and case["verdict"] != "right":
+                is_open = set(name.split("+")) <= set(DEVELOPMENT)
+                if arguments.misses and is_open and case["verdict"] != "right":
                     said = answer.reading or answer.text[:300]
                     print(f"{case['verdict'].upper()}: {case['question']}\n    {said}")
             report(name, cases, in_detail=arguments.detail)

@@ -3,9 +3,7 @@
 Usage: python scripts/extract_wordnet.py FOLDER    (Debian's wordnet-base has /usr/share/wordnet)
 
 A line has a word, its parts of speech (the commonest first), the words that it is an irregular
-form of, its synonyms, its broader words, the words derived from it, and the classes that its senses
-as a noun are in. A class has a line too: #number, its names, and the classes above.
-Lines are sorted.
+form of, its synonyms, its broader words and the words derived from it. Lines are sorted.
 """
 
 import lzma
@@ -33,10 +31,6 @@ class Synset:
     @property
     def words(self) -> list[str]:
         return [plain(spelling) for spelling in self.spellings]
-
-    @property
-    def above(self) -> list[str]:
-        return [key for symbol, key, _, _ in self.pointers if symbol == "@" and key[0] == "n"]
 
     def keeps(self, word: str) -> bool:
         """Names of people, places and species are left out; "Krebs cycle" stays."""
@@ -76,10 +70,7 @@ def main(folder: Path) -> None:
     for key, _, count in rows(folder / "cntlist.rev"):
         lemma, _, sense = key.partition("%")
         uses[plain(lemma), "nvara"[int(sense[0]) - 1]] += int(count)
-    entries: dict[str, list[list[str]]] = defaultdict(lambda: [[], [], [], [], [], []])
-    classes = sorted({key for synset in synsets.values() for key in synset.above})
-    numbers = {key: f"{number:x}" for number, key in enumerate(classes)}
-    names: dict[str, list[str]] = defaultdict(list)
+    entries: dict[str, list[list[str]]] = defaultdict(lambda: [[], [], [], [], []])
     for part, name in PARTS.items():
         for form, *bases in rows(folder / f"{name}.exc"):
             if form.isalpha():
@@ -88,10 +79,8 @@ def main(folder: Path) -> None:
             word = plain(row[0])
             senses = [part + offset for offset in row[-int(row[2]) :]]
             for sense in [each for each in senses if synsets[each].keeps(word)][:COMMON_SENSES]:
-                parts, _, synonyms, broader, derived, above = entries[word]
+                parts, _, synonyms, broader, derived = entries[word]
                 synset = synsets[sense]
-                names[sense].append(word)
-                above += [numbers[key] for key in synset.above]
                 parts.append(part)
                 synonyms += synset.words
                 for symbol, key, source, target in synset.pointers:
@@ -99,11 +88,7 @@ def main(folder: Path) -> None:
                         broader += synsets[key].words
                     elif symbol in "+\\" and source and synset.words[source - 1] == word:
                         derived.append(synsets[key].words[target - 1])
-    lines = [
-        f"#{numbers[key]}\t{','.join(names[key])}\t{','.join(map(numbers.__getitem__, above))}\n"
-        for key in classes
-        for above in [synsets[key].above]
-    ]
+    lines = []
     for word, (parts, *lists) in sorted(entries.items()):
         by_use = "".join(sorted(dict.fromkeys(parts), key=lambda part: -uses[word, part]))
         cells = (",".join(each for each in dict.fromkeys(cell) if each != word) for cell in lists)

@@ -13,10 +13,12 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
+from benchmarks.wording import Graphs
 from kgplatform import KnowledgeBase
 from kgplatform.language.reader.network import MODEL, Network
 from training import calibration, export
 from training.batches import Arrays, collated
+from training.examples import people
 from training.fitting import Model, fit, score
 from training.model import WIDTH, Trunk
 from training.packing import Packed, pack, unpack
@@ -27,7 +29,9 @@ _PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 _REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _SEED = 0
 _VARIANTS = 4
-_EPOCHS = 14
+_EPOCHS = 11
+# On unseen databases the trained model is too sure of itself. This softens its scores.
+_TEMPERATURE = 2.0
 
 
 def main() -> None:
@@ -42,9 +46,9 @@ def main() -> None:
     logging.getLogger("neo4j").setLevel(logging.ERROR)
     with KnowledgeBase(arguments.work / "home") as kb:
         try:
-            _load_graphs(kb, arguments.data)
+            _load_graphs(kb, arguments.data, arguments.work)
             settings = _train(arguments.data, arguments.work, arguments.out, arguments.epochs)
-            settings["harmless"] = calibration.harmless_words(arguments.data)
+            settings |= calibration.word_lists(arguments.data)
             _write_settings(arguments.out, settings)
             cases = list(calibration.cases(kb, arguments.data))
             results = list(calibration.judged(kb, Network(arguments.out), cases))
@@ -53,13 +57,12 @@ def main() -> None:
             kb.server.stop()
 
 
-def _load_graphs(kb: KnowledgeBase, data: Path) -> None:
-    if not any(row["name"] == "pole" for row in kb.domains()):
-        databases = sorted((data / "people" / "spider" / "databases").glob("*.sqlite"))
-        for path in (*databases, data / "hetionet"):
-            kb.load_domain(path, embeddings=False)
-        kb.load_domain(data / "ckg" / "domains")
-        kb.load_domain(data / "people" / "pole" / "graph", name="pole", embeddings=False)
+def _load_graphs(kb: KnowledgeBase, data: Path, work: Path) -> None:
+    courses = (path.name for path in (data / "ckg" / "domains").iterdir())
+    databases = {line["domain"] for line in people(data, "spider")}
+    graphs = Graphs(kb, data, work)
+    for name in sorted({*courses, *databases, "hetionet", "pole"}):
+        graphs.load(name)
 
 
 def _train(data: Path, work: Path, out: Path, epochs: int) -> dict[str, object]:
@@ -80,7 +83,7 @@ def _train(data: Path, work: Path, out: Path, epochs: int) -> dict[str, object]:
         log.info("Epoch %d: loss %.2f. Held out: %s", number, loss, scores)
     sample = collated(lessons[0][:1])
     export.write_networks(out, Trunk(weights), model.encoder, model.decoder, sample)
-    return {"width": WIDTH, "tags": list(tags)}
+    return {"width": WIDTH, "temperature": _TEMPERATURE, "tags": list(tags)}
 
 
 def _epoch(variants: list[Packed], number: int) -> list[Arrays]:

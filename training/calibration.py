@@ -14,21 +14,22 @@ import numpy as np
 from benchmarks import wording
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer, Usage
-from kgplatform.bench.metrics.tables import same_table
 from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
-from kgplatform.language.reader.acceptance import left_out, signs
+from kgplatform.language.english import dictionary
+from kgplatform.language.english.words import COMMON_WORDS
+from kgplatform.language.reader.acceptance import LEAST_CHANCE, left_out, signs, unsettled
 from kgplatform.language.reader.network import Network
 from kgplatform.language.reader.reader import Reader
 from kgplatform.language.reader.readings import Reading
 from kgplatform.retrievers import ckg
 from kgplatform.retrievers.context import Context, Options
 from training.corpus import is_held_out, phrasing_files
-from training.examples import POLE_VOCABULARY, people
+from training.examples import people
 
 Case = dict[str, Any]
 
-_MOST_WRONG = 0.06
+_MOST_WRONG = 0.055
 _SHRINKAGE = 1.0
 
 
@@ -42,15 +43,23 @@ class Judged:
     is_right: bool
 
 
-def harmless_words(data: Path) -> list[str]:
-    """The words that several answerable questions have, and that declines do not favour."""
+def word_lists(data: Path) -> dict[str, list[str]]:
+    """The words that mostly come up in answerable questions, and adjectives mostly in declines."""
     answerable, declined = Counter[str](), Counter[str]()
     lines = (line for source in ("spider", "pole") for line in people(data, source))
     texts = [("", line["question"]) for line in lines if not is_held_out(line)]
     for meaning, text in (*texts, *(each for file in phrasing_files() for each in file.wordings)):
         words = set(re.findall(r"[a-z]+", re.sub(r"\{\w+\}", "", text).lower()))
         (declined if meaning == "decline" else answerable).update(words)
-    return sorted(word for word, count in answerable.items() if count >= 3 + 2 * declined[word])
+    return {
+        "harmless": sorted(w for w, count in answerable.items() if count >= 3 + 2 * declined[w]),
+        "narrowing": sorted(
+            word
+            for word, count in declined.items()
+            if count > 2 * answerable[word] and word not in COMMON_WORDS
+            if {entry.parts[0] for entry in dictionary.entries(word)} == {"a"}
+        ),
+    }
 
 
 def cases(kb: KnowledgeBase, data: Path) -> Iterator[Case]:
@@ -59,7 +68,7 @@ def cases(kb: KnowledgeBase, data: Path) -> Iterator[Case]:
         yield from (line | {"set": source} for line in people(data, source) if is_held_out(line))
     with tempfile.TemporaryDirectory() as scratch:
         graphs = wording.Graphs(kb, data, Path(scratch))
-        for name in (name for name in wording.NAMES if wording.HELD_OUT not in name):
+        for name in wording.DEVELOPMENT:
             found = list(wording.cases_of(name, data, graphs))
             for domain in {case["domain"] for case in found}:
                 graphs.load(domain)
@@ -70,19 +79,27 @@ def judged(kb: KnowledgeBase, network: Network, asked: Sequence[Case]) -> Iterat
     @cache
     def reader_of(name: str) -> tuple[Reader, Context]:
         domain = kb._catalog.open(name)
-        vocabulary = read_vocabulary(POLE_VOCABULARY) if name == "pole" else Vocabulary()
+        vocabulary = read_vocabulary(wording.POLE_VOCABULARY) if name == "pole" else Vocabulary()
         return Reader(domain, vocabulary, network), Context(domain, Options(10_000), None)
 
-    harmless = set(network.settings["harmless"])
+    harmless, narrowing = (set(network.settings[key]) for key in ("harmless", "narrowing"))
     for case in asked:
         reader, context = reader_of(case["domain"])
         linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
         best = next(iter(readings), None)
-        if best is None or best.evidence.status != "answered" or left_out(best, linked):
+        if (
+            best is None
+            or best.evidence.status != "answered"
+            or left_out(best, linked, narrowing)
+            or best.chance < LEAST_CHANCE
+            or unsettled(best, linked)
+        ):
             yield Judged(case, best, None, False)
         else:
             answer = Answer("", best.evidence, "ckg", Usage())
-            yield Judged(case, best, signs(best, linked, harmless), _is_right(case, answer))
+            yield Judged(
+                case, best, signs(best, linked, harmless), wording.verdict(case, answer) == "right"
+            )
 
 
 def acceptance(results: Sequence[Judged]) -> dict[str, Any]:
@@ -102,11 +119,3 @@ def acceptance(results: Sequence[Judged]) -> dict[str, Any]:
         "weights": dict(zip(answered[0][1], weights.round(3).tolist(), strict=True)),
         "threshold": round(max(0.5, *wrong[allowed : allowed + 1].tolist()), 3),
     }
-
-
-def _is_right(case: Case, answer: Answer) -> bool:
-    if "expect" in case:
-        return wording.verdict(case, answer) == "right"
-    ids = (set(case[key]) for key in ("ids", "ids_with_ties") if key in case)
-    tables = (case[key] for key in ("rows", "rows_with_ties") if key in case)
-    return set(answer.ids) in ids or any(same_table(answer.rows, rows) for rows in tables)

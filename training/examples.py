@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.wording import POLE_VOCABULARY
 from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english.words import stems
@@ -26,7 +27,6 @@ from training.notation import Meaning, PhrasingFile
 from training.pattern import Choices, InexpressibleError, Pattern, UnusableError
 
 ROOT = Path(__file__).resolve().parent.parent
-POLE_VOCABULARY = ROOT / "benchmarks" / "pole" / "vocabulary.toml"
 _SLOT = re.compile(r"\{(\w+)\}")
 _PROPERTIES_SHOWN = 24
 _SHARE_MADE_UNANSWERABLE = 0.05

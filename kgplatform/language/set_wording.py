@@ -1,15 +1,23 @@
 """Reads a question that is in one of the set wordings of phrasings.toml."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.learning_plans import PLANS
 from kgplatform.language.linking.linker import Linker, with_id
-from kgplatform.language.outcome import Understood
+from kgplatform.language.outcome import Understood, ambiguous, not_found
 from kgplatform.language.phrasings import Match, matches
 from kgplatform.plan import Anchor, Plan
 from kgplatform.plan.evidence import Evidence, Node
+
+# In lower case, these show that a slot has caught more of the question. The reader takes those.
+_MORE_THAN_A_NAME = re.compile(
+    rf"\b({'|'.join(sorted(COMMON_WORDS - {'the'}))}|\w*(est|ly|things?)|only|both|each|every"
+    r"|without|except|concepts?|topics?|categor\w+|prereq\w*|depend\w*)\b|[,.;?]"
+)
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,11 @@ def _readings(question: str, linker: Linker, has_prerequisites: bool) -> list[Li
 
 
 def read(question: str, linker: Linker, has_prerequisites: bool) -> Understood | Evidence | None:
-    """The plan or the ambiguity, if some reading spells all its names as the graph does."""
-    readings = [each for each in _readings(question, linker, has_prerequisites) if not each.unknown]
+    """The plan or the ambiguity, or None if the question is for the reader."""
+    found = _readings(question, linker, has_prerequisites)
+    readings = [each for each in found if not each.unknown]
     if not readings:
-        return None
+        return next(filter(None, (_read_loosely(each, linker) for each in found)), None)
     # A name as the graph spells it outranks the same words read as part of the question.
     longest = max(reading.words_in(list(reading.meanings)) for reading in readings)
     readings = [r for r in readings if r.words_in(list(r.meanings)) == longest]
@@ -68,3 +77,23 @@ def read(question: str, linker: Linker, has_prerequisites: bool) -> Understood |
             note = f"'{readings[0].match.slots[slot]}' names {len(meanings)} things here."
             return Evidence(status="ambiguous", candidates=candidates, note=note)
     return Understood(plans[0])
+
+
+def _read_loosely(reading: LinkedPhrasing, linker: Linker) -> Understood | Evidence | None:
+    """Links a name that is spelt otherwise, or reports it absent. None if it may be no name."""
+    slot, *others = reading.unknown
+    text = reading.match.slots[slot]
+    if others or reading.match.kind == "describe" or _MORE_THAN_A_NAME.search(text):
+        return None
+    if slot == "category":
+        note = f"{linker.domain.name} has no category called '{text}'."
+        is_absent = text.isupper() and not linker.categories.near(text)
+        return Evidence(status="not_found", note=note) if is_absent else None
+    text = text.removeprefix("the ")
+    link = linker.link(text)
+    if len(link.nodes) > 1 or any(len(found) > 1 for found in reading.meanings.values()):
+        return ambiguous(link) if len(link.nodes) > 1 else None
+    for node in link.nodes:
+        plan = LinkedPhrasing(reading.match, reading.meanings | {slot: [node]}).plan()
+        return Understood(plan, tuple(filter(None, [link.said(node)])))
+    return None if linker.nodes.mentions(text) else not_found(text, linker)

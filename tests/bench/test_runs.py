@@ -16,7 +16,7 @@ QUESTIONS = [
     {"id": "q3", "question": "What is <b>Zebra</b>?", "expect": None},
     {
         "id": "q4",
-        "question": "=Which edge joins Slope and Graphing?",
+        "question": "=Why does an edge join Slope and Graphing?",
         "expect": [["Slope", "DEPENDS_ON", "Graphing"]],
     },
 ]
@@ -156,7 +156,7 @@ def test_the_reports_keep_text_as_text(kg, questions, tmp_path):
     assert "What is &lt;b&gt;Zebra&lt;/b&gt;?" in page
     assert not any(sign in page for sign in ("<b>", "<script", "http://", "https://"))
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines()))
-    assert rows[3]["question"].startswith("'=Which")
+    assert rows[3]["question"].startswith("'=Why")
 
 
 def test_fail_under(kg, questions):

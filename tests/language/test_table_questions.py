@@ -15,7 +15,7 @@ from kgplatform.bench.metrics.tables import same_table
         ("number of customers in each country", [["USA", 2], ["France", 1], ["Spain", 1]]),
         ("Show the name and age of customers older than 40.", [["Bob Ray", 50], ["Cy Moss", 61]]),
         ("How many female customers are there?", [[2]]),
-        ("how much do trombones cost", [[90]]),
+        ("how many lines are for trombones", [[1]]),
         ("how many invoices were issued in 2022", [[2]]),
         ("customers from the United States", [["Ann Lee"], ["Cy Moss"]]),
         ("Which customers bought a flute?", [["Ann Lee"], ["Bob Ray"]]),

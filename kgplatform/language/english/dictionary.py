@@ -14,8 +14,7 @@ _ENDINGS = {
     "a": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
 }
 _CACHED = 20_000
-_COLUMNS = 6
-_VAGUEST_CLASSES = 4
+_COLUMNS = 5
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class Headword:
     synonyms: tuple[str, ...]
     broader: tuple[str, ...]
     derived: tuple[str, ...]
-    classes: tuple[str, ...]
 
 
 @lru_cache(maxsize=_CACHED)
@@ -47,25 +45,6 @@ def entries(phrase: str) -> tuple[Headword, ...]:
     return tuple(entry for entry in found if entry and entry.parts)
 
 
-def parts_of_speech(phrase: str) -> str:
-    """
-    >>> parts_of_speech("cited"), parts_of_speech("qwzx")
-    ('v', '')
-    """
-    is_verb_form = phrase.partition(" ")[0].endswith(("ed", "ing"))
-    parts = (
-        part
-        for entry in entries(phrase)
-        for part in entry.parts
-        if entry.word == phrase or not is_verb_form or part == "v"
-    )
-    return "".join(dict.fromkeys(parts))
-
-
-def lemmas(phrase: str) -> set[str]:
-    return {phrase, *(entry.word for entry in entries(phrase))}
-
-
 @lru_cache(maxsize=_CACHED)
 def stem(phrase: str) -> str:
     """The same string for all the forms of a word, whether or not the dictionary has it."""
@@ -82,29 +61,8 @@ def family(word: str) -> frozenset[str]:
     >>> stem("write") in family("writers") & family("wrote")
     True
     """
-    kin = {derived for entry in entries(word) for derived in entry.derived}
-    return frozenset(map(stem, lemmas(word) | kin))
-
-
-@lru_cache(maxsize=_CACHED)
-def kinds(noun: str, *, senses: int | None = None) -> frozenset[str]:
-    """The classes that a noun belongs to, except the vaguest, such as "object" and "entity".
-
-    >>> {"dog", "animal", "entity"} & kinds("poodles") == {"dog", "animal"}
-    True
-    """
-    classes = [number for entry in entries(noun) for number in entry.classes][:senses]
-    return frozenset().union(*(_class(number)[1] for number in classes))
-
-
-@lru_cache(maxsize=_CACHED)
-def _class(number: str) -> tuple[int, frozenset[str]]:
-    """A class's depth, and the names of it and of the classes above it."""
-    names, parents = _cells(f"#{number}")[:2]
-    above = [_class(parent) for parent in parents]
-    depth = max((depth + 1 for depth, _ in above), default=0)
-    own = frozenset(names if depth >= _VAGUEST_CLASSES else ())
-    return depth, own.union(*(broader for _, broader in above))
+    kin = {each for entry in entries(word) for each in (entry.word, *entry.derived)}
+    return frozenset(map(stem, {word, *kin}))
 
 
 def _base_forms(word: str) -> list[str]:

@@ -73,9 +73,6 @@ class FuzzyMatcher:
         self._spellings = sorted({*self._vocabulary, *filter(_ends_as_a_plural, written)})
         self._variants = lru_cache(maxsize=10_000)(self._find_variants)
 
-    def has_word(self, word: str) -> bool:
-        return numberless(word) in self._with_word
-
     def guesses(self, text: str) -> list[Guess]:
         """The names that the text could stand for, the likeliest first."""
         typed = folded(POSSESSIVE.sub("", text)).split()

@@ -1,19 +1,20 @@
 """Decides whether the likeliest reading is sure enough to be the answer."""
 
 import math
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
-from kgplatform.language.english.spelling import folded
+from kgplatform.language.english.spelling import folded, numberless
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
-from kgplatform.language.reader.links import LINKS, SYNONYM, Linked
-from kgplatform.language.reader.mentions import Mention
+from kgplatform.language.reader.links import LINKS, NAMING, SYNONYM, Linked
+from kgplatform.language.reader.mentions import FEMALE, MALE, Mention
 from kgplatform.language.reader.readings import Reading
-from kgplatform.language.reader.sketch import Sketch
 from kgplatform.plan import Table
 from kgplatform.plan.evidence import Evidence
+
+LEAST_CHANCE = 0.6
 
 
 def signs(reading: Reading, linked: Linked, harmless: Container[str]) -> dict[str, float]:
@@ -25,42 +26,82 @@ def signs(reading: Reading, linked: Linked, harmless: Container[str]) -> dict[st
     chance = min(max(reading.chance, 0.005), 0.995)
     idle = _idle_words(reading, linked)
     strange = [place for place in idle if words[place].lower() not in harmless]
-    beside = {place for span in sketch.spans() for place in (span.first - 1, span.last + 1)}
     terms = [term.item for term in sketch.terms if term.item.owner]
+    implied = {term.item for term, _ in sketch.order}  # By a superlative, as a name is by "which".
+    terms = [item for item in terms if item not in implied and "naming" not in item.traits]
+    hops = max(len(term.variable.lineage) for term in sketch.terms)
     return {
         "always": 1,
         "odds": math.log(chance / (1 - chance)),
-        "finds nothing": evidence.status == "answered"
-        and (not evidence.rows or _is_zero(evidence)),
+        "finds nothing": not evidence.rows or _is_zero(evidence),
         "idle names": min(2, sum(linked.links[place, :, 0].max() > 0 for place in idle)),
-        "idle values": min(2, len(_idle(reading, linked, "exact"))),
         "strange words": min(2, len(strange)),
-        "strange word by a value": not beside.isdisjoint(strange),
         "weakest property": min((_support(item, linked) for item in terms), default=1),
-        "weakest choice of edge": min(_contested_edges(sketch, linked), default=1),
-        "tests": len(sketch.tests),
-        "loose": "Took" in evidence.note,
         "is table": isinstance(evidence.plan.select, Table) if evidence.plan else 0,
         "items": math.log(len(linked.items)),
         "ranking": bool(sketch.order),
-        "hops": max(len(t.variable.lineage) for t in sketch.terms),
+        "hops": hops,
+        "far ranking": bool(sketch.order) and hops > 2,
     }
 
 
 def confidence(reading: Reading, linked: Linked, settings: Mapping[str, Any]) -> float:
+    if reading.evidence.status != "answered":  # To say why there is no answer risks little.
+        return math.sqrt(reading.chance)
+    if reading.chance < LEAST_CHANCE:
+        return 0
     found = signs(reading, linked, settings["harmless"])
     total = sum(settings["weights"][name] * value for name, value in found.items())
     return 1 / (1 + math.exp(-total))
 
 
-def left_out(reading: Reading, linked: Linked) -> list[str]:
-    """The numbers, dates, quotations and foreign words that the reading has no place for."""
+def left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> list[str]:
+    """The parts of the question that the reading has no place for, and that surely matter.
+
+    `narrowing` words, such as "famous", are adjectives that mostly make a question unanswerable.
+    """
+    question, used = linked.question, reading.found.used
     found = [each for kind in ("number", "date", "quoted") for each in _idle(reading, linked, kind)]
-    texts = [linked.question[each.span] for each in found]
-    words = zip(linked.question.words, reading.found.used, strict=True)
-    texts += [word for word, used in words if not (used or folded(word).isascii())]
+    texts = [question[each.span] for each in found]
     # "At least one" and "both of the two" add nothing.
-    return [t for t in texts if literals.number(t) != 1 and t.lower() not in ("two", "zero", "0")]
+    texts = [t for t in texts if literals.number(t) != 1 and t.lower() not in ("two", "zero", "0")]
+    named = [each.span for each in linked.mentions if each.item and each.item.kind == "label"]
+    names = [each.span for each in _idle(reading, linked, "exact")]
+    texts += [question[span] for span in names if span.first and not question[span].islower()]
+    idle = _idle_words(reading, linked)
+    starts = [span.first for span in reading.found.sketch.spans() if span in named]
+    for place, word in enumerate(question.words):
+        is_narrowing = word.lower() in narrowing and place in idle
+        is_narrowing |= word.lower() == "only" and place + 1 in starts
+        is_of_one_sex = numberless(word.lower()) in (*FEMALE, *MALE)
+        if not used[place] and (is_narrowing or is_of_one_sex or not folded(word).isascii()):
+            texts.append(word)
+    placed = {question[span].lower() for span in reading.found.sketch.spans()}
+    return [text for text in texts if text.lower() not in placed or literals.number(text)]
+
+
+def unsettled(reading: Reading, linked: Linked) -> str:
+    """Why the question could as well be about another label, if it could."""
+    sketch, words = reading.found.sketch, linked.question.words
+    for test in (test for test in sketch.tests if "naming" in test.term.item.traits and test.spans):
+        span, label = test.spans[0], test.term.item.holder
+        items = (each.item for each in linked.mentions if each.span == span and each.item)
+        labels = sorted({label.name, *(item.holder.name for item in items if item.is_identity)})
+        beside = slice(max(0, span.first - 1), span.last + 2)
+        is_told = linked.links[beside, linked.items.index(label), :NAMING].any()
+        is_told |= not {"named", "called", "titled", "name", '"'}.isdisjoint(words[beside])
+        if len(labels) > 1 and test.term.item.owner and not is_told:
+            return f"'{linked.question[span]}' is a name under {' and '.join(labels)}. Say which."
+    for term in (term for term in sketch.columns if term.item.owner in linked.items):
+        item, label = term.item, term.item.holder
+        twins = [i for i in linked.items if i.name == item.name and i.owner in sketch.items]
+        is_plain = not item.traits & {"naming", "key", "foreign key"} and not term.function
+        is_named = linked.links[:, linked.items.index(label), :NAMING].any()
+        if is_plain and len(twins) > 1 and not is_named:
+            return (
+                f"{' and '.join(i.holder.name for i in twins)} each have a {item.name}. Say which."
+            )
+    return ""
 
 
 def _idle(reading: Reading, linked: Linked, kind: str) -> list[Mention]:
@@ -86,14 +127,6 @@ def _idle_words(reading: Reading, linked: Linked) -> list[int]:
 def _support(item: Item, linked: Linked) -> float:
     """How strongly any word is linked to an item, from 0 to 1."""
     return float(linked.links[:, linked.items.index(item), : LINKS.index("value") + 1].max())
-
-
-def _contested_edges(sketch: Sketch, linked: Linked) -> Iterator[float]:
-    """The support for each edge of the sketch that is one of several between its two labels."""
-    edges = [item for item in linked.items if item.kind == "edge"]
-    for edge in (item for item in edges if item in sketch.items):
-        if sum(set(other.ends) == set(edge.ends) for other in edges) > 1:
-            yield _support(edge, linked)
 
 
 def _is_zero(evidence: Evidence) -> bool:

@@ -79,6 +79,11 @@ class Item:
         """The label or edge that this is, or that it is a property of."""
         return self.owner or self
 
+    @property
+    def is_identity(self) -> bool:
+        """Whether it is a property whose values name the nodes, one each."""
+        return self.owner is not None and {"naming", "unique"} <= self.traits
+
     def __repr__(self) -> str:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 

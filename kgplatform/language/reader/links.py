@@ -1,7 +1,7 @@
 """What ties each word of a question to each item of a catalog: the model's input."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import get_args
@@ -29,6 +29,7 @@ ITEM_TRAITS = (
     *("naming", "unique", "few values", "key", "foreign key", "symmetric", "on an edge", "loop"),
 )
 WORD_TRAITS = ("number", "date", "quoted", "capital", "common", "starts a value", "ends a value")
+NAMING = LINKS.index("word family") + 1
 SYNONYM = 0.35  # From this cosine up, a word is taken to be about an item.
 _STRENGTH = np.array([1, 0.6, 0.4, 0.4, 0.6, 0.4, 1.2, 0.3, 0.1], np.float32)
 _MOST_PROPERTIES = 56
@@ -57,6 +58,12 @@ class Linked:
     @cached_property
     def places(self) -> dict[Item, int]:
         return {item: 1 + len(self.question.words) + i for i, item in enumerate(self.items)}
+
+    def speaks_of(self, item: Item) -> bool:
+        links = self.links[:, self.items.index(item)]
+        return bool(
+            links[:, :NAMING].any() or links[:, LINKS.index("near a word")].max() >= SYNONYM
+        )
 
 
 class SchemaLinker:
@@ -91,6 +98,7 @@ class SchemaLinker:
         mentions = question.literals(today) + self._values.mentions(question)
         links = np.array([self._word_links(word.lower()) for word in question.words])
         self._link_names(question, links)
+        mentions = [self._unless_outranked(each, mentions, links) for each in mentions]
         self._link_mentions(question, mentions, links)
         items = self._likeliest(links, needed, hidden, most)
         kept = [self._index[item] for item in items]
@@ -140,6 +148,24 @@ class SchemaLinker:
             for name in names:
                 for places in runs.get("".join(map(dictionary.stem, name)), ()):
                     links[places, place, 0] = 1
+
+    def _unless_outranked(self, mention: Mention, others: list[Mention], links: Array) -> Mention:
+        """Weakens a value that another label has a better claim to.
+
+        In "tracks by AC/DC", an artist's name outranks the same text in a column of composers. In
+        "the artist Iron Maiden", it outranks an album's name too.
+        """
+        item, span = mention.item, mention.span
+        if not (item and item.owner) or item.traits & {"foreign key", "key"}:
+            return mention
+        names = (each.item for each in others if each.span == span and each.item)
+        rivals = [
+            each.holder for each in names if each.is_identity and each.owner is not item.owner
+        ]
+        is_claimed = any(links[max(0, span.first - 1), self._index[each], 0] for each in rivals)
+        is_named = "naming" in item.traits or links[:, self._index[item], :NAMING].any()
+        is_outranked = is_claimed or (rivals and not is_named)
+        return replace(mention, kind="weak") if is_outranked else mention
 
     def _link_mentions(self, question: Question, mentions: list[Mention], links: Array) -> None:
         for mention in mentions:

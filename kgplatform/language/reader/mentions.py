@@ -22,9 +22,9 @@ _QUOTED = re.compile(
 _LONGEST_DATE = 6
 _SHORTEST_RESPACED = 6
 # Tables nearly always store a sex as a letter, and questions nearly always use another word for it.
-_FEMALE = ("female", "woman", "women", "girl", "lady")
-_MALE = ("male", "man", "men", "boy")
-_SEXES = {"f": _FEMALE, "female": _FEMALE, "m": _MALE, "male": _MALE}
+FEMALE = ("female", "woman", "women", "girl", "lady", "actress")
+MALE = ("male", "man", "men", "boy")
+_SEXES = {"f": FEMALE, "female": FEMALE, "m": MALE, "male": MALE}
 
 
 class Span(NamedTuple):

@@ -11,7 +11,7 @@ import onnxruntime
 from tokenizers import BertWordPieceTokenizer
 
 from kgplatform.language.reader.grammar import Decision, Option
-from kgplatform.language.reader.links import Array, Linked
+from kgplatform.language.reader.links import NAMING, Array, Linked
 
 MODEL = Path(__file__).with_name("model")
 MOST_TAGS = 4
@@ -69,7 +69,7 @@ class Progress:
             used[decision.options[0].first : option.first + 1] = 1
         for place in (option.first, option.second):
             if place > words:
-                naming = linked.links[:, place - words - 1, :4].max(1)
+                naming = linked.links[:, place - words - 1, :NAMING].max(1)
                 used[1 : words + 1], used[place] = np.maximum(used[1 : words + 1], naming), 1
         return replace(self, used=used, last=option)
 
@@ -100,7 +100,7 @@ class Network:
         options = np.array([option_inputs(option, self._tags) for option in decision.options])
         scores = firsts[0, 0, options[:, 0]] + seconds[0, 0, options[:, 1]]
         scores += tags[0, 0, options[:, 2:]].sum(1)
-        odds = np.exp(scores - scores.max())
+        odds = np.exp((scores - scores.max()) / self.settings["temperature"])
         return odds / odds.sum(), replace(progress, state=state)
 
     @cached_property

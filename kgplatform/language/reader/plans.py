@@ -1,11 +1,13 @@
 """Turns a sketch into the plainest plan that says it."""
 
+import re
 from dataclasses import replace
 
 from kgplatform.core.graph import CONCEPT, DEPENDS_ON
 from kgplatform.language.learning_plans import DEPENDENTS, PREREQUISITES
 from kgplatform.language.outcome import Understood
-from kgplatform.language.reader.catalog import Catalog, Item
+from kgplatform.language.reader.catalog import Catalog
+from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.node_sets import node_set
 from kgplatform.language.reader.sketch import Sketch
 from kgplatform.language.reader.tables import Tables
@@ -26,6 +28,8 @@ from kgplatform.plan.tree import (
 )
 
 _MOST_TO_EXPLAIN = 2
+_LENGTH = re.compile(r"\b(dist(ance)?|length|km|miles)\b")
+_BY_LENGTH = re.compile(r"(?!.*\b(hop|stop|step|leg|edge))(?=.*\bshortest\b).*", re.IGNORECASE)
 
 
 def understood(sketch: Sketch, catalog: Catalog, values: Values) -> Understood:
@@ -39,7 +43,7 @@ def understood(sketch: Sketch, catalog: Catalog, values: Values) -> Understood:
     elif nodes is None:
         raise UnreadError("it is too involved")
     elif sketch.form == "describe":
-        plan = Plan(_one(nodes), "details")
+        plan = Plan(values.one(nodes), "details")
     else:
         plan = Plan(_between(sketch, nodes, catalog, values))
         plan = replace(plan, returns="count") if sketch.form.startswith("count") else plan
@@ -71,7 +75,7 @@ def _explained(sketch: Sketch, table: Table) -> Table:
     is_named = any(map(is_node, table.columns)) or any(
         "naming" in term.item.traits and term.variable == first.variable for term in sketch.columns
     )
-    if table.is_grouped and {"naming", "unique"} <= first.item.traits and first.item.owner:
+    if table.is_grouped and first.item.is_identity:
         counted = [v.of for v in table.values if isinstance(v, Aggregate)]
         if not first.function and Field(0) not in counted:  # Two of one name are not added up.
             groups = tuple(dict.fromkeys((*groups, Field(0))))
@@ -105,32 +109,34 @@ def _between(
     step = Step(reach.along.edge.name, reach.along.direction) if reach.along else Step((), "any")
     without = tuple(dict.fromkeys(edge.name for edge in reach.without))
     if sketch.form == "relate" and is_course:
-        return Relation(_one(start), _one(end), PREREQUISITES)
+        return Relation(values.one(start), values.one(end), PREREQUISITES)
     if sketch.form == "relate" or sketch.form.endswith("edges"):
-        if isinstance(start, All) and not (reach.label or values.speaks_of(sketch.root.label)):
+        if isinstance(start, All) and not (
+            reach.label or values.linked.speaks_of(sketch.root.label)
+        ):
             # A sketch starts from some label, even if the question is about the whole graph.
             start, step = All(), replace(step, direction="out")
         step = replace(step, label=reach.label.name if reach.label and not end else None)
         return Edges(start, step, end, except_types=without)
     if is_course:
-        return Path(_one(start), _one(end), DEPENDENTS)
-    if not reach.along:
-        step = _step_of_a_path(sketch.root.label, reach.label, reach.cost, without, catalog)
-    return Path(_one(start), _one(end), step, reach.cost.name if reach.cost else None)
+        return Path(values.one(start), values.one(end), DEPENDENTS)
+    return _path(sketch, values.one(start), values.one(end), catalog, values.linked)
 
 
-def _step_of_a_path(
-    start: Item, goal: Item | None, cost: Item | None, without: tuple[str, ...], catalog: Catalog
-) -> Step:
-    """A path with a cost follows the edges that have one."""
-    if cost:
-        edge = cost.holder
-        return Step(edge.name, "out" if start is goal and "symmetric" not in edge.traits else "any")
-    types = dict.fromkeys(edge.name for edge in catalog.edges if edge.name not in without)
-    return Step(tuple(types) if without else (), "any")
-
-
-def _one(nodes: NodeSet | None) -> Anchor:
-    if not isinstance(nodes, Anchor):
-        raise UnreadError("it does not name one thing")
-    return nodes
+def _path(sketch: Sketch, start: Anchor, goal: Anchor, catalog: Catalog, linked: Linked) -> Path:
+    """A route between two airports keeps to routes, and the shortest goes by their length."""
+    reach, label = sketch.reach, sketch.root.label
+    loops = [e for e in linked.items if e.ends == (label, reach.label) == (label, label)]
+    named = reach.cost.holder if reach.cost else next(filter(linked.speaks_of, loops), None)
+    if reach.along and not reach.cost:
+        edge, step = reach.along.edge, Step(reach.along.edge.name, reach.along.direction)
+    elif named and not reach.without:
+        edge, step = named, Step(named.name, "any" if "symmetric" in named.traits else "out")
+    else:
+        without = {each.name for each in reach.without}
+        types = dict.fromkeys(each.name for each in catalog.edges if each.name not in without)
+        return Path(start, goal, Step(tuple(types) if without else (), "any"))
+    lengths = [i for i in catalog.properties(edge).values() if _LENGTH.search(i.words[0])]
+    is_by_length = _BY_LENGTH.fullmatch(linked.question.text) and sketch.form == "path"
+    cost = reach.cost or (lengths[0] if is_by_length and lengths else None)
+    return Path(start, goal, step, cost.name if cost else None)

@@ -8,7 +8,7 @@ from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.language.english.words import refers_back
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.outcome import Understood, unsupported
-from kgplatform.language.reader.acceptance import confidence, left_out
+from kgplatform.language.reader.acceptance import confidence, left_out, unsettled
 from kgplatform.language.reader.catalog import catalog_of
 from kgplatform.language.reader.links import Linked, SchemaLinker
 from kgplatform.language.reader.mentions import Question
@@ -38,18 +38,19 @@ class Reader:
         words = Question(question).words
         if not self._catalog.items or len(words) > _MOST_WORDS:
             return unsupported()
-        if words[0].lower() in ("why", "explain"):
+        if next(filter(str.isalnum, words), "").lower() in ("why", "explain"):
             return unsupported("it asks for an explanation")
         linked, found = self.read(question, previous, run)
         if not found:
             return unsupported()
         best, settings = found[0], self._network.settings
-        if dropped := left_out(best, linked):
+        if dropped := left_out(best, linked, settings["narrowing"]):
             return unsupported(f"no reading has a place for '{dropped[0]}'")
         if refers_back(question) and all(t.operator != "them" for t in best.found.sketch.tests):
             return unsupported("it seems to follow an earlier answer")
         if confidence(best, linked, settings) >= settings["threshold"]:
-            return best.evidence
+            doubt = unsettled(best, linked)
+            return Evidence(status="ambiguous", note=doubt) if doubt else best.evidence
         near = [each for each in found if each.chance >= _WORTH_OFFERING and each.evidence.plan]
         plans = tuple(dict.fromkeys(str(each.evidence.plan) for each in near))
         if len(plans) > 1 and sum(each.chance for each in near) >= _TOGETHER_SURE:

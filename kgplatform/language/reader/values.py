@@ -10,10 +10,11 @@ from kgplatform.language.linking.semantic import by_meaning
 from kgplatform.language.outcome import ambiguous, not_found, unsupported
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
-from kgplatform.language.reader.links import LINKS, SYNONYM, Linked
+from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.mentions import Span
-from kgplatform.plan import Among, Anchor
+from kgplatform.plan import All, Among, Anchor, Compare, Filter, Plan
 from kgplatform.plan.evidence import Evidence
+from kgplatform.plan.tree import NodeSet
 from kgplatform.store.read.property_values import LONGEST_TEXT, MOST_TEXTS
 
 _TRUE = ("1", "y", "yes", "t", "true")
@@ -40,16 +41,21 @@ class Values:
         today: date,
         previous: tuple[str, ...],
     ) -> None:
-        self._linked, self._linker, self._index_of = linked, linker, index_of
+        self.linked, self._linker, self._index_of = linked, linker, index_of
         self._today, self._previous = today, previous
         self.notes: list[str] = []
 
     def words(self, span: Span) -> str:
-        return self._linked.question[span]
+        return self.linked.question[span]
 
-    def speaks_of(self, item: Item) -> bool:
-        links = self._linked.links[:, self._linked.items.index(item)]
-        return bool(links[:, LINKS.index("near a word")].max() >= SYNONYM)
+    def one(self, nodes: NodeSet | None) -> Anchor:
+        """The only node of a set, such as the airport with some code."""
+        if isinstance(nodes, Anchor):
+            return nodes
+        found = self._linker.domain.run(Plan(nodes), 2).nodes if isinstance(nodes, Filter) else ()
+        if len(found) != 1:
+            raise UnreadError("it does not name one thing")
+        return Anchor(found[0].id, found[0].name)
 
     def previous(self, label: Item) -> Among:
         nodes = self._linker.domain.nodes
@@ -60,16 +66,16 @@ class Values:
         return Among(self._previous, "the earlier answer")
 
     def nodes(self, span: Span, label: Item) -> Anchor | Among:
-        """A name that several nodes have is ambiguous, unless sharing it is usual, as for Ann."""
+        """A name that several nodes have is ambiguous, unless it is a first name or the like."""
         link = self._link(span, label)
         if not link.nodes:
             if self._linker.link_closely(link.text).nodes:
                 raise UnreadError(f"'{link.text}' is no {label.name}")
             raise UnreadError(not_found(link.text, self._linker))
         first = link.nodes[0]
-        if len(link.nodes) > 1 and (
-            "unique" in label.traits or len({n.name for n in link.nodes}) > 1
-        ):
+        is_any = self.linked.question.words[span.first - 1].lower() in ("named", "called")
+        is_shared = is_any or "unique" not in label.traits
+        if len(link.nodes) > 1 and not (is_shared and len({n.name for n in link.nodes}) == 1):
             raise UnreadError(ambiguous(link))
         self.notes += filter(None, [link.said(first)])
         if len(link.nodes) == 1:
@@ -102,7 +108,7 @@ class Values:
     def number(self, span: Span) -> int | float:
         if (value := literals.number(self.words(span))) is None:
             raise UnreadError(f"'{self.words(span)}' is no number")
-        before = self._linked.question.text[: self._linked.question.start(span)]
+        before = self.linked.question.text[: self.linked.question.start(span)]
         return -value if before.endswith((" -", " minus ")) else value
 
     def numbers(self, span: Span) -> tuple[int | float, int | float]:
@@ -145,7 +151,7 @@ class Values:
         exact = tuple(value for value in same if value.strip().casefold() == text.casefold())
         if same:
             return exact or same, ""
-        for mention in self._linked.mentions:
+        for mention in self.linked.mentions:
             if mention.span == span and mention.item is item:
                 return mention.values, "spelling" if mention.kind == "slip" else "another word"
         return (), ""
@@ -165,6 +171,10 @@ class Values:
         names, how = self._mentioned(span, label)
         if how == "another word":
             return own(Link(text, tuple(n for name in names for n in linker.find(name)), how))
+        for each in (each for each in self.linked.mentions if each.span == span):
+            if each.item and each.item.owner is label and "unique" in each.item.traits:
+                coded = Filter(All(label.name), Compare(each.item.name, "=", each.values[0]))
+                return Link(text, linker.domain.run(Plan(coded), 2).nodes, each.item.name)
         if (link := linker.link_loosely(text, other_than=others)).nodes:
             return link
         return own(Link(text, by_meaning(linker.domain, text), "meaning"))

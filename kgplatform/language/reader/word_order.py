@@ -1,9 +1,9 @@
 """What English word order says of an edge's direction. The model learns how far to trust it."""
 
+from kgplatform.language.english import dictionary
 from kgplatform.language.reader.catalog import Hop
-from kgplatform.language.reader.links import LINKS, Linked
+from kgplatform.language.reader.links import LINKS, NAMING, Linked
 
-_NAMING = LINKS.index("word family") + 1
 _NEAR = LINKS.index("near a word")
 _LEAST_SIMILARITY = 0.25
 _POSSESSIVE = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
@@ -17,7 +17,7 @@ def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
     """
     words = [word.lower() for word in linked.question.words]
     links = linked.links[:, linked.items.index(hop.edge)]
-    strengths = links[:, :_NAMING].max(1) + links[:, _NEAR]
+    strengths = links[:, :NAMING].max(1) + links[:, _NEAR]
     verbs = [
         place
         for place, strength in enumerate(strengths)
@@ -29,8 +29,14 @@ def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
     turns = [
         verb < name,
         "by" in words[verb + 1 : verb + 3],
-        own[-1] == "by" or own[0] == "has",
+        own[-1] == "by" or own[0] == "has" or _is_a_noun(own),
         any(word.endswith(_POSSESSIVE) for word in words[name:verb]),
     ]
     suits = (sum(turns) % 2 == 1) == (hop.direction == "out")
     return (f"{'suits' if suits else 'against'} {'its' if strengths[verb] > 1 else 'a near'} word",)
+
+
+def _is_a_noun(words: list[str]) -> bool:
+    """A type such as MANAGER runs to the manager, as HAS_MANAGER would."""
+    entries = dictionary.entries(words[0]) if len(words) == 1 else ()
+    return len(entries) == 1 and entries[0].word == words[0] and entries[0].parts[0] == "n"
