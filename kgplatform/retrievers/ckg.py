@@ -1,4 +1,4 @@
-"""The model-free retriever: question, plan, Cypher. It declines rather than guesses.
+"""The retriever with no language model: question, plan, Cypher. It declines rather than guesses.
 
 Set wording with exact names is matched first, which loads nothing. The reader takes the rest.
 """

@@ -1,5 +1,6 @@
 """What each kind of sketch means, apart from whether the model finds it."""
 
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from random import Random
@@ -7,8 +8,10 @@ from random import Random
 import pytest
 
 from kgplatform.bench.metrics.tables import same_table
+from kgplatform.core.errors import UsageError
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.reader.catalog import catalog_of
+from kgplatform.language.reader.grammar import Grammar, Options
 from kgplatform.language.reader.links import SchemaLinker
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.network import shipped
@@ -117,3 +120,22 @@ def test_every_phrasing_of_an_invented_graph_fits_it():
         for meaning in dict(file.wordings):
             forms.add(Meaning(catalog, Pattern(), lambda *_: Span(0, 0)).sketch(meaning).form)
     assert {"table", "whether", "edges", "path", "decline"} <= forms
+
+
+def test_any_series_of_choices_gives_a_plan_or_a_reason(kb, shop):
+    domain, today, random = kb._catalog.open(shop), date(2023, 2, 1), Random(0)
+    linker = SchemaLinker(catalog_of(domain, domain.vocabulary), shipped().pieces.word_vector)
+    linked, plans = linker.link("USA 2 Flute 2022", today), 0
+    for _ in range(1500):
+        deciding = Grammar(Options(linked)).sketch()
+        decision = next(deciding)
+        try:
+            while options := decision.options:
+                ends = [each for each in options if each.value in ("stop", "table", "", None)]
+                decision = deciding.send(random.choice(ends * 6 + options).value)
+        except StopIteration as end:
+            values = Values(linked, domain.derived(Linker), index_of, today, ())
+            with suppress(UnreadError, UsageError):
+                if end.value.form != "decline":
+                    plans += bool(str(understood(end.value, linker.catalog, values).plan))
+    assert plans > 100

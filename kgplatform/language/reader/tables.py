@@ -41,9 +41,10 @@ class Tables:
         having: list[Any] = []
         for clause in sketch.clauses:
             is_aggregated = any(test.term.is_aggregate for test in clause.tests)
-            if is_aggregated and len(clause.tests) > 1:
-                raise UnreadError("it has alternatives that count or add up")
-            (having if is_aggregated else where).extend(self._clause(clause, sketch, numbers))
+            tests = self._clause(clause, sketch, numbers)
+            if is_aggregated and not all(isinstance(test, Condition) for test in tests):
+                raise UnreadError("it tests a count or a total in a way that no plan can")
+            (having if is_aggregated else where).extend(tests)
         limit = (
             self._values.number(sketch.limit) if isinstance(sketch.limit, Span) else sketch.limit
         )
@@ -72,6 +73,8 @@ class Tables:
             yield from (Field(numbers[term.variable], item.name) for item in own)
 
     def _clause(self, clause: Clause, sketch: Sketch, numbers: Numbers) -> list[parts.Test]:
+        if len(clause.tests) > 1 and any(test.term.is_aggregate for test in clause.tests):
+            raise UnreadError("it has alternatives that count or add up")
         if clause.is_negated:
             joins, inner = _joins(_lineages(t.term.variable for t in clause.tests), numbers)
             tests = tuple(each for test in clause.tests for each in self._test(test, inner))
