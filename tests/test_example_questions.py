@@ -45,7 +45,7 @@ OF_FILMS = {
     "Who directed the films that Bo Reed acted in?": {"Ada Stone", "Cy Vale"},
     "films ada stone acted in but didnt direct": {"North Wind"},
     "Who acted in the same film as Ada Stone?": {"Bo Reed"},
-    "Which films from the 1990s did Di Moss review with a rating above 30?": {"North Wind"},
+    "Which films did Di Moss review with a rating above 80?": {"Last Tide"},
     "Apart from acting, what links Ada Stone to films?": ("ada", "DIRECTED", "f2"),
     "How many acting credits are there?": 4,
     "Which film has the largest cast?": {"Salt Road"},

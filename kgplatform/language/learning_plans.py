@@ -40,6 +40,7 @@ PLANS: dict[str, Callable[..., Plan]] = {
     "is_prerequisite": lambda a, b: Plan(Path(b, a, PREREQUISITES), "exists"),
     "is_direct_prerequisite": lambda a, b: Plan(Intersection(a, Walk(b, PREREQUISITES)), "exists"),
     "relation": lambda a, b: Plan(Relation(a, b, PREREQUISITES)),
+    "edges": lambda a, b: Plan(Edges(a, Step((), "any"), b)),
     "foundations": lambda: Plan(FOUNDATIONS),
     "concepts": lambda: Plan(CONCEPTS),
     "category": lambda category: Plan(in_category(category)),

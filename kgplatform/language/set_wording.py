@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kgplatform.language.english.words import COMMON_WORDS
@@ -13,6 +13,7 @@ from kgplatform.language.phrasings import Match, matches
 from kgplatform.plan import Anchor, Plan
 from kgplatform.plan.evidence import Evidence, Node
 
+_ON_ANY_GRAPH = {"describe": "describe", "relation": "edges"}
 # In lower case, these show that a slot has caught more of the question. The reader takes those.
 _MORE_THAN_A_NAME = re.compile(
     rf"\b({'|'.join(sorted(COMMON_WORDS - {'the'}))}|\w*(est|ly|things?)|only|both|each|every"
@@ -42,7 +43,9 @@ class LinkedPhrasing:
 
 
 def _readings(question: str, linker: Linker, has_prerequisites: bool) -> list[LinkedPhrasing]:
-    found = [match for match in matches(question) if has_prerequisites or match.kind == "describe"]
+    found = list(matches(question))
+    if not has_prerequisites:
+        found = [replace(m, kind=_ON_ANY_GRAPH[m.kind]) for m in found if m.kind in _ON_ANY_GRAPH]
 
     def linked(find: Callable[[str], list[Node]]) -> list[LinkedPhrasing]:
         def meanings(slot: str, text: str) -> list[Any]:
@@ -83,7 +86,7 @@ def _read_loosely(reading: LinkedPhrasing, linker: Linker) -> Understood | Evide
     """Links a name that is spelt otherwise, or reports it absent. None if it may be no name."""
     slot, *others = reading.unknown
     text = reading.match.slots[slot]
-    if others or reading.match.kind == "describe" or _MORE_THAN_A_NAME.search(text):
+    if others or reading.match.kind in ("describe", "edges") or _MORE_THAN_A_NAME.search(text):
         return None
     if slot == "category":
         note = f"{linker.domain.name} has no category called '{text}'."

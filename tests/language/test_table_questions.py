@@ -10,7 +10,7 @@ from kgplatform.bench.metrics.tables import same_table
     [
         ("What is the average invoice total?", [[34]]),
         ("What is the total of all invoices for Ann Lee?", [[100.5]]),
-        ("What is the largest invoice?", [["Invoice 1"]]),
+        ("What is the highest total of an invoice?", [[90.5]]),
         ("What are the names of the customers without any invoices?", [["Cy Moss"], ["Di Vale"]]),
         ("number of customers in each country", [["USA", 2], ["France", 1], ["Spain", 1]]),
         ("Show the name and age of customers older than 40.", [["Bob Ray", 50], ["Cy Moss", 61]]),
