@@ -46,6 +46,10 @@ class Reader:
         best, settings = found[0], self._network.settings
         if dropped := left_out(best, linked, settings["narrowing"]):
             return unsupported(f"no reading has a place for '{dropped[0]}'")
+        # In a graph made from text, every node is an entity, and only the untyped have that label.
+        is_untyped = best.found.sketch.root.label.name == "Entity" and len(self._catalog.labels) > 1
+        if is_untyped and self._domain.record.text:
+            return unsupported("it may mean all entities, or only those with no type")
         if refers_back(question) and all(t.operator != "them" for t in best.found.sketch.tests):
             return unsupported("it seems to follow an earlier answer")
         if confidence(best, linked, settings) >= settings["threshold"]:
