@@ -46,10 +46,10 @@ class Reader:
         best, settings = found[0], self._network.settings
         if dropped := left_out(best, linked, settings["narrowing"]):
             return unsupported(f"no reading has a place for '{dropped[0]}'")
-        # In a graph made from text, every node is an entity, and only the untyped have that label.
-        is_untyped = best.found.sketch.root.label.name == "Entity" and len(self._catalog.labels) > 1
-        if is_untyped and self._domain.record.text:
-            return unsupported("it may mean all entities, or only those with no type")
+        # In a graph made from text, every node is an entity, whatever its label.
+        is_of_all = "entities" in map(str.lower, words) and len(self._catalog.labels) > 1
+        if is_of_all and self._domain.record.text and best.evidence.value is not None:
+            return unsupported("it may mean all entities, or only those of one type")
         if refers_back(question) and all(t.operator != "them" for t in best.found.sketch.tests):
             return unsupported("it seems to follow an earlier answer")
         if confidence(best, linked, settings) >= settings["threshold"]:
