@@ -82,7 +82,7 @@ def judged(kb: KnowledgeBase, network: Network, asked: Sequence[Case]) -> Iterat
         vocabulary = read_vocabulary(wording.POLE_VOCABULARY) if name == "pole" else Vocabulary()
         return Reader(domain, vocabulary, network), Context(domain, Options(10_000), None)
 
-    harmless, narrowing = (set(network.settings[key]) for key in ("harmless", "narrowing"))
+    harmless, narrowing = network.settings["harmless"], network.settings["narrowing"]
     for case in asked:
         reader, context = reader_of(case["domain"])
         linked, readings = reader.read(case["question"], (), partial(ckg.run, context))

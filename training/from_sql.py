@@ -10,6 +10,7 @@ from sqlglot import exp
 from kgplatform.language.reader.catalog import Catalog
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.sketch import Clause, Sketch, Term, Test, Variable
+from kgplatform.language.reader.values import FALSE, TRUE
 from training.alignment import Alignment
 from training.pattern import InexpressibleError, Pattern, UnusableError
 from training.sql_rows import Row
@@ -25,8 +26,7 @@ _OPERATORS: dict[type, str] = {
 _FUNCTIONS = {exp.Count: "count", exp.Sum: "sum", exp.Avg: "avg", exp.Min: "min", exp.Max: "max"}
 _LIKE = [["=", "starts"], ["ends", "contains"]]
 _SAME_COUNT = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
-_FLAGS = dict.fromkeys(["1", "y", "yes", "t", "true"], "true")
-_FLAGS |= dict.fromkeys(["0", "n", "no", "f", "false"], "false")
+_FLAGS = dict.fromkeys(TRUE, "true") | dict.fromkeys(FALSE, "false")
 
 
 @dataclass
@@ -206,7 +206,7 @@ class Select:
         ends = [end for end in row.ends if self._pattern.same(end) not in spoken_of]
 
         def strength(variable: Variable) -> float:
-            return float(linked.links[:, linked.items.index(variable.label), :5].sum(1).max())
+            return float(linked.links_to(variable.label)[:, :5].sum(1).max())
 
         best = max([*(ends if len(ends) == 1 else []), row.variable], key=strength)
         return Term(best, best.label, "count")

@@ -21,7 +21,6 @@ PREREQUISITES = Step(DEPENDS_ON, "out", noun="prerequisites")
 DEPENDENTS = Step(DEPENDS_ON, "in", noun="dependents")
 CONCEPTS = All(CONCEPT, noun="concepts")
 FOUNDATIONS = Filter(CONCEPTS, Degree(PREREQUISITES, "=", 0))
-LEAVES = Filter(CONCEPTS, Degree(DEPENDENTS, "=", 0))
 DEPENDENCIES = Edges(CONCEPTS, Step(DEPENDS_ON, label=CONCEPT))
 
 

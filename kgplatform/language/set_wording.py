@@ -94,8 +94,10 @@ def _read_loosely(reading: LinkedPhrasing, linker: Linker) -> Understood | Evide
         return Evidence(status="not_found", note=note) if is_absent else None
     text = text.removeprefix("the ")
     link = linker.link(text)
-    if len(link.nodes) > 1 or any(len(found) > 1 for found in reading.meanings.values()):
-        return ambiguous(link) if len(link.nodes) > 1 else None
+    if len(link.nodes) > 1:
+        return ambiguous(link)
+    if any(len(found) > 1 for found in reading.meanings.values()):
+        return None
     for node in link.nodes:
         plan = LinkedPhrasing(reading.match, reading.meanings | {slot: [node]}).plan()
         return Understood(plan, tuple(filter(None, [link.said(node)])))

@@ -77,7 +77,7 @@ class FuzzyMatcher:
         """The names that the text could stand for, the likeliest first."""
         typed = folded(POSSESSIVE.sub("", text)).split()
         words = [word for word in typed if word not in _SMALL]
-        if not words or not any(word.isascii() for word in words):  # The rules are English ones.
+        if not any(word.isascii() for word in words):  # The rules are English ones.
             return []
         found = [self._compare(words, name) for name in self._candidates(words)]
         found += self._acronyms(typed, words, text) + self._synonyms(typed)

@@ -43,6 +43,7 @@ def name_key(name: str) -> Key:
 @lru_cache(maxsize=100_000)
 def word_key(word: str) -> str:
     """Drops only a plural ending. A stemmer would also merge "integral" and "integration"."""
+    # Not `folded`, which keeps some marks: stored ids are hashes of keys that have none.
     letters = unicodedata.normalize("NFKD", word.casefold())
     bare = "".join(char for char in letters if not unicodedata.combining(char))
     bare = re.sub(r"(?<=\w)['\N{RIGHT SINGLE QUOTATION MARK}](?=\w)", "", bare)

@@ -26,9 +26,8 @@ _SMALL = {"the", "a", "an", "of", "and", "to", "in", "for"}
 
 def by_meaning(domain: Domain, text: str) -> tuple[Node, ...]:
     """The one node that the text surely means, or none."""
-    is_english = text.replace(
-        "\N{RIGHT SINGLE QUOTATION MARK}", ""
-    ).isascii()  # As the embedder is.
+    # The embedder knows only English.
+    is_english = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "").isascii()
     if not (domain.record.searchable and is_english and name_words(text)):
         return ()
     from kgplatform.models.embedder import embedder_named

@@ -8,7 +8,7 @@ from kgplatform.language.english.spelling import folded, numberless
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
-from kgplatform.language.reader.links import LINKS, NAMING, SYNONYM, Linked
+from kgplatform.language.reader.links import LINKS, NEAR, SYNONYM, Linked
 from kgplatform.language.reader.mentions import FEMALE, MALE, Mention
 from kgplatform.language.reader.readings import Reading
 from kgplatform.plan import Table
@@ -88,7 +88,7 @@ def unsettled(reading: Reading, linked: Linked) -> str:
         items = (each.item for each in linked.mentions if each.span == span and each.item)
         labels = sorted({label.name, *(item.holder.name for item in items if item.is_identity)})
         beside = slice(max(0, span.first - 1), span.last + 2)
-        is_told = linked.links[beside, linked.items.index(label), :NAMING].any()
+        is_told = linked.names(label, beside)
         is_told |= not {"named", "called", "titled", "name", '"'}.isdisjoint(words[beside])
         if len(labels) > 1 and test.term.item.owner and not is_told:
             return f"'{linked.question[span]}' is a name under {' and '.join(labels)}. Say which."
@@ -96,8 +96,7 @@ def unsettled(reading: Reading, linked: Linked) -> str:
         item, label = term.item, term.item.holder
         twins = [i for i in linked.items if i.name == item.name and i.owner in sketch.items]
         is_plain = not item.traits & {"naming", "key", "foreign key"} and not term.function
-        is_named = linked.links[:, linked.items.index(label), :NAMING].any()
-        if is_plain and len(twins) > 1 and not is_named:
+        if is_plain and len(twins) > 1 and not linked.names(label):
             return (
                 f"{' and '.join(i.holder.name for i in twins)} each have a {item.name}. Say which."
             )
@@ -115,7 +114,7 @@ def _idle_words(reading: Reading, linked: Linked) -> list[int]:
     items = [
         linked.items.index(item) for item in reading.found.sketch.items if item in linked.items
     ]
-    nearness = linked.links[:, items, LINKS.index("near a word")].max(1)
+    nearness = linked.links[:, items, NEAR].max(1)
     return [
         place
         for place, word in enumerate(linked.question.words)
@@ -126,7 +125,7 @@ def _idle_words(reading: Reading, linked: Linked) -> list[int]:
 
 def _support(item: Item, linked: Linked) -> float:
     """How strongly any word is linked to an item, from 0 to 1."""
-    return float(linked.links[:, linked.items.index(item), : LINKS.index("value") + 1].max())
+    return float(linked.links_to(item)[:, : LINKS.index("value") + 1].max())
 
 
 def _is_zero(evidence: Evidence) -> bool:

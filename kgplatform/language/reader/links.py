@@ -30,6 +30,7 @@ ITEM_TRAITS = (
 )
 WORD_TRAITS = ("number", "date", "quoted", "capital", "common", "starts a value", "ends a value")
 NAMING = LINKS.index("word family") + 1
+NEAR = LINKS.index("near a word")
 SYNONYM = 0.35  # From this cosine up, a word is taken to be about an item.
 _STRENGTH = np.array([1, 0.6, 0.4, 0.4, 0.6, 0.4, 1.2, 0.3, 0.1], np.float32)
 _MOST_PROPERTIES = 56
@@ -59,11 +60,16 @@ class Linked:
     def places(self) -> dict[Item, int]:
         return {item: 1 + len(self.question.words) + i for i, item in enumerate(self.items)}
 
+    def links_to(self, item: Item) -> Array:
+        """A row for each word, and a column for each of `LINKS`."""
+        return self.links[:, self.items.index(item)]
+
+    def names(self, item: Item, words: slice = slice(None)) -> bool:
+        """Whether one of these words is a form of the item's own."""
+        return bool(self.links_to(item)[words, :NAMING].any())
+
     def speaks_of(self, item: Item) -> bool:
-        links = self.links[:, self.items.index(item)]
-        return bool(
-            links[:, :NAMING].any() or links[:, LINKS.index("near a word")].max() >= SYNONYM
-        )
+        return self.names(item) or bool(self.links_to(item)[:, NEAR].max() >= SYNONYM)
 
 
 class SchemaLinker:

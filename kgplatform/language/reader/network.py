@@ -79,6 +79,8 @@ class Network:
         self._folder = folder
         self.pieces = WordPieces(folder)
         self.settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+        for key in self.settings.keys() & {"harmless", "narrowing"}:
+            self.settings[key] = frozenset(self.settings[key])
         self._tags = {tag: number for number, tag in enumerate(self.settings["tags"])}
 
     def encode(self, linked: Linked) -> dict[str, Array]:

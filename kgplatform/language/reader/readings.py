@@ -56,9 +56,8 @@ def _result(found: Found, evidence: Evidence) -> object:
     first = found.sketch.columns[0]
     is_a_key = len(found.sketch.columns) == 1 and "key" in first.item.traits and evidence.nodes
     if is_a_key and all(node.name.startswith(f"{node.type} ") for node in evidence.nodes):
-        rows = tuple(
-            (node.name,) for node in evidence.nodes
-        )  # Invoice 7 and its id are one answer.
+        # Invoice 7 and its id are one answer.
+        rows = tuple((node.name,) for node in evidence.nodes)
     elif plan.returns == "values":
         rows = tuple(row[1:] for row in rows)
     elif isinstance(plan.select, Table) and all(t.function != "all" for t in found.sketch.columns):

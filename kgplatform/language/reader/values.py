@@ -17,8 +17,8 @@ from kgplatform.plan.evidence import Evidence
 from kgplatform.plan.tree import NodeSet
 from kgplatform.store.read.property_values import LONGEST_TEXT, MOST_TEXTS
 
-_TRUE = ("1", "y", "yes", "t", "true")
-_FALSE = ("0", "n", "no", "f", "false")
+TRUE = ("1", "y", "yes", "t", "true")
+FALSE = ("0", "n", "no", "f", "false")
 _CLOSE = 0.08
 _FEW_VALUES = 300
 
@@ -139,8 +139,8 @@ class Values:
         if item.kind == "flag":
             return (is_true,)
         spelt = {str(value).lower().removesuffix(".0"): value for value in item.values}
-        found = tuple(spelt[each] for each in (_TRUE if is_true else _FALSE) if each in spelt)
-        if not found or not spelt.keys() <= {*_TRUE, *_FALSE, ""}:
+        found = tuple(spelt[each] for each in (TRUE if is_true else FALSE) if each in spelt)
+        if not found or not spelt.keys() <= {*TRUE, *FALSE, ""}:
             raise UnreadError(f"{item.name} is not a yes or no")
         return found
 

@@ -2,9 +2,8 @@
 
 from kgplatform.language.english import dictionary
 from kgplatform.language.reader.catalog import Hop
-from kgplatform.language.reader.links import LINKS, NAMING, Linked
+from kgplatform.language.reader.links import NAMING, NEAR, Linked
 
-_NEAR = LINKS.index("near a word")
 _LEAST_SIMILARITY = 0.25
 _POSSESSIVE = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
 
@@ -16,8 +15,8 @@ def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
     side, in "followed by" or in FOLLOWED_BY, turns that round, as does "Ann's followers".
     """
     words = [word.lower() for word in linked.question.words]
-    links = linked.links[:, linked.items.index(hop.edge)]
-    strengths = links[:, :NAMING].max(1) + links[:, _NEAR]
+    links = linked.links_to(hop.edge)
+    strengths = links[:, :NAMING].max(1) + links[:, NEAR]
     verbs = [
         place
         for place, strength in enumerate(strengths)
