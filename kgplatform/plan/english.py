@@ -1,6 +1,6 @@
 """Words a plan as one English sentence, with one function for each kind of node."""
 
-from kgplatform.plan.phrases import Mention, compared, counted, linked, noun, plural, reverse, words
+from kgplatform.plan.phrases import Mention, counted, linked, noun, plural, reverse, tested, words
 from kgplatform.plan.plan import Plan
 from kgplatform.plan.table import Table, is_node
 from kgplatform.plan.tree import (
@@ -27,7 +27,7 @@ from kgplatform.plan.tree import (
 
 @describe.register
 def visit_compare(test: Compare) -> str:
-    return f"whose {words(test.key)} {compared(test.operator, test.value)}"
+    return f"whose {tested(words(test.key), test.operator, test.value)}"
 
 
 @describe.register
@@ -63,6 +63,8 @@ def visit_walk(walk: Walk) -> str:
 @describe.register
 def visit_filter(kept: Filter) -> str:
     test = _degree(kept.test, label_of(kept.nodes)) if isinstance(kept.test, Degree) else kept.test
+    if isinstance(kept.nodes, Filter) and isinstance(kept.nodes.test, Compare):
+        return f"{kept.nodes} and {test}"
     # Without the comma, the test would seem to be about the last name in the sentence.
     return f"{kept.nodes}{'' if isinstance(kept.nodes, All) else ', only those'} {test}"
 
@@ -143,7 +145,7 @@ def visit_plan(plan: Plan) -> str:
         case "exists", Intersection(Anchor() as node, others):
             return f"whether {node} is one of {others}"
         case "exists", _:
-            return f"whether there are any of {plan.select}"
+            return f"whether there are any {str(plan.select).removeprefix('the ')}"
         case "details", _:
             return f"the details of {plan.select}"
         case "values", _:
@@ -170,4 +172,4 @@ def _degree(test: Degree, label: str | None) -> str:
         return linked(reverse(step, label), counted(test.operator, test.value, step.label))
     if (test.operator, test.value) == ("=", 0):
         return f"with no {step.noun}"
-    return f"whose number of {step.noun} {compared(test.operator, test.value)}"
+    return f"whose {tested(f'number of {step.noun}', test.operator, test.value)}"

@@ -32,6 +32,15 @@ _QUANTITIES = {
     ">=": "at least",
 }
 _IRREGULAR_PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women"}
+# What a type's first word shows. "Acted in" is something done, but "located in" needs "is".
+_VERB = re.compile(r"is|\w+ed|\w+[^isu]s|wrote|bought|sold|made|won|sent|paid|took|taught|built")
+_STATE = re.compile(
+    r"is .+|.*(ss|[^s]) (by|of)|(in|on|at)( \w+)?|(born|made|held|party|similar|next) \w\w"
+    r"|(locat|involv|bas|marri|relat|connect|associat|enroll|list|contain|includ|stor|us)ed \w+"
+)
+_MUTUAL = re.compile(r"knows|resembles|borders|friend of|(married|similar|related) to|.+ with")
+_PREPOSITION = re.compile(r"(.+ )?(in|on|at|to|of|for|from|with|into|as|about|under|over|through)")
+_UNSAID = {"interacts": "with", "associates": "with", "covaries": "with", "participates": "in"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,16 @@ def compared(operator: str, value: object) -> str:
     return phrase if value is None else f"{phrase} {value}"
 
 
+def tested(name: str, operator: str, value: object) -> str:
+    """A test of a property. A key that is no noun is quoted.
+
+    >>> tested("age", ">", 5), tested("released", "<", 1999), tested("is open", "=", True)
+    ('age is above 5', "'released' is below 1999", "'is open' is true")
+    """
+    name = f"'{name}'" if re.fullmatch(r"\w{2,}[^e]ed( (at|on))?|born|(is|has) .+", name) else name
+    return f"{name} {compared(operator, str(value).lower() if isinstance(value, bool) else value)}"
+
+
 def counted(operator: str, number: object, label: str | None) -> Mention:
     """Such as "more than 2 albums"."""
     if (operator, number) in ((">", 0), ("<>", 0)):
@@ -112,40 +131,62 @@ def linked(step: Step, origin: Mention, depth: int | None = 1) -> str:
     >>> linked(Step("ACTED_IN"), Mention("Ada")), linked(Step("treats", "in"), Mention("asthma"))
     ('that Ada acted in', 'that treat asthma')
     """
-    tests = [f"{words(each.key)} {compared(each.operator, each.value)}" for each in step.where]
+    tests = [tested(words(each.key), each.operator, each.value) for each in step.where]
     return _link(step, origin, depth) + (f" (where the {listed(tests)})" if tests else "")
 
 
+def type_names(step: Step) -> str:
+    """The types as the graph spells them, in quotes if they could pass for words."""
+    return " or ".join(name if name.isupper() else f"'{name}'" for name in step.type_names)
+
+
 def _link(step: Step, origin: Mention, depth: int | None) -> str:
-    types, other = [words(name) for name in step.type_names], origin.text
-    way = {"out": "from", "in": "to", "any": "to or from"}[step.direction]
+    if depth == 1 and is_ownership(step, origin.label):
+        return f"{'with' if origin.is_counted else 'of'} {origin.text}"
+    if depth == 1 and len(step.type_names) == 1 and (clause := _as_clause(step, origin)):
+        return clause
+    named, way = type_names(step), "from" if step.direction == "out" else "to"
     if depth != 1:
-        links = " ".join(filter(None, [" or ".join(f"'{each}'" for each in types), "links"]))
-        return f"with a chain of {f'up to {depth} ' if depth else ''}{links} {way} {other}"
-    if not types:
-        return f"with a link {way} {other}"
-    if is_ownership(step, origin.label):
-        return f"{'with' if origin.is_counted else 'of'} {other}"
-    verb, _, rest = types[0].partition(" ")
-    is_in = step.direction == "in"
-    # A verb after a long description, as in "that genes that asthma affects regulate", gets lost.
-    can_be_verb = is_in or verb == "has" or not re.search(r" (that|whose|with) ", other)
-    if len(types) == 1 and step.direction != "any" and can_be_verb:
-        be = "is" if origin.is_one else "are"
-        if verb == "has" and rest and not is_in:
+        chain = " ".join(filter(None, ["a chain of", depth and f"up to {depth}", named, "links"]))
+        return f"{'joined by' if step.direction == 'any' else 'with'} {chain} {way} {origin.text}"
+    if step.direction == "any":
+        return f"linked {f'by {named} ' if named else ''}to {origin.text}"
+    article = "an" if re.match("'?[aeiou]", named.lower()) else "a"
+    return " ".join(filter(None, ["with", article, named, "link", way, origin.text]))
+
+
+def _as_clause(step: Step, origin: Mention) -> str | None:
+    """A step's one type as a verb or a state, if it reads as one."""
+    other, target = origin.text, step.label if step.direction == "out" else origin.label
+    phrase = words(re.sub(r"_[A-Z]+[a-z]>?[A-Z]+$", "", step.type_names[0]))  # As in TREATS_CtD.
+    if not phrase.startswith("has "):
+        phrase = phrase.removesuffix(f" {noun(target)}")  # As in LIKES_MOVIE.
+    phrase = f"{phrase} {_UNSAID[phrase]}" if phrase in _UNSAID else phrase
+    if step.direction == "any" and not _MUTUAL.fullmatch(phrase):
+        return None
+    verb, _, rest = phrase.partition(" ")
+    is_out = step.direction == "out"
+    if verb == "has" and rest:
+        if is_out:
             return f"that are the {rest} of {other}"
-        if verb == "has" and rest and not origin.is_counted:
-            return f"whose {rest} is {'' if origin.is_one else 'among '}{other}"
-        if rest.split()[-1:] in (["by"], ["of"]):
-            role = types[0].removeprefix("is ")
-            return f"that are {role} {other}" if is_in else f"that {other} {be} {role}"
-        if re.fullmatch(r"is|\w+ed|\w+[^isu]s", verb):
-            after_many = f"{_plural_verb(verb)} {rest}".strip()
-            if is_in:
-                return f"that {after_many} {other}"
-            return f"that {other} {types[0] if origin.is_one else after_many}"
-    named = " or ".join(f"'{each}'" for each in types)
-    return f"with {'an' if named[1] in 'aeiou' else 'a'} {named} link {way} {other}"
+        among = "" if origin.is_one else "among "
+        return None if origin.is_counted else f"whose {rest} is {among}{other}"
+    if is_out and verb.endswith("ed") and rest == "by":
+        return f"that {verb} {other}"
+    # A verb after a long description, as in "that genes that asthma affects regulate", gets lost.
+    if is_out and re.search(r" (that|whose|with|named|by) ", other):
+        done = re.sub(r"(at|us|iz|c|ir|ud|ag|ess)es$|(eat|ct|nt|ain)s$", r"\1\2ed", phrase)
+        return f"{done} by {other}" if done.endswith("ed") and not rest else None
+    if _STATE.fullmatch(phrase):
+        state, be = phrase.removeprefix("is "), "is" if origin.is_one else "are"
+        of_many = re.sub(r"^(friend|parent|\w+[eo]r) of$", r"\1s of", state)
+        return f"that {other} {be} {state}" if is_out else f"that are {of_many} {other}"
+    if _VERB.fullmatch(verb) and (not rest or _PREPOSITION.fullmatch(rest)):
+        of_many = f"{_plural_verb(verb)} {rest}".strip()
+        if is_out:
+            return f"that {other} {phrase if origin.is_one else of_many}"
+        return f"that {of_many} {other}"
+    return None
 
 
 def _plural_verb(verb: str) -> str:

@@ -1,9 +1,11 @@
 """Words a table as one English sentence, and heads its columns."""
 
+from calendar import month_name
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kgplatform.plan import phrases
-from kgplatform.plan.phrases import Mention, compared, listed, noun, plural, words
+from kgplatform.plan.phrases import Mention, compared, listed, noun, plural, tested, words
 from kgplatform.plan.table import (
     Aggregate,
     AnyOf,
@@ -11,6 +13,7 @@ from kgplatform.plan.table import (
     Condition,
     Field,
     Join,
+    Order,
     Table,
     Test,
     Value,
@@ -20,15 +23,14 @@ from kgplatform.plan.table import (
 )
 from kgplatform.plan.tree import All, Anchor, NodeSet, Step, describe
 
-_FUNCTIONS = {"sum": "total", "avg": "average", "min": "lowest", "max": "highest"}
+_FUNCTIONS = {"sum": "total", "avg": "average"}
 _NO_NODE = -1
-_OF_DATES = {"min": "earliest", "max": "latest"}
 _ORDINALS = ("", "other ", "third ", "fourth ")
 
 
 def headings(table: Table) -> tuple[str, ...]:
     """A heading for each column, such as "average total". No two are the same."""
-    wording = _Wording(table, table.joins)
+    wording = _Wording(table, table.joins, is_heading=True)
     names = [
         wording.value(
             each, min(_nodes_in(each), default=0) if isinstance(each, Aggregate) else None
@@ -65,7 +67,8 @@ def visit_table(table: Table) -> str:
         sentence = f"the number of {nodes.removeprefix('the ')}"
     else:
         names = ["name" if each == Field(subject) else value(each) for each in own]
-        if table.distinct and not is_summary:
+        is_per_value = table.is_grouped and not (table.groups or Field(subject) in table.keys)
+        if not is_summary and (table.distinct or is_per_value):
             names = [f"different {listed(list(map(plural, names)))}"]
         sentence = f"the {listed(names)} of {nodes}"
 
@@ -79,23 +82,42 @@ def visit_table(table: Table) -> str:
         parts.append(f"for each {listed(list(map(value, keys)))}")
     if having:
         parts.append(f"where {wording.tests(having)}")
-    return ", ".join(parts + _ranking(table, wording))
+    if table.limit and len(table.order) == 1:
+        best, number = _best(table.order[0], wording), f"{table.limit} " * (table.limit > 1)
+        if sentence == f"the {nodes}" == f"the {plural(value(Field(subject)))}":
+            parts[0] = f"the {number}{nodes} with the {best}"
+        else:
+            parts.append(f"only {f'the {number}' if number else 'those '}with the {best}")
+    else:
+        orders = ", then ".join(_sorted_by(each, wording) for each in table.order)
+        first = "first" if table.limit == 1 else f"first {table.limit}"
+        parts += [f"sorted {orders}"] * bool(orders) + [f"only the {first}"] * bool(table.limit)
+    return ", ".join(parts)
 
 
-def _ranking(table: Table, wording: "_Wording") -> list[str]:
-    orders = [
-        f"by {wording.value(each.by)}, {'highest' if each.descending else 'lowest'} first"
-        for each in table.order
-    ]
-    first = "first" if table.limit == 1 else f"first {table.limit}"
-    return [", then ".join(orders)] * bool(orders) + [f"only the {first}"] * bool(table.limit)
+def _best(order: Order, wording: "_Wording") -> str:
+    """Such as "highest price" or "most invoices"."""
+    measure = wording.value(order.by)
+    if isinstance(order.by, Aggregate) and order.by.function == "count":
+        return f"{'most' if order.descending else 'fewest'} {measure.removeprefix('number of ')}"
+    return f"{_extreme(measure, order.descending)} {measure}"
+
+
+def _sorted_by(order: Order, wording: "_Wording") -> str:
+    measure = wording.value(order.by)
+    return f"by {measure}" + f", {_extreme(measure, True)} first" * order.descending
+
+
+def _extreme(measure: str, is_highest: bool) -> str:
+    is_date = "date" in measure.split() and not measure.startswith("number of")
+    return (("lowest", "highest"), ("earliest", "latest"))[is_date][is_highest]
 
 
 class _Wording:
     """The sentence is about one node, the `subject`, and reaches the others by their joins."""
 
-    def __init__(self, table: Table, joins: tuple[Join, ...]) -> None:
-        self._table, self._joins = table, joins
+    def __init__(self, table: Table, joins: tuple[Join, ...], is_heading: bool = False) -> None:
+        self._table, self._joins, self._is_heading = table, joins, is_heading
         self._labels = (table.labels[0], *(join.step.label for join in joins))
         columns = sorted(table.columns, key=lambda column: not isinstance(column, Aggregate))
         if table.is_grouped and len({field.node for field in fields_in(*table.keys)}) == 1:
@@ -114,22 +136,25 @@ class _Wording:
                 owner = self._edge(node) if on_edge else self._name(node)
                 is_plain = (node == about and not on_edge) or words(key).startswith(owner)
                 name = words(key) if is_plain else f"{owner} {words(key)}"
+                if on_edge and not self._is_heading:
+                    types = phrases.type_names(self._joins[node - 1].step)
+                    name = " ".join(filter(None, [words(key), "on the", types, "link"]))
                 return f"{'day' if part == 'date' else part} of {name}" if part else name
             case Arithmetic(left, sign, right, name):
                 sides = (self.value(side, about) for side in (left, right))
                 return name or f"({f' {sign} '.join(sides)})"
             case Aggregate("count", of, distinct):
                 things = self.value(of, about)
-                is_element = isinstance(of, Field) and of.key is None
-                if is_element:
+                if isinstance(of, Field) and of.key is None:
                     return f"number of {plural(things)}"
+                if distinct and isinstance(of, Field) and not (of.on_edge or of.part):
+                    return f"number of different {plural(things)}"
                 return f"number of {'different ' * distinct}{things} values"
             case Aggregate(function, of, distinct):
                 things = f"{'different ' * distinct}{self.value(of, about)}"
                 if function == "sum" and "total" in things.split():
                     return things
-                is_date = function in _OF_DATES and "date" in things.split()
-                return f"{(_OF_DATES if is_date else _FUNCTIONS)[function]} {things}"
+                return f"{_FUNCTIONS.get(function) or _extreme(things, function == 'max')} {things}"
         return str(value)
 
     def mention(self, node: int, came_from: int | None, tests: list[Test]) -> Mention:
@@ -157,6 +182,8 @@ class _Wording:
         # Where a set has words of its own, a clause would seem to be about the last of them.
         is_long = not head.is_counted and text == head.text != self._plural(node)
         said = " and ".join(clauses)
+        if came_from is None and len(clauses) == len(own) == 1 and isinstance(own[0], AnyOf):
+            said = said[1:-1]
         if is_long or (came_from is not None and len(clauses) > 1):
             said = f"({said})"
         return Mention(f"{text} {said}", head.label, head.is_one, head.is_counted)
@@ -189,11 +216,15 @@ class _Wording:
             case AnyOf(alternatives):
                 said = (" and ".join(self._clause(t, node) for t in each) for each in alternatives)
                 return f"({' or '.join(said)})"
+            case Without((), (Condition(left, "MISSING"),)):
+                return f"whose {self.value(left, node)} is recorded"
             case Without((), where):
                 return f"other than those {' and '.join(self._clause(t, node) for t in where)}"
             case Without():
                 return self._lacking(test)
-            case Condition(left, "=", str(name)) if is_node(left):
+            case Condition(left, "=", str(name)) if (
+                is_node(left) or self.value(left, node) == "name"
+            ):
                 return f"named {name}"
             case Condition(left, _, right) if is_node(left) and not isinstance(right, str | tuple):
                 return f"that are {'not ' * (test.operator == '<>')}among {right}"
@@ -204,9 +235,14 @@ class _Wording:
 
     def _condition(self, test: Condition, about: int) -> str:
         about = self.subject if isinstance(test.left, Aggregate) else about
+        match test:
+            case Condition(Field(part="year" | "month" as part) as left, "=", int(number)):
+                when = month_name[number] if part == "month" and 1 <= number <= 12 else None
+                if when or part == "year":
+                    return f"{self.value(replace(left, part=None), about)} is in {when or number}"
         right = test.right
         other = f"the {self.value(right, about)}" if isinstance(right, Field) else right
-        return f"{self.value(test.left, about)} {compared(test.operator, other)}"
+        return tested(self.value(test.left, about), test.operator, other)
 
     def _lacking(self, without: Without) -> str:
         inner = _Wording(self._table, self._joins + without.joins)
