@@ -96,6 +96,12 @@ def visit_edges(edges: Edges) -> str:
         "in": f"from {end} to {start}",
         "any": f"between {start} and {end}",
     }[edges.step.direction]
+    if end == All():
+        ends = {"out": f"from {start}", "in": f"to {start}", "any": f"of {start}"}[
+            edges.step.direction
+        ]
+    if start == end == All():
+        ends = "in the graph"
     but = f", other than {' and '.join(edges.except_types)}" if edges.except_types else ""
     return f"the {_edges(edges.step)} {ends}{but}"
 

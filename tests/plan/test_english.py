@@ -6,6 +6,7 @@ from kgplatform.plan import (
     Anchor,
     Condition,
     Degree,
+    Edges,
     Field,
     Filter,
     Join,
@@ -49,6 +50,8 @@ READINGS = {
     "the 3 people that acted in the most movies": Top(All("Person"), ACTED.step, 3),
     "the people that Ann Lee reports to": Walk(ANN, Step("REPORTS_TO", label="Person")),
     "the direct prerequisites of Ann Lee": Walk(ANN, Step("DEPENDS_ON", noun="prerequisites")),
+    "the edges in the graph": Edges(All(), Step()),
+    "the KNOWS edges to Ann Lee": Edges(ANN, Step("KNOWS", "in")),
     "the 5 people with the most movies": Table(
         All("Person"),
         joins=(Join(0, Step("HAS_PERSON", "in", label="Movie")),),
