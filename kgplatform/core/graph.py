@@ -9,6 +9,7 @@ Scalar: TypeAlias = str | int | float | bool | date | time
 Value: TypeAlias = Scalar | list[Scalar]
 
 DEFAULT_LABEL = "Node"
+DEFAULT_TYPE = "RELATED_TO"
 CONCEPT = "Concept"
 DEPENDS_ON = "DEPENDS_ON"
 CATEGORY = "category"

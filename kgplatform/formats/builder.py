@@ -11,6 +11,7 @@ from kgplatform.core.graph import (
     CATEGORY,
     CATEGORY_NAME,
     DEFAULT_LABEL,
+    DEFAULT_TYPE,
     Graph,
     Value,
     fingerprint,
@@ -24,8 +25,6 @@ from kgplatform.files.inference import typed_column
 from kgplatform.files.tables.table import Table, position, spelling
 from kgplatform.files.values import as_text, storable, without_decimals
 from kgplatform.formats.naming import name_nodes, rename_nodes
-
-DEFAULT_TYPE = "RELATED_TO"
 
 IDENTITY_KEYS = ("domain", "id", "name")
 _ALWAYS_TEXT = (CATEGORY, CATEGORY_NAME, "source_id")

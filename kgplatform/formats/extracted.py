@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from kgplatform.core.graph import DEFAULT_TYPE
 from kgplatform.core.text import (
     CHUNKS,
     EXTRACTED,
@@ -15,7 +16,7 @@ from kgplatform.core.text import (
     ImportedText,
     content_id,
 )
-from kgplatform.formats.builder import DEFAULT_TYPE, GraphBuilder, ParsedGraph
+from kgplatform.formats.builder import GraphBuilder, ParsedGraph
 
 
 class ExtractedGraph:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kgplatform.core.graph import DEFAULT_TYPE
 from kgplatform.language.english.words import refers_back, stems
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
@@ -37,7 +38,7 @@ def _from_text(question: str, context: Context, planned: Evidence) -> Evidence |
     """Answer from the text. None if it does not suit the question, or the graph does better."""
     stored = context.stored
     corpus, has_own_graph = stored.derived(Corpus), not stored.record.is_from_text
-    if _guesses_at_a_relationship(question, planned, stored):
+    if _guesses_at_a_relationship(question, planned, context):
         planned = Evidence(status="unsupported")
     if planned.status == "answered":
         if not _gains_from_text(planned, stored):
@@ -67,12 +68,11 @@ def _is_imported(domain: Domain) -> bool:
     return bool(domain.record.text and domain.record.text.imported)
 
 
-def _guesses_at_a_relationship(question: str, planned: Evidence, domain: Domain) -> bool:
+def _guesses_at_a_relationship(question: str, planned: Evidence, context: Context) -> bool:
     """Whether the planner took a verb for an imported graph's one type, which has no meaning."""
-    if not (_is_imported(domain) and planned.plan and planned.note):
-        return False
-    follows_edges = any(each.type in str(planned.plan) for each in domain.record.schema.patterns)
-    return follows_edges and not question_types.speaks_of_links(question)
+    is_guessable = _is_imported(context.stored) and DEFAULT_TYPE not in context.vocabulary.words
+    follows_edges = repr(DEFAULT_TYPE) in repr(planned.plan)
+    return is_guessable and follows_edges and not question_types.speaks_of_links(question)
 
 
 def _gains_from_text(planned: Evidence, domain: Domain) -> bool:

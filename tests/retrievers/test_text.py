@@ -52,6 +52,7 @@ def test_what_is_x_gets_its_definition_and_stays_exact(kb, book):
         ("What is a secant?", "hybrid", "answered"),
         ("What are the prerequisites for Limit?", "ckg", "answered"),
         ("What are the prerequisites for Secant?", "ckg", "not_found"),
+        ("Which famous concepts depend on Slope?", "ckg", "unsupported"),
         ("What is Zorblax Slope?", "ckg", "not_found"),
         ("Why do volcanoes erupt?", "hybrid", "not_found"),
         ("What is the value that a function approaches?", "hybrid", "answered"),
@@ -169,6 +170,7 @@ def test_an_imported_graph_answers_in_its_descriptions(kb, dulce):
     assert (len(pair.edges), "leadership role" in pair.text) == (2, True)
     leader = kb.ask("Who leads the Paranormal Military Squad?", dulce)
     assert (leader.retriever, "TAYLOR CRUZ" in leader.items) == ("graphrag", True)
+    assert kb.ask("Who works with Jordan Hayes?", dulce).retriever == "graphrag"
     assert kb.ask("Which people are connected to Sam Rivera?", dulce).retriever == "ckg"
     count = kb.ask("How many entities are there?", dulce)
     assert (count.retriever, count.value in (None, 41)) == ("ckg", True)  # Never the untyped alone.

@@ -36,7 +36,6 @@ _NO_SUBJECT = re.compile(
     r"|(happen|discuss|cover|learn|appear|emerge|provide|mention)\w*)s?\b",
     re.IGNORECASE,
 )
-_WHY = re.compile(r"\W*why\b", re.IGNORECASE)
 _WHAT_IS = re.compile(r"\W*what\W+(is|are|was|were|s)\b", re.IGNORECASE)
 _LEAST_DESCRIBING_WORDS = 3
 
@@ -97,8 +96,6 @@ def name_asked_for(question: str) -> set[str]:
     >>> name_asked_for("What is the daily rise of the Nile?"), sorted(name_asked_for("A rip tide?"))
     ({'nile'}, ['rip', 'tide'])
     """
-    if _WHY.match(question):
-        return set()
     if speaks_of_links(question):
         return stems(_LINKS.sub(" ", question))
     is_described = asks_for_an_explanation(question) or _describes_a_thing(question)
