@@ -90,18 +90,15 @@ def visit_difference(sets: Difference) -> str:
 
 @describe.register
 def visit_edges(edges: Edges) -> str:
-    start, end = edges.start, edges.end or All(edges.step.label)
+    start, end, way = edges.start, edges.end or All(edges.step.label), edges.step.direction
     ends = {
         "out": f"from {start} to {end}",
         "in": f"from {end} to {start}",
         "any": f"between {start} and {end}",
-    }[edges.step.direction]
+    }[way]
     if end == All():
-        ends = {"out": f"from {start}", "in": f"to {start}", "any": f"of {start}"}[
-            edges.step.direction
-        ]
-    if start == end == All():
-        ends = "in the graph"
+        preposition = {"out": "from", "in": "to", "any": "of"}[way]
+        ends = "in the graph" if start == end else f"{preposition} {start}"
     but = f", other than {' and '.join(edges.except_types)}" if edges.except_types else ""
     return f"the {_edges(edges.step)} {ends}{but}"
 

@@ -147,7 +147,7 @@ def _link(step: Step, origin: Mention, depth: int | None) -> str:
         return clause
     named, way = type_names(step), "from" if step.direction == "out" else "to"
     if depth != 1:
-        chain = " ".join(filter(None, ["a chain of", depth and f"up to {depth}", named, "links"]))
+        chain = "a chain of " + f"up to {depth} " * bool(depth) + f"{named} links".lstrip()
         return f"{'joined by' if step.direction == 'any' else 'with'} {chain} {way} {origin.text}"
     if step.direction == "any":
         return f"linked {f'by {named} ' if named else ''}to {origin.text}"
