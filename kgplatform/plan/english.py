@@ -1,6 +1,15 @@
 """Words a plan as one English sentence, with one function for each kind of node."""
 
-from kgplatform.plan.phrases import Mention, counted, linked, noun, plural, reverse, tested, words
+from kgplatform.plan.phrases import (
+    Mention,
+    comparison,
+    counted,
+    linked,
+    noun,
+    plural,
+    reverse,
+    words,
+)
 from kgplatform.plan.plan import Plan
 from kgplatform.plan.table import Table, is_node
 from kgplatform.plan.tree import (
@@ -27,7 +36,7 @@ from kgplatform.plan.tree import (
 
 @describe.register
 def visit_compare(test: Compare) -> str:
-    return f"whose {tested(words(test.key), test.operator, test.value)}"
+    return f"whose {comparison(words(test.key), test.operator, test.value)}"
 
 
 @describe.register
@@ -175,4 +184,4 @@ def _degree(test: Degree, label: str | None) -> str:
         return linked(reverse(step, label), counted(test.operator, test.value, step.label))
     if (test.operator, test.value) == ("=", 0):
         return f"with no {step.noun}"
-    return f"whose {tested(f'number of {step.noun}', test.operator, test.value)}"
+    return f"whose {comparison(f'number of {step.noun}', test.operator, test.value)}"

@@ -92,10 +92,10 @@ def compared(operator: str, value: object) -> str:
     return phrase if value is None else f"{phrase} {value}"
 
 
-def tested(name: str, operator: str, value: object) -> str:
+def comparison(name: str, operator: str, value: object) -> str:
     """A test of a property. A key that is no noun is quoted.
 
-    >>> tested("age", ">", 5), tested("released", "<", 1999), tested("is open", "=", True)
+    >>> comparison("age", ">", 5), comparison("released", "<", 1999), comparison("is open", "=", True)
     ('age is above 5', "'released' is below 1999", "'is open' is true")
     """
     name = f"'{name}'" if re.fullmatch(r"\w{2,}[^e]ed( (at|on))?|born|(is|has) .+", name) else name
@@ -131,7 +131,7 @@ def linked(step: Step, origin: Mention, depth: int | None = 1) -> str:
     >>> linked(Step("ACTED_IN"), Mention("Ada")), linked(Step("treats", "in"), Mention("asthma"))
     ('that Ada acted in', 'that treat asthma')
     """
-    tests = [tested(words(each.key), each.operator, each.value) for each in step.where]
+    tests = [comparison(words(each.key), each.operator, each.value) for each in step.where]
     return _link(step, origin, depth) + (f" (where the {listed(tests)})" if tests else "")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kgplatform.plan import phrases
-from kgplatform.plan.phrases import Mention, compared, listed, noun, plural, tested, words
+from kgplatform.plan.phrases import Mention, compared, comparison, listed, noun, plural, words
 from kgplatform.plan.table import (
     Aggregate,
     AnyOf,
@@ -242,7 +242,7 @@ class _Wording:
                     return f"{self.value(replace(left, part=None), about)} is in {when or number}"
         right = test.right
         other = f"the {self.value(right, about)}" if isinstance(right, Field) else right
-        return tested(self.value(test.left, about), test.operator, other)
+        return comparison(self.value(test.left, about), test.operator, other)
 
     def _lacking(self, without: Without) -> str:
         inner = _Wording(self._table, self._joins + without.joins)
