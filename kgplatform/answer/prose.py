@@ -65,7 +65,7 @@ def write(method: str, task: ProseTask) -> Prose:
     if _declines(text):
         return Prose(None, steps=steps)
     facts = dict(enumerate(task.facts.elements, start=1))
-    citations = tuple(Citation(n, n in facts, *facts.get(n, (None, ""))) for n in _cited(text))
+    citations = tuple(Citation(n, n in facts, *facts.get(n, (None, ""))) for n in cited(text))
     if invented := [f"[{each.number}]" for each in citations if not each.retrieved]:
         text += f"\nWarning: {', '.join(invented)} cites nothing that was retrieved."
     return Prose(text, citations, steps)
@@ -112,15 +112,20 @@ def _unsupported(text: str, task: ProseTask) -> tuple[list[str], int]:
     traced = {
         index: support[index]
         for index, sentence in enumerate(sentences[: len(support)])
-        if support[index] in real and all(number in real for number in _cited(sentence))
+        if support[index] in real and all(number in real for number in cited(sentence))
     }
     untraced = [sentence for index, sentence in enumerate(sentences) if index not in traced]
     return untraced, len(set(traced.values()))
 
 
-def _cited(text: str) -> list[int]:
-    numbers = (int(number) for group in _CITATION.findall(text) for number in group.split(","))
-    return list(dict.fromkeys(numbers))
+def cited(text: str, prompt: str = "") -> list[int]:
+    """List the numbers that the text cites. An interval repeated from the prompt is no citation.
+
+    >>> cited("On [0, 4] it holds [2][1, 2].", "Is f continuous on [0, 4]?")
+    [2, 1]
+    """
+    groups = (m[1] for m in _CITATION.finditer(text) if not ("," in m[0] and m[0] in prompt))
+    return list(dict.fromkeys(int(number) for group in groups for number in group.split(",")))
 
 
 def _declines(text: str) -> bool:

@@ -1,6 +1,6 @@
 """A property graph held as columns: what every source returns, and what the store writes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time
 from typing import TypeAlias
@@ -29,6 +29,12 @@ def is_reserved_label(label: str) -> bool:
 def is_reserved_key(key: str) -> bool:
     """Whether the store uses this property, on nodes and edges alike, for its own bookkeeping."""
     return key.startswith("kg_")
+
+
+def source_key(key: str, taken: Container[str]) -> str:
+    """Where a source's property goes if the store uses its key: `id` becomes `source_id`."""
+    spare = f"source_{key}"
+    return source_key(spare, taken) if spare in taken else spare
 
 
 @dataclass

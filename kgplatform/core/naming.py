@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from kgplatform.core.phrases import words_of
+
 Columns = Mapping[str, Sequence[object]]
 
 _NAMES = ("name", "fullname", "displayname")
@@ -24,7 +26,7 @@ _MOST = 0.9
 _NAME_LIKE, _LIKELY, _ANY = 1, 4, 5
 
 
-def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
+def name_keys(label: str, columns: Columns, weakest: int = _ANY) -> tuple[str, ...]:
     """Returns the key that names these nodes, or the keys of a first and a last name, or none.
 
     `columns` has each property's values, node by node, with None for a gap. A sample will do.
@@ -36,7 +38,22 @@ def name_keys(label: str, columns: Columns) -> tuple[str, ...]:
     >>> name_keys("Call", {"seconds": [38, 1], "kind": ["SMS", "SMS"]})
     ()
     """
-    return _name_keys(label, columns, _ANY)
+    filled = {key: [v for v in cells if v not in (None, "")] for key, cells in columns.items()}
+    filled = {key: values for key, values in filled.items() if values}
+    spelt = {"".join(words_of(key)): key for key in reversed(filled)}
+    own = "".join(words_of(label))
+    stems = (own, own.removesuffix("s"), own.removesuffix("es"), re.sub("ies$", "y", own))
+
+    def called(*spellings: str) -> tuple[str, ...]:
+        return next(((spelt[each],) for each in spellings if each in spelt), ())
+
+    rows = max(map(len, columns.values()), default=0)
+    return (
+        called(*_NAMES, *(f"{stem}name" for stem in stems))
+        or _first_and_last_name(spelt)
+        or called(_TITLES[0], *(f"{stem}title" for stem in stems))
+        or _identifying_key(filled, rows, stems, weakest)
+    )
 
 
 def naming_order(label: str, ids: Sequence[str], columns: Columns) -> list[tuple[str, ...]]:
@@ -49,7 +66,7 @@ def naming_order(label: str, ids: Sequence[str], columns: Columns) -> list[tuple
     """
     order: list[tuple[str, ...]] = []
     weakest = _NAME_LIKE if are_words(ids) else _ANY
-    while keys := _name_keys(label, columns, weakest):
+    while keys := name_keys(label, columns, weakest):
         order.append(keys)
         values = zip(*(columns[key] for key in keys), strict=True)
         rest = [row for row, each in enumerate(values) if all(v in (None, "") for v in each)]
@@ -78,26 +95,7 @@ def alike_names(labels: Iterable[Sequence[str]], names: Iterable[str]) -> list[s
 
 
 def has_first_and_last_name(keys: Iterable[str]) -> bool:
-    return bool(_first_and_last_name({"".join(_words(key)): key for key in keys}))
-
-
-def _name_keys(label: str, columns: Columns, weakest: int) -> tuple[str, ...]:
-    filled = {key: [v for v in cells if v not in (None, "")] for key, cells in columns.items()}
-    filled = {key: values for key, values in filled.items() if values}
-    spelt = {"".join(_words(key)): key for key in reversed(filled)}
-    own = "".join(_words(label))
-    stems = (own, own.removesuffix("s"), own.removesuffix("es"), re.sub("ies$", "y", own))
-
-    def called(*spellings: str) -> tuple[str, ...]:
-        return next(((spelt[each],) for each in spellings if each in spelt), ())
-
-    rows = max(map(len, columns.values()), default=0)
-    return (
-        called(*_NAMES, *(f"{stem}name" for stem in stems))
-        or _first_and_last_name(spelt)
-        or called(_TITLES[0], *(f"{stem}title" for stem in stems))
-        or _identifying_key(filled, rows, stems, weakest)
-    )
+    return bool(_first_and_last_name({"".join(words_of(key)): key for key in keys}))
 
 
 def _first_and_last_name(spelt: Mapping[str, str]) -> tuple[str, ...]:
@@ -120,7 +118,7 @@ def _identifying_key(
     """Returns the likeliest of the keys whose short texts tell most of the nodes apart."""
     ranks = {}
     for key, values in filled.items():
-        words = _words(key)
+        words = words_of(key)
         if not words or _SECRETS.intersection(words) or words[-1] in _REFERENCES | _CATEGORIES:
             continue
         rank = _rank(words, stems)
@@ -149,7 +147,3 @@ def _is_readable(value: object, rank: int) -> bool:
     return len(value) <= _LONGEST * (3 if rank <= _NAME_LIKE else 1) and not _OPAQUE.fullmatch(
         value
     )
-
-
-def _words(key: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).casefold())

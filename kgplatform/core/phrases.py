@@ -1,5 +1,6 @@
-"""Puts counts and lists of names into English."""
+"""Puts counts and lists of names into English, and tidies and splits short texts."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -19,3 +20,18 @@ def counted(number: int, noun: str) -> str:
     ('1 stage', '1,200 concepts')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def words_of(phrase: str) -> list[str]:
+    """
+    >>> words_of("wasBorn_in")
+    ['was', 'born', 'in']
+    """
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", phrase).lower())
+
+
+def one_line(text: str) -> str:
+    """The text with one space for each run of spaces and unprintable characters."""
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(text.split())

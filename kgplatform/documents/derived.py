@@ -27,11 +27,6 @@ log = logging.getLogger(__name__)
 NODES, SIDE = "nodes", "side"
 
 
-def mark_stale(writer: TextWriter, **fields: object) -> None:
-    """Change the text's `fields`, and record that its derived data is not up to date."""
-    writer.update(**fields, settled=False)
-
-
 def update_derived(writer: TextWriter, imported: Sequence[Community] = ()) -> None:
     """Rebuild the derived data if it is stale. `imported` are a new import's communities."""
     corpus, text = writer.current(), writer.record

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from kgplatform.core.phrases import one_line
 from kgplatform.documents.ontology import Ontology
 from kgplatform.models.session import Session, object_of
 
@@ -133,7 +134,4 @@ def _list_of(**fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _tidy(fields: Mapping[str, str]) -> dict[str, str]:
-    return {
-        key: " ".join("".join(c if c.isprintable() else " " for c in value).split())
-        for key, value in fields.items()
-    }
+    return {key: one_line(value) for key, value in fields.items()}

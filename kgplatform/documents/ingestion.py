@@ -16,7 +16,7 @@ from kgplatform.core.progress import progress
 from kgplatform.core.text import Chunk, Document, content_id
 from kgplatform.documents import model_calls
 from kgplatform.documents.chunking import chunks_of
-from kgplatform.documents.derived import mark_stale, update_derived
+from kgplatform.documents.derived import update_derived
 from kgplatform.documents.discovery import find_documents, gone_from
 from kgplatform.documents.extraction import ChunkFacts, Extractor
 from kgplatform.documents.indexing import begin_text, store_documents
@@ -157,7 +157,7 @@ class Ingestion:
             begin_text(writer, embedder)
             text, settings = writer.record, json.loads(json.dumps(asdict(self._settings)))
             if text.entities and settings != text.settings:
-                mark_stale(writer)
+                writer.update(settled=False)
             writer.update(settings=settings)
             documents = {**_unembedded(writer), **self._changed}
             embedded = store_documents(writer, list(documents.values()))

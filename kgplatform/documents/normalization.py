@@ -1,9 +1,9 @@
 """Merges the many spellings that a model gives to a type or a predicate."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
+from kgplatform.core.phrases import words_of
 from kgplatform.language.linking.keys import name_key
 from kgplatform.store.write.diff import Embeds
 
@@ -28,14 +28,6 @@ class PhraseSimilarity:
         if one == other or not self._vectors:
             return float(one == other)
         return float(self._vectors[one] @ self._vectors[other])
-
-
-def words_of(phrase: str) -> list[str]:
-    """
-    >>> words_of("wasBorn_in")
-    ['was', 'born', 'in']
-    """
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", phrase).lower())
 
 
 def clustered_types(counts: Counter[str], similarity: PhraseSimilarity) -> dict[str, str]:

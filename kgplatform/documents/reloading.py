@@ -1,7 +1,7 @@
 """Keeps a domain's text in step with a graph that has just been loaded."""
 
 from kgplatform.core.text import ImportedText
-from kgplatform.documents.derived import drop_companion, mark_stale, update_derived
+from kgplatform.documents.derived import drop_companion, update_derived
 from kgplatform.documents.indexing import begin_text, store_communities, store_documents
 from kgplatform.store.text.writer import TextWriter
 from kgplatform.store.write.diff import Embeds
@@ -12,9 +12,9 @@ def after_load(writer: TextWriter, imported: ImportedText | None, embedder: Embe
     if imported:
         begin_text(writer, embedder)
         drop_companion(writer)
-        mark_stale(writer, imported=True, entities=writer.name)
+        writer.update(settled=False, imported=True, entities=writer.name)
     elif writer.record.imported:
-        mark_stale(writer, imported=False, entities=None)
+        writer.update(settled=False, imported=False, entities=None)
     text, stored = imported or ImportedText(), writer.current().documents
     for name in stored.keys() - {document.name for document in text.documents}:
         if not stored[name]["path"]:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from statistics import mode
 
 from kgplatform.core.graph import Graph, Value, is_reserved_label
+from kgplatform.core.phrases import words_of
 from kgplatform.core.text import CHUNKS, EXTRACTED, UNTYPED, content_id
 from kgplatform.documents.extraction import SCHEMA_FREE, ChunkFacts, Entity
 from kgplatform.documents.normalization import (
     PhraseSimilarity,
     clustered_predicates,
     clustered_types,
-    words_of,
 )
 from kgplatform.language.linking.keys import Key, name_key
 from kgplatform.store.write.diff import Embeds

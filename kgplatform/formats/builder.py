@@ -17,6 +17,7 @@ from kgplatform.core.graph import (
     fingerprint,
     is_reserved_key,
     is_reserved_label,
+    source_key,
 )
 from kgplatform.core.limits import COLUMNS, NAME_CHARACTERS
 from kgplatform.core.naming import alike_names
@@ -250,9 +251,7 @@ class GraphBuilder:
             if problem := _text_problem(list(values)):
                 raise InputError.at(path, line, problem)
         for key in [key for key in values if key in taken or is_reserved_key(key) or not key]:
-            renamed = f"source_{key}"
-            while renamed in values:
-                renamed = f"source_{renamed}"
+            renamed = source_key(key, values)
             values[renamed] = values.pop(key)
             if key not in self._renamed:
                 self._renamed.add(key)

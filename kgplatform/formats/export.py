@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from kgplatform.core.errors import DomainError, KgError, UsageError
-from kgplatform.core.graph import Graph, NodeColumns
+from kgplatform.core.graph import Graph, NodeColumns, source_key
 from kgplatform.files.saving import publishing
 from kgplatform.files.values import as_text
 from kgplatform.files.vocabulary import FILE_NAME
@@ -43,14 +43,12 @@ def _free_identity_keys(nodes: NodeColumns) -> None:
     """
     columns, identity = nodes.properties.columns, {"id": nodes.ids, "name": nodes.names}
     for key in [key for key in IDENTITY_KEYS if key in columns]:
-        values, spare = columns.pop(key), f"source_{key}"
+        values = columns.pop(key)
         if key in identity:
             pairs = zip(values, identity[key], strict=False)
             values = [None if str(value) == own else value for value, own in pairs]
-        while spare in columns:
-            spare = f"source_{spare}"
         if any(value is not None for value in values):
-            columns[spare] = values
+            columns[source_key(key, columns)] = values
 
 
 def export(

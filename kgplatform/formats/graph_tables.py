@@ -24,7 +24,7 @@ from kgplatform.formats.typed import fields_of
 
 log = logging.getLogger(__name__)
 
-_NODE_FILE = re.compile(r"(?:nodes?|vertices)(?:[-_. ](.+))?|(.+)[-_. ]nodes", re.IGNORECASE)
+NODE_FILE = re.compile(r"(?:nodes?|vertices)(?:[-_. ](.+))?|(.+)[-_. ]nodes", re.IGNORECASE)
 _EDGE_FILE = re.compile(
     r"(?:edges?|edgelist|links|rels|relations|relationships)(?:[-_. ](.+))?"
     r"|(.+)[-_. ](?:edges|relationships)",
@@ -108,7 +108,7 @@ def _tables_among(files: Iterable[Path]) -> list[Path]:
 
 
 def _has_table_name(path: Path) -> bool:
-    named = _NODE_FILE.fullmatch(stem_of(path)) or _EDGE_FILE.fullmatch(stem_of(path))
+    named = NODE_FILE.fullmatch(stem_of(path)) or _EDGE_FILE.fullmatch(stem_of(path))
     if not named or suffix_of(path) not in SUFFIXES:
         return False
     # edge-computing.csv may be a course.
@@ -158,7 +158,7 @@ def _tables(paths: Sequence[Path]) -> tuple[list[Table], list[Table]]:
                 (node_tables if _marks(table.header, "id") else edge_tables).append(table)
         elif _EDGE_FILE.fullmatch(stem):
             edge_tables += file.require_tables(_is_edge_header, _EDGE_HEADER)
-        elif _NODE_FILE.fullmatch(stem):
+        elif NODE_FILE.fullmatch(stem):
             node_tables += file.require_tables(_is_node_header, _NODE_HEADER)
         else:
             for table in file.require_tables(_is_header, _NODE_HEADER):
@@ -173,7 +173,7 @@ def _add_nodes(builder: GraphBuilder, table: Table, ids: list[str], named_by_fil
     found, headings = _node_roles_in(table), list(map(Heading.parse, table.header))
     id_heading = headings[found.id or 0]
     declared = [label for heading in headings if (label := heading.option("label"))]
-    fallback = id_heading.id_space or (named_by_file and _named_for(table, _NODE_FILE)) or ""
+    fallback = id_heading.id_space or (named_by_file and _named_for(table, NODE_FILE)) or ""
     builder.add_problems(table, found.id or 0)
     builder.note_roles(id_heading.key, headings[found.names[0]].key if found.names else None)
     properties = property_rows(table, table.other_columns(found.consumed), builder)

@@ -17,17 +17,17 @@ from kgplatform.formats import graph_tables
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.folders import graph_files, is_called
 from kgplatform.formats.format import GraphFiles, ReadOptions
+from kgplatform.formats.graph_tables import NODE_FILE
 from kgplatform.formats.learning import table as learning_table
 from kgplatform.formats.registry import FORMATS, SUFFIXES
 from kgplatform.formats.relational import reading, spreadsheets
 from kgplatform.formats.relational.conversion import MappedGraph
 from kgplatform.formats.relational.urls import DatabaseUrl, is_url
 from kgplatform.formats.sources import Source, find_sources
+from kgplatform.formats.unsupported import SQLITE_START
 
 log = logging.getLogger(__name__)
 
-_SQLITE_START = b"SQLite format 3\0"
-_NODES = re.compile(r"(nodes?|vertices)([-_. ].+)?|.+[-_. ]nodes", re.IGNORECASE)
 _GRAPH_ID = re.compile(r"~id|_labels|.*:(START_)?ID\b.*", re.IGNORECASE)
 
 
@@ -64,8 +64,9 @@ def find_inputs(
         if mapped or _are_plain(files, files):
             inputs.append(_table_files(folder if files[1:] else files[0], files, files))
             others = [path for path in others if path not in files]
-    if others or not inputs:
-        inputs += map(_graph, find_sources(others, None if inputs else name))
+    inputs += map(_graph, find_sources(others))
+    if not inputs:
+        raise UsageError("Give at least one file or folder.")
     if mapped and (others or len(inputs) > 1):
         raise UsageError("A mapping is for one database, or for one folder or workbook of tables.")
     return _named(inputs, name)
@@ -128,7 +129,7 @@ def _read_graph_or_tables(source: Source, options: ReadOptions) -> ParsedGraph:
         names = list(spreadsheets.tables_in(file))
     except InputError:
         return parsed
-    if any(map(_NODES.fullmatch, names)) or _is_marked_as_graph(file):
+    if any(map(NODE_FILE.fullmatch, names)) or _is_marked_as_graph(file):
         return parsed
     if options.kept_mapping:
         return reading.from_files([path], path, options)
@@ -175,7 +176,7 @@ def _is_sqlite(path: Path) -> bool:
         if not path.is_file():  # A pipe can be read only once.
             return False
         with path.open("rb") as file:
-            return file.read(len(_SQLITE_START)) == _SQLITE_START
+            return file.read(len(SQLITE_START)) == SQLITE_START
     except OSError:
         return False
 
@@ -187,7 +188,7 @@ def _holds_a_graph(folder: Path) -> bool:
     return (
         any(each.find_in_folder(folder, files) for each in others)
         or any(is_called("graph", file) for file in files)
-        or any(_NODES.fullmatch(stem_of(file)) for file in files)
+        or any(NODE_FILE.fullmatch(stem_of(file)) for file in files)
         or any(_has_graph_ids(file) for file in files if suffix_of(file) in TABLE_SUFFIXES)
     )
 
@@ -203,7 +204,7 @@ def _are_plain(tables: Sequence[Path], graphs: Sequence[Path]) -> bool:
     for path in tables:
         try:
             file = TableFile(path)
-            if _NODES.fullmatch(stem_of(path)) or _is_marked_as_graph(file):
+            if NODE_FILE.fullmatch(stem_of(path)) or _is_marked_as_graph(file):
                 return False
             is_one_table = suffix_of(path) != ".xlsx" or len(spreadsheets.tables_in(file)) < 2
             plain += is_one_table and not file.has(learning_table.is_header)

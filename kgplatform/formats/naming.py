@@ -3,25 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kgplatform.core.graph import DEFAULT_LABEL, NodeColumns
+from kgplatform.core.graph import DEFAULT_LABEL, NodeColumns, source_key
 from kgplatform.core.limits import NAME_CHARACTERS
-from kgplatform.core.naming import Columns, are_words, name_keys, naming_order
+from kgplatform.core.naming import Columns, are_words, naming_order
 from kgplatform.files.values import as_text
 
-__all__ = ["name_keys", "name_nodes", "node_names", "rename_nodes"]
 
-
-def node_names(
-    label: str, ids: Sequence[str], columns: Columns, keys: Sequence[str] | None = None
-) -> list[str]:
+def node_names(label: str, ids: Sequence[str], columns: Columns, keys: Sequence[str]) -> list[str]:
     """Names each node by its values of `keys`, or else by its label and its entry in `ids`.
 
-    Without `keys`, `name_keys` chooses them.
-
-    >>> node_names("Person", ["1", "2"], {"first": ["Ann", None], "last": ["Lee", None]})
+    >>> node_names("Person", ["1", "2"], {"a": ["Ann", None], "b": ["Lee", None]}, ["a", "b"])
     ['Ann Lee', 'Person 2']
     """
-    chosen = [columns[key] for key in (name_keys(label, columns) if keys is None else keys)]
+    chosen = [columns[key] for key in keys]
     return [
         _joined([column[row] for column in chosen]) or f"{label} {node_id}"[:NAME_CHARACTERS]
         for row, node_id in enumerate(ids)
@@ -49,9 +43,7 @@ def name_nodes(nodes: NodeColumns, rows: Iterable[int]) -> None:
 
 def rename_nodes(nodes: NodeColumns, values: Sequence[object], made_up: set[int]) -> None:
     """Names each node by its value, if it has one. A name from the file becomes `source_name`."""
-    spare = "source_name"
-    while spare in nodes.properties.columns:
-        spare = f"source_{spare}"
+    spare = source_key("name", nodes.properties.columns)
     for row, value in enumerate(values):
         old, new = nodes.names[row], _joined([value])
         if new and new != old:

@@ -1,11 +1,11 @@
-"""Works out which domains some paths hold, what they are called, and how to read them."""
+"""Works out which graphs some paths hold, what they are called, and how to read them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kgplatform.core.errors import InputError, KgError, Problem, UsageError
+from kgplatform.core.errors import InputError, Problem
 from kgplatform.files.tables.table import spelling
 from kgplatform.files.text import entries_in, stem_of, suffix_of
 from kgplatform.formats import courses, graphrag, unsupported
@@ -42,24 +42,9 @@ class Source:
         return parsed.named_by(files.options.name_key)
 
 
-def find_sources(paths: Iterable[Path], name: str | None = None) -> list[Source]:
-    paths = [path.expanduser() for path in paths]
+def find_sources(paths: Sequence[Path]) -> list[Source]:
     found = [source for path in paths for source in _sources_at(path, paths)]
-    sources = list({tuple(f.resolve() for f in s.files): s for s in found}.values())
-    if not sources:
-        raise UsageError("Give at least one file or folder.")
-    if name is not None:
-        if len(sources) > 1:
-            raise UsageError(f"--name names one domain, but these paths hold {len(sources)}.")
-        return [replace(sources[0], name=name)]
-    by_name: dict[str, Source] = {}
-    for source in sources:
-        if (other := by_name.setdefault(source.name.casefold(), source)) is not source:
-            raise KgError(
-                f"{other.files[0]} and {source.files[0]} would both be the domain "
-                f"'{source.name}'. Load them one at a time, with --name."
-            )
-    return sources
+    return list({tuple(f.resolve() for f in s.files): s for s in found}.values())
 
 
 def _sources_at(path: Path, given: Sequence[Path]) -> list[Source]:

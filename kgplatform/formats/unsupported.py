@@ -130,13 +130,13 @@ _KINDS = (
 _TEXT_DOCUMENTS = (".md", ".markdown", ".mdx", ".txt", ".rst", ".html", ".htm")
 _MAY_QUOTE_CODE = (".md", ".markdown", ".graphml", ".ttl", ".trig")
 _READ_BY_ENDING = {b"PK\x03\x04": ".xlsx", b"PAR1": ".parquet"}
-_SQLITE = b"SQLite format 3\0"
+SQLITE_START = b"SQLite format 3\0"
 
 
 def refusal(path: Path) -> str | None:
     """Says what a file is, if its first bytes or its ending show that it cannot be loaded."""
     start, suffix = first_bytes(path), suffix_of(path)
-    if start.startswith(_SQLITE):
+    if start.startswith(SQLITE_START):
         return None
     if ending := _READ_BY_ENDING.get(start[:4]):
         if suffix == ending:

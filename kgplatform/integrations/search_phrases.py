@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, DEPENDS_ON
+from kgplatform.core.phrases import words_of
 from kgplatform.core.schema import Pattern
-from kgplatform.documents.normalization import words_of
 from kgplatform.store.cypher.syntax import inline_parameters, quoted
 from kgplatform.store.cypher.templates import statement, template
 from kgplatform.store.read.domain import Domain

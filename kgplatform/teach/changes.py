@@ -9,6 +9,7 @@ from kgplatform.core.errors import DomainError
 from kgplatform.core.graph import Graph, fingerprint
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain, id_order, loaded_edges, stored_nodes
+from kgplatform.store.write.migration import old_marks
 from kgplatform.store.write.node_diff import versions
 from kgplatform.store.write.pairing import pair_nodes
 from kgplatform.store.write.provenance import loaded_labels, loaded_values
@@ -57,17 +58,16 @@ def loaded_graph(domain: Domain) -> Graph:
     """Read what the last load wrote. Later additions survive a reload, so they are left out."""
     if domain.scope.registered:
         raise DomainError(f"'{domain.name}' is registered, and was not loaded from a file.")
-    graph, before = Graph(), domain.record.format_1_keys or {}
-    on_nodes = [*(f":{label}" for label in before.get("labels", [])), *before.get("node_keys", [])]
+    graph, (on_nodes, on_edges) = Graph(), old_marks(domain.record)
     for row in sorted(stored_nodes(domain.database, domain.scope), key=lambda r: id_order(r["id"])):
         if "kg_source" in (stored := {"kg_loaded": on_nodes} | row["properties"]):
             labels = tuple(each for each in loaded_labels(stored) if each in row["labels"])
             values = {key: v for key, v in loaded_values(stored).items() if key != "name"}
             graph.nodes.append(row["id"], row["name"], labels, values)
-    on_edges = {"kg_loaded": before.get("edge_keys", [])}
     for source, edge_type, bare, others in loaded_edges(domain.database, domain.name):
         for _, target, stored in [*((None, target, {}) for target in bare), *others]:
-            graph.edges.append(source, edge_type, target, loaded_values(on_edges | stored))
+            values = loaded_values({"kg_loaded": on_edges} | stored)
+            graph.edges.append(source, edge_type, target, values)
     return graph
 
 

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from kgplatform.answer.answer import Usage
-from kgplatform.answer.prose import Citation
+from kgplatform.answer.prose import Citation, cited
 from kgplatform.core.errors import KgError
 from kgplatform.core.phrases import counted
 from kgplatform.models.session import Session
@@ -25,7 +25,6 @@ _SUGGESTIONS_SHOWN = 3
 _PASSAGES_SHOWN = 2
 _FACT_CHARACTERS = 4_000
 
-_CITATION = re.compile(r"\[(\d{1,9}(?:\s*,\s*\d{1,9})*)\]")
 # Citations that follow a full stop belong to the sentence before them.
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s*\[[\d, ]+\])*\.?(?=\s|$)|$)\s*", re.MULTILINE)
 
@@ -69,9 +68,9 @@ def write_reply(question: str, facts: FactList, model: Session) -> TutorReply:
     draft = model.text(_SYSTEM, prompt)
     real = range(1, len(facts.elements) + 1)
     sentences = _SENTENCE.findall(draft)
-    kept = [each for each in sentences if all(n in real for n in _cited(each, prompt))]
+    kept = [each for each in sentences if all(n in real for n in cited(each, prompt))]
     text = "".join(kept).strip()
-    citations = tuple(Citation(n, True, *facts.elements[n - 1]) for n in _cited(text, prompt))
+    citations = tuple(Citation(n, True, *facts.elements[n - 1]) for n in cited(text, prompt))
     return TutorReply(draft, text, citations, len(sentences) - len(kept))
 
 
@@ -95,13 +94,3 @@ def with_reply(
     meter, seconds = model.meter, recommendation.usage.seconds + time.perf_counter() - started
     usage = Usage(meter.input_tokens, meter.output_tokens, meter.cost_usd, seconds)
     return replace(recommendation, notes=tuple(notes), usage=usage)
-
-
-def _cited(text: str, prompt: str) -> list[int]:
-    """List the numbers that the text cites. An interval repeated from the prompt is no citation.
-
-    >>> _cited("On [0, 4] it holds [2][1, 2].", "Is f continuous on [0, 4]?")
-    [2, 1]
-    """
-    groups = (m[1] for m in _CITATION.finditer(text) if not ("," in m[0] and m[0] in prompt))
-    return list(dict.fromkeys(int(number) for group in groups for number in group.split(",")))

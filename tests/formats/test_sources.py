@@ -1,6 +1,7 @@
 import pytest
 
 from kgplatform import KgError
+from kgplatform.formats.inputs import find_inputs
 from kgplatform.formats.sources import find_sources
 from tests.support import HEADER, write_files
 
@@ -13,7 +14,7 @@ def test_domains_are_named_after_their_folder_or_their_file(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path / "all" / "Algebra")
 
     def names(*paths, **options):
-        return [source.name for source in find_sources(map(type(tmp_path), paths), **options)]
+        return [source.name for source in find_inputs(paths, **options)]
 
     assert names("..") == ["Algebra", "films"]
     assert names(".") == names("learning-graph.csv") == ["Algebra"]

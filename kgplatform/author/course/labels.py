@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from kgplatform.core.phrases import one_line
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.keys import word_key
 
@@ -22,7 +23,7 @@ def label_of(value: object) -> str:
     """
     if not isinstance(value, str):
         return ""
-    text = " ".join("".join(char if char.isprintable() else " " for char in value).split())
+    text = one_line(value)
     if numbering := _NUMBERING.match(text):
         text = text[numbering.end() :]
     text = re.sub(r"^\*\*(.+)\*\*$", r"\1", text.rstrip(".,;: ")).translate(_SUBSTITUTES).strip()

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
+from kgplatform.core.phrases import one_line
+
 T = TypeVar("T")
 
 _YEARS = {"year": 1, "month": 1 / 12, "week": 1 / 52, "day": 1 / 365}
@@ -193,6 +195,4 @@ def _adverse_events(module: Fields) -> list[AdverseEvent]:
 
 
 def _one_line(text: str) -> str:
-    if not text.isprintable():
-        text = "".join(char if char.isprintable() else " " for char in text)
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return one_line(unicodedata.normalize("NFC", text))

@@ -6,7 +6,7 @@ from os.path import commonprefix
 from typing import Any
 
 from kgplatform.core.graph import is_reserved_key, is_reserved_label
-from kgplatform.formats.naming import name_keys
+from kgplatform.core.naming import name_keys
 from kgplatform.formats.relational import words
 from kgplatform.formats.relational.inference import inferred_key, inferred_links
 from kgplatform.formats.relational.mapping import Link, Mapping, TableMapping

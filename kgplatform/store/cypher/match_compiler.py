@@ -11,12 +11,7 @@ from kgplatform.plan import Aggregate, AnyOf, Arithmetic, Condition, Field, Join
 from kgplatform.plan.table import Test, Value, fields_in, is_node
 from kgplatform.plan.tree import OPPOSITE, NodeSet
 from kgplatform.store.cypher import dates
-from kgplatform.store.cypher.compiler import (
-    Compiler,
-    edge_pattern,
-    subquery,
-    where_clause,
-)
+from kgplatform.store.cypher.compiler import Compiler, edge_pattern, subquery, where_clause
 from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.cypher.syntax import quoted
 

@@ -51,7 +51,8 @@ class Matches:
 def run(domain: Domain, query: str, limit: int) -> Result:
     """Run a model's query, and warn of the labels, types and properties that the domain lacks."""
     # A long edge with no type could pass through our chunks.
-    confined = _confined(domain, query, "typed" if domain.record.text else "any")
+    long_edges: LongEdges = "typed" if domain.record.text else "any"
+    confined = checked(domain.database, domain.scope, domain.record.copy, query, long_edges)
     with domain.database.session(write=False) as session:
         result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
         columns, records = list(result.keys()), [list(each) for each in islice(result, limit)]
@@ -70,7 +71,7 @@ def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int)
     query = inline_parameters(query, {"domain": domain.name, **parameters})
     if missing := next((text for kind, text in tokenize(query) if kind == "parameter"), None):
         raise QueryError(f"The parameter {missing} has no value.")
-    confined = _confined(domain, query, "any")
+    confined = checked(domain.database, domain.scope, domain.record.copy, query)
     with domain.database.session(write=False) as session:
         result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
         columns, records = result.keys(), [list(each) for each in islice(result, limit)]
@@ -94,10 +95,6 @@ def checked(
         confined = confine(query, quoted(copy), long_edges)
     require_read_only(database, Cypher(confined.query), strict=True)
     return confined
-
-
-def _confined(domain: Domain, query: str, long_edges: LongEdges) -> Confined:
-    return checked(domain.database, domain.scope, domain.record.copy, query, long_edges)
 
 
 def _unknown_names(domain: Domain, confined: Confined) -> list[str]:

@@ -10,14 +10,19 @@ from kgplatform.store.database import Database
 from kgplatform.store.record import DomainRecord, digest_of
 
 
-def migrate(database: Database, record: DomainRecord, graph: Graph) -> None:
+def old_marks(record: DomainRecord) -> tuple[list[str], list[str]]:
+    """What `kg_loaded` may list on the nodes, and on the edges, of a domain in format 1."""
     if (loaded := record.format_1_keys) is None:
-        return
-    node_keys, edge_keys = loaded["node_keys"], loaded["edge_keys"]
-    if record.digest == digest_of(graph):
+        return [], []
+    labels = (f":{label}" for label in loaded["labels"])
+    return [*labels, "name", *loaded["node_keys"]], loaded["edge_keys"]
+
+
+def migrate(database: Database, record: DomainRecord, graph: Graph) -> None:
+    on_nodes, on_edges = old_marks(record)
+    if on_nodes and record.digest == digest_of(graph):
         # The source is as it was, so a value that it lacks was filled in by hand.
-        node_keys = edge_keys = []
-    on_nodes = {"labels": loaded["labels"], "keys": ["name", *node_keys]}
-    database.write(statement("load/migrate_nodes", None, domain=record.name, **on_nodes))
-    if edge_keys:
-        database.write(statement("load/migrate_edges", domain=record.name, keys=edge_keys))
+        on_nodes, on_edges = on_nodes[: on_nodes.index("name") + 1], []
+    for part, marks in (("nodes", on_nodes), ("edges", on_edges)):
+        if marks:
+            database.write(statement(f"load/migrate_{part}", domain=record.name, keys=marks))

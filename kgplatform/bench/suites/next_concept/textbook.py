@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kgplatform.core.errors import InputError
+from kgplatform.core.text import reading_order
 from kgplatform.files.text import read_text
 from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.teach.course import Course
@@ -26,7 +27,8 @@ def read_textbook(folder: Path, course: Course) -> tuple[list[str], list[tuple[s
     names = NameIndex((node.name, node.id) for node in course.concepts.values())
     root = _root(folder)
     files = [file for part in ("chapters", "quizzes") for file in (root / part).rglob("*.md")]
-    lines = [line for file in sorted(files, key=_reading_order) for line in _headed_lines(file)]
+    files.sort(key=lambda file: list(map(reading_order, file.parts)))
+    lines = [line for file in files for line in _headed_lines(file)]
     order: dict[str, None] = {}
     for heading, line in lines:
         if "concepts covered" in heading.casefold() and (item := _ITEM.fullmatch(line)):
@@ -49,11 +51,6 @@ def read_textbook(folder: Path, course: Course) -> tuple[list[str], list[tuple[s
 def _root(folder: Path) -> Path:
     """MkDocs keeps a book under docs/."""
     return folder / "docs" if (folder / "docs" / "chapters").is_dir() else folder
-
-
-def _reading_order(file: Path) -> list[str]:
-    """Chapter 2 comes before chapter 10."""
-    return [re.sub(r"\d+", lambda number: number[0].zfill(9), part) for part in file.parts]
 
 
 def _headed_lines(file: Path) -> Iterator[tuple[str, str]]:
