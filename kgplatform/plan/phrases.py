@@ -95,8 +95,8 @@ def compared(operator: str, value: object) -> str:
 def comparison(name: str, operator: str, value: object) -> str:
     """A test of a property. A key that is no noun is quoted.
 
-    >>> comparison("age", ">", 5), comparison("released", "<", 1999), comparison("is open", "=", True)
-    ('age is above 5', "'released' is below 1999", "'is open' is true")
+    >>> comparison("age", ">", 5), comparison("born", "<", 1999), comparison("is open", "=", True)
+    ('age is above 5', "'born' is below 1999", "'is open' is true")
     """
     name = f"'{name}'" if re.fullmatch(r"\w{2,}[^e]ed( (at|on))?|born|(is|has) .+", name) else name
     return f"{name} {compared(operator, str(value).lower() if isinstance(value, bool) else value)}"
