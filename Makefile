@@ -4,10 +4,14 @@ INSTALLED := .venv/.installed
 # Each worker has a Neo4j of its own.
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-system test-long lint
+.PHONY: demo agent test test-system test-long lint
 
 demo: $(INSTALLED)
 	$(BIN)/kg demo
+
+agent: $(INSTALLED)-local
+	$(BIN)/kg load-domain import/music-theory
+	$(BIN)/kg bench --domain music-theory --retriever cot-agent --model local --limit 10
 
 test: $(INSTALLED)-dev
 	$(PYTEST)
@@ -29,6 +33,10 @@ lint: $(INSTALLED)-dev
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -e .
+	touch $@
+
+$(INSTALLED)-local: $(INSTALLED)
+	$(BIN)/pip install --quiet -e '.[local]'
 	touch $@
 
 $(INSTALLED)-dev: $(INSTALLED)

@@ -179,7 +179,7 @@ def main() -> None:
     if settings.model.name is None:
         raise SystemExit(str(no_model("This benchmark")))
     meter = Meter()
-    model = Model(settings.model.name, settings.model, settings.home / "replies")
+    model = Model(settings.model.name, settings)
     drawn = list(samples(options.folder, options.concepts, options.seed))
     results = [
         measure(sample, Session(model, meter=meter), options.batch_size, options.seed)

@@ -69,7 +69,7 @@ class KnowledgeBase:
         username: The user on a server of your own.
         password: That user's password.
         database: The database on a server of your own, if not its default.
-        model: The language model, as "anthropic:MODEL" or "openai:MODEL".
+        model: The language model, as "local", "anthropic:MODEL" or "openai:MODEL".
         max_cost: The most dollars that this object may spend on language models.
     """
 
@@ -87,7 +87,7 @@ class KnowledgeBase:
         self._settings = settings = Settings.from_environment().overridden(
             home, uri, model, username=username, password=password, database=database
         )
-        self._models = ModelPool(settings.model, settings.home / "replies", max_cost)
+        self._models = ModelPool(settings, max_cost)
         self.server = server = ManagedServer(settings)
         self._database = Database(
             lambda: settings.own_server or running_address(server),

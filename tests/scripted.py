@@ -22,16 +22,29 @@ class Say:
     delay: float = 0
 
 
+@dataclass
+class Raw:
+    """A reply exactly as a provider's documentation gives it."""
+
+    status: int
+    body: dict
+
+
+def refusal(status, message, **more):
+    return Raw(status, {"error": {"message": message, **more}})
+
+
 def call(tool, arguments=None, /, **keywords):
     return Say(stop="tool_use", calls=[(tool, keywords if arguments is None else arguments)])
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """An entry of the script is text, a dict, a `Say`, or an HTTP status. The last repeats."""
+    """An entry of the script is text, a dict, a `Say`, a `Raw` or a status. The last repeats."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.requests, self.script = [], [""]
+        self.loaded = None  # What Ollama lists at /api/ps.
         self.active = self.most_active = 0
         self.lock = threading.Lock()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -44,6 +57,10 @@ class ScriptedModel(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        is_ollama = self.server.loaded and self.path == "/api/ps"
+        self._send(*((200, {"models": self.server.loaded}) if is_ollama else (404, {})))
+
     def do_POST(self):
         server = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -52,7 +69,9 @@ class _Handler(BaseHTTPRequestHandler):
             entry = server.script.pop(0) if len(server.script) > 1 else server.script[0]
             server.active += 1
             server.most_active = max(server.most_active, server.active)
-        if isinstance(entry, int):
+        if isinstance(entry, Raw):
+            status, body = entry.status, entry.body
+        elif isinstance(entry, int):
             status, body = entry, {"error": {"type": "error", "message": f"no luck with {KEY}"}}
         else:
             say = (
@@ -64,6 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
             status, body = 200, (_anthropic if "messages" in self.path else _openai)(say)
         with server.lock:
             server.active -= 1
+        self._send(status, body)
+
+    def _send(self, status, body):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Retry-After-Ms", "1")

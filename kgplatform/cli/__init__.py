@@ -20,6 +20,7 @@ from kgplatform.cli import (
     demo,
     documents,
     domains,
+    model,
     serve,
     server,
     teach,
@@ -56,6 +57,7 @@ for _panel, _functions in _PANELS.items():
         main.command(cls=_class, rich_help_panel=_panel)(_function)
 main.add_typer(author.build, cls=PlainErrorsGroup, rich_help_panel="New graphs")
 main.add_typer(server.server, cls=PlainErrorsGroup, rich_help_panel="Database")
+main.add_typer(model.model, cls=PlainErrorsGroup, rich_help_panel="Get started")
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:

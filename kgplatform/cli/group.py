@@ -1,5 +1,6 @@
 """How a group of commands reports failures, where that differs from typer's defaults."""
 
+import os
 import sys
 from contextlib import redirect_stdout
 from typing import Any
@@ -7,8 +8,13 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from kgplatform.cli.model import accepts_built_in
 from kgplatform.cli.output import say
-from kgplatform.core.errors import KgError, UsageError
+from kgplatform.core.errors import KgError, NoModelError, UsageError
+
+
+class _BuiltInAcceptedError(Exception):
+    """Ends a command, so that it can be run again with the built-in model."""
 
 
 class PlainErrorsGroup(TyperGroup):
@@ -16,7 +22,14 @@ class PlainErrorsGroup(TyperGroup):
 
     def main(self, *args: Any, **options: Any) -> Any:
         self.rich_markup_mode = None  # Rich would wrap errors in a box, which breaks long paths.
-        return super().main(*args, **options)
+        try:
+            return super().main(*args, **options)
+        except _BuiltInAcceptedError:
+            os.environ["KG_MODEL"] = "local"
+        try:
+            return super().main(*args, **options)
+        finally:
+            del os.environ["KG_MODEL"]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         self.rich_markup_mode = "rich"  # Only the help is drawn in panels.
@@ -36,5 +49,7 @@ class PlainErrorsGroup(TyperGroup):
             say("\n".join(["", *getattr(interrupt, "__notes__", [])]), err=True)
             raise typer.Abort from None  # It exits with 1, where typer would use 130.
         except (KgError, OSError) as error:
+            if isinstance(error, NoModelError) and accepts_built_in(error.purpose):
+                raise _BuiltInAcceptedError from None
             say(f"Error: {error}", err=True)
             raise typer.Exit(2 if isinstance(error, UsageError) else 1) from error

@@ -53,7 +53,9 @@ Yes = Annotated[bool, Option("-y", "--yes", help="Do not ask first.")]
 NoEmbeddings = Annotated[
     bool, Option("--no-embeddings", help="Skip the vectors; search then goes by words.")
 ]
-Model = Annotated[str | None, llm(help="anthropic:MODEL or openai:MODEL, instead of KG_MODEL.")]
+Model = Annotated[
+    str | None, llm(help="local, anthropic:MODEL or openai:MODEL, instead of KG_MODEL.")
+]
 MaxCost = Annotated[float | None, llm(min=0, metavar="USD", help="The most to spend.")]
 NaturalEvidence = Annotated[
     bool, llm("--natural-evidence", help="Show the model edges as sentences.")

@@ -27,8 +27,13 @@ def start(as_json: options.Json = False) -> None:
 
 @server.command()
 def stop(as_json: options.Json = False) -> None:
-    """Stop Neo4j. The data stays."""
+    """Stop Neo4j and any local language model. The data stays."""
+    from kgplatform.runtime.llama.server import stop_servers
+
+    models = stop_servers(Settings.from_environment().home)
     _print_status(_managed_server().stop(), as_json)
+    if models and not as_json:
+        say("The local model has stopped too.")
 
 
 @server.command()
@@ -37,7 +42,11 @@ def status(
     as_json: options.Json = False,
 ) -> None:
     """Say whether Neo4j is running, and where."""
+    from kgplatform.runtime.llama.server import running_servers
+
     _print_status(_managed_server().status(), as_json, show_password)
+    for process in [] if as_json else running_servers(Settings.from_environment().home):
+        say(f"A local model runs as process {process.pid}.")
 
 
 @server.command()

@@ -39,6 +39,12 @@ class ModelSetupError(KgError):
     """No language model is set, or no call to it can succeed."""
 
 
+class NoModelError(ModelSetupError):
+    """`purpose` needs a language model, and none is set."""
+
+    purpose = "This"
+
+
 class BudgetError(KgError):
     """Going on would spend more than was allowed."""
 

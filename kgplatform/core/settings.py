@@ -16,6 +16,8 @@ DEFAULT_RESULT_LIMIT = 1_000
 DEFAULT_ROW_LIMIT = 100_000
 DEFAULT_QUERY_SECONDS = 30.0
 
+_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
+
 
 @dataclass(frozen=True)
 class Address:
@@ -30,24 +32,34 @@ class Address:
 
 @dataclass(frozen=True)
 class ModelSettings:
-    """`price` is dollars for a million input tokens and a million output tokens."""
+    """`price` is dollars for a million input tokens and a million output tokens.
+
+    `context` and `idle_seconds` are for a local model.
+    """
 
     name: str | None
     seconds: float
-    max_tokens: int
+    max_tokens: int | None
     concurrency: int
     cache: bool
     price: tuple[float, float] | None
+    effort: str | None
+    context: int
+    idle_seconds: float
 
     @classmethod
     def from_environment(cls) -> "ModelSettings":
+        cap = "KG_MODEL_MAX_TOKENS"
         return cls(
             name=_variable("KG_MODEL"),
             seconds=_positive("KG_MODEL_TIMEOUT", 600),
-            max_tokens=math.ceil(_positive("KG_MODEL_MAX_TOKENS", 4_096)),
+            max_tokens=math.ceil(_positive(cap, 0)) if _variable(cap) else None,
             concurrency=math.ceil(_positive("KG_MODEL_CONCURRENCY", 4)),
             cache=(_variable("KG_MODEL_CACHE") or "").lower() not in ("off", "0", "false", "no"),
             price=_price("KG_MODEL_PRICE"),
+            effort=_choice("KG_MODEL_EFFORT", _EFFORTS),
+            context=math.ceil(_positive("KG_MODEL_CONTEXT", 8_192)),
+            idle_seconds=_positive("KG_MODEL_IDLE", 900),
         )
 
 
@@ -118,6 +130,12 @@ def _positive(name: str, default: float) -> float:
     if not 0 < number < math.inf:
         raise KgError(f"{name} is '{text}'. Set it to a number above zero.")
     return number
+
+
+def _choice(name: str, choices: tuple[str, ...]) -> str | None:
+    if (text := _variable(name)) and text.lower() not in choices:
+        raise KgError(f"{name} is '{text}'. Set it to one of {', '.join(choices)}.")
+    return text and text.lower()
 
 
 def _price(name: str) -> tuple[float, float] | None:

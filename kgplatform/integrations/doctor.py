@@ -17,6 +17,8 @@ from kgplatform.models import hub
 from kgplatform.models.embedder import embedder_named
 from kgplatform.models.model import Model
 from kgplatform.runtime import disk, jars, launch
+from kgplatform.runtime.llama import weights
+from kgplatform.runtime.llama.server import ModelServer
 from kgplatform.runtime.managed import ManagedServer
 from kgplatform.store.catalog import Catalog
 
@@ -26,6 +28,7 @@ _COMFORTABLE_ROOM = 1_000_000_000
 _EXTRAS = {
     "docling": "docling",
     "llm": "anthropic",
+    "local": "xllamacpp",
     "neomodel": "neomodel",
     "parquet": "pyarrow",
     "py2neo": "py2neo",
@@ -113,9 +116,24 @@ def _embedder(settings: Settings) -> Finding:
 
 def _model(settings: Settings) -> Finding:
     if (name := settings.model.name) is None:
-        return "ok", "KG_MODEL is not set, so no language model is called."
-    Model(name, settings.model, settings.home / "replies").checked()
+        is_here = weights.weights_named(weights.BUILT_IN, settings.cache).path.is_file()
+        built_in = f"The built-in one, local, is {'installed' if is_here else 'not installed'}."
+        return "ok", f"KG_MODEL is not set, so no language model is called. {built_in}"
+    if Model(name, settings).checked().is_local:
+        return _local_model(weights.weights_named(name, settings.cache), settings)
     return "ok", f"{name} is set up. It was not called."
+
+
+def _local_model(model: weights.Weights, settings: Settings) -> Finding:
+    if not model.path.is_file():
+        if not model.is_built_in:
+            return "warning", f"{model.filename} is not here yet. `kg model install` fetches it."
+        weights.require_room_for_built_in(model.download_folder)
+        return "warning", f"Not here yet. `kg model install` fetches {weights.DESCRIPTION}."
+    if process := ModelServer(model, settings).process():
+        return "ok", f"{model.path} runs as process {process.pid}"
+    weights.require_memory(model.path.stat().st_size)
+    return "ok", f"{model.path} is ready. The first call starts it."
 
 
 def _extras() -> Finding:

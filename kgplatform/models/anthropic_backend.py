@@ -2,14 +2,15 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import anthropic
 
-from kgplatform.core.errors import ModelError, ModelSetupError
+from kgplatform.core.errors import ModelSetupError
 from kgplatform.core.settings import ModelSettings
-from kgplatform.models import chat
-from kgplatform.models.chat import Reply, Request, Stop, ToolCall, Turn
+from kgplatform.models import chat, failures, schemas
+from kgplatform.models.chat import Reply, Request, Stop, Tool, ToolCall, Turn
 
 _STOPS: dict[str | None, Stop] = {
     "max_tokens": "cut_off",
@@ -19,6 +20,8 @@ _STOPS: dict[str | None, Stop] = {
     "schema_enforcement_failed": "off_schema",
 }
 _CACHED = {"cache_control": {"type": "ephemeral"}}
+# The most strict tools in a request, and the most optional and union-typed parameters among them.
+_STRICT_LIMITS = (20, 24, 16)
 
 
 class AnthropicBackend:
@@ -27,38 +30,64 @@ class AnthropicBackend:
         if not key and not os.environ.get("ANTHROPIC_BASE_URL"):
             raise ModelSetupError("Set ANTHROPIC_API_KEY to use an Anthropic model.")
         self._key = key or "no-key-needed"
-        self._options: dict[str, Any] = {"model": model, "max_tokens": settings.max_tokens}
+        self._model, self._settings = model, settings
         self._client = anthropic.Anthropic(
-            api_key=self._key, timeout=settings.seconds, max_retries=chat.RETRIES
+            api_key=self._key, timeout=settings.seconds, max_retries=0
         )
         self.url = str(self._client.base_url)
+        self._fallbacks = failures.Fallbacks(
+            low_cap=failures.CAP_REFUSED, not_strict=r"\bstrict\b|too complex|grammar|[Rr]ecursive"
+        )
 
     def send(self, request: Request) -> Reply:
-        options: dict[str, Any] = self._options | {
+        def attempt(fallbacks: frozenset[str]) -> Reply:
+            options = self._options(request, fallbacks)
+            return failures.call(
+                lambda: _reply(self._client.messages.create(**options)),
+                anthropic,
+                self._key,
+                "ANTHROPIC_BASE_URL",
+            )
+
+        return self._fallbacks.attempt(attempt)
+
+    def _options(self, request: Request, fallbacks: frozenset[str]) -> dict[str, Any]:
+        options: dict[str, Any] = {
+            "model": self._model,
+            "max_tokens": chat.token_cap(self._settings, low="low_cap" in fallbacks),
             "system": [{"type": "text", "text": request.system, **_CACHED}],
             "messages": [_message(turn) for turn in request.turns],
         }
         if request.tools:
-            options["tools"] = [
-                {"name": t.name, "description": t.description, "input_schema": t.parameters}
-                for t in request.tools
-            ]
+            options["tools"] = _tools(request.tools, strict="not_strict" not in fallbacks)
             # Cache what comes before the question, for the next one, and all, for the next step.
             question = max(i for i, turn in enumerate(request.turns) if isinstance(turn, str))
             for index in {max(question - 1, 0), len(request.turns) - 1}:
                 blocks = options["messages"][index]["content"]
                 blocks[-1] = {**blocks[-1], **_CACHED}
+        output: dict[str, Any] = {"effort": self._settings.effort} if self._settings.effort else {}
         if request.schema:
-            options["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
-        try:
-            return _reply(self._client.messages.create(**options))
-        except anthropic.APIStatusError as error:
-            raise chat.http_failure(error.status_code, error.message, self._key) from None
-        except anthropic.APIConnectionError as error:
-            timed_out = isinstance(error, anthropic.APITimeoutError)
-            raise chat.connection_failure("ANTHROPIC_BASE_URL", timed_out=timed_out) from None
-        except (AttributeError, TypeError, ValueError) as error:
-            raise ModelError("The server's reply is not in Anthropic's form.") from error
+            schema = anthropic.transform_schema(dict(request.schema))
+            output["format"] = {"type": "json_schema", "schema": schema}
+        return options | ({"output_config": output} if output else {})
+
+
+def _tools(tools: Sequence[Tool], *, strict: bool) -> list[dict[str, Any]]:
+    """As many of the tools are strict as the limits allow, in their order."""
+    described: list[dict[str, Any]] = []
+    room = list(_STRICT_LIMITS)
+    for tool in tools:
+        entry = {"name": tool.name, "description": tool.description}
+        parts = list(schemas.parts(tool.parameters))
+        optional = sum(len(p.get("properties", {}).keys() - p.get("required", ())) for p in parts)
+        unions = sum("anyOf" in p or "oneOf" in p or isinstance(p.get("type"), list) for p in parts)
+        left = [has - needs for has, needs in zip(room, (1, optional, unions), strict=True)]
+        if strict and min(left) >= 0:
+            room, schema = left, anthropic.transform_schema(dict(tool.parameters))
+            described.append({**entry, "input_schema": schema, "strict": True})
+        else:
+            described.append({**entry, "input_schema": tool.parameters})
+    return described
 
 
 def _message(turn: Turn) -> dict[str, Any]:
@@ -83,6 +112,7 @@ def _message(turn: Turn) -> dict[str, Any]:
 def _reply(message: anthropic.types.Message) -> Reply:
     usage = message.usage
     read, written = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+    why = message.stop_details
     return Reply(
         text="".join(block.text for block in message.content if block.type == "text"),
         stop=_STOPS.get(message.stop_reason, "done"),
@@ -100,4 +130,5 @@ def _reply(message: anthropic.types.Message) -> Reply:
             for block in message.content
             if block.type != "text" or block.text.strip()
         ],
+        refusal=(why.explanation or why.category or "") if why else "",
     )

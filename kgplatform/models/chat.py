@@ -1,23 +1,22 @@
 """A conversation with a language model, in terms that fit every provider."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
-from kgplatform.core.errors import ModelError, ModelSetupError
+from kgplatform.core.settings import ModelSettings
 
 Stop: TypeAlias = Literal["done", "paused", "cut_off", "refused", "overflow", "off_schema"]
 
-RETRIES = 5  # The SDKs retry, and honour Retry-After.
-_SETUP_ADVICE = {
-    401: "Check the API key.",
-    403: "Check that the API key may use this model.",
-    404: "Check the model's name in KG_MODEL, and the server's base URL.",
-}
+_TOKEN_CAP = 16_000  # Thinking counts against it.
+_LOW_TOKEN_CAP = 4_096
 
 
 @dataclass(frozen=True)
 class Tool:
+    """`parameters` is a JSON schema. A provider that has strict tools holds calls to it."""
+
     name: str
     description: str
     parameters: Mapping[str, Any]
@@ -30,6 +29,14 @@ class ToolCall:
     id: str
     name: str
     arguments: str
+
+    def valid_arguments(self) -> str:
+        """The arguments, or {} if they are broken: servers refuse bad JSON in the history."""
+        try:
+            json.loads(self.arguments)
+        except ValueError:
+            return "{}"
+        return self.arguments
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Reply:
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     blocks: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
+    refusal: str = ""
 
 
 # What the user said, what the model replied, or the results of the reply's calls.
@@ -73,15 +81,6 @@ class Backend(Protocol):
     def send(self, request: Request) -> Reply: ...
 
 
-def http_failure(status: int, detail: str, key: str) -> ModelError | ModelSetupError:
-    """The error for an HTTP status. The API key is masked, since servers may quote it."""
-    message = f"The model's server answered {status}: {detail.replace(key, '[key]')[:400]}"
-    if status in _SETUP_ADVICE:
-        return ModelSetupError(f"{message} {_SETUP_ADVICE[status]}")
-    return ModelError(message)
-
-
-def connection_failure(variable: str, *, timed_out: bool) -> ModelError | ModelSetupError:
-    if timed_out:
-        return ModelError("The model did not reply in time. Raise KG_MODEL_TIMEOUT.")
-    return ModelSetupError(f"Cannot reach the model's server. Check {variable} and the network.")
+def token_cap(settings: ModelSettings, *, low: bool) -> int:
+    """The longest reply. `low` is for a model that cannot write as much as the default."""
+    return settings.max_tokens or (_LOW_TOKEN_CAP if low else _TOKEN_CAP)

@@ -8,21 +8,33 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from kgplatform.core.errors import BudgetError, MissingExtraError, ModelSetupError, UsageError
+from kgplatform.core.errors import (
+    BudgetError,
+    MissingExtraError,
+    ModelSetupError,
+    NoModelError,
+    UsageError,
+)
 from kgplatform.core.privacy import private_folder
-from kgplatform.core.settings import ModelSettings
+from kgplatform.core.settings import Settings
 from kgplatform.models.chat import Backend, Reply, Request, ToolCall
+from kgplatform.runtime.llama import weights
 
+_CACHE_WRITE_RATE = 1.25  # Of the price of input, with both providers.
 _HOW_TO_SET = (
+    "  Built in:  add --model local, or export KG_MODEL=local\n"
+    f"             ({weights.DESCRIPTION})\n"
     "  Anthropic: export KG_MODEL=anthropic:claude-sonnet-4-6 ANTHROPIC_API_KEY=...\n"
     "  Ollama:    export KG_MODEL=openai:qwen2.5:7b OPENAI_BASE_URL=http://localhost:11434/v1"
 )
 
 
-def no_model(what: str, alternative: str = "") -> ModelSetupError:
+def no_model(what: str, alternative: str = "") -> NoModelError:
     without = f"\nThis works without one: {alternative}" if alternative else ""
     problem = f"{what} needs a language model, and none is set."
-    return ModelSetupError(f"{problem}\n{_HOW_TO_SET}{without}")
+    error = NoModelError(f"{problem}\n{_HOW_TO_SET}{without}")
+    error.purpose = what
+    return error
 
 
 class Budget:
@@ -43,31 +55,38 @@ class Budget:
 
 
 class Model:
-    """One model, named `anthropic:MODEL` or `openai:MODEL`. Threads may share it."""
+    """One model, named `local`, `anthropic:MODEL` or `openai:MODEL`. Threads may share it."""
 
-    def __init__(self, name: str, settings: ModelSettings, cache: Path) -> None:
-        self.name = name
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name, self.is_local = name, weights.is_local(name)
         self._provider, _, self._model = name.partition(":")
-        if self._provider not in ("anthropic", "openai") or not self._model:
+        if not (self.is_local or (self._provider in ("anthropic", "openai") and self._model)):
             raise UsageError(
-                f"'{name}' is not anthropic:MODEL or openai:MODEL. For example:\n{_HOW_TO_SET}"
+                f"'{name}' is not local, anthropic:MODEL or openai:MODEL. "
+                f"For example:\n{_HOW_TO_SET}"
             )
         self._settings = settings
-        self._cache = cache if settings.cache else None
-        self.concurrency = settings.concurrency
-        self._slots = threading.Semaphore(settings.concurrency)
+        self._cache = settings.home / "replies" if settings.model.cache else None
+        self.concurrency = 1 if self.is_local else settings.model.concurrency
+        self._slots = threading.Semaphore(self.concurrency)
 
     @cached_property
     def _backend(self) -> Backend:
         """Made on first use, since an SDK takes a second to import."""
+        if self.is_local:
+            named = weights.weights_named(self.name, self._settings.cache)
+            named.require_runnable()
+            from kgplatform.models.local_backend import LocalBackend
+
+            return LocalBackend(named, self._settings)
         try:
             if self._provider == "anthropic":
                 from kgplatform.models.anthropic_backend import AnthropicBackend
 
-                return AnthropicBackend(self._model, self._settings)
+                return AnthropicBackend(self._model, self._settings.model)
             from kgplatform.models.openai_backend import OpenAIBackend
 
-            return OpenAIBackend(self._model, self._settings)
+            return OpenAIBackend(self._model, self._settings.model)
         except ImportError as error:
             raise MissingExtraError("Calling a language model", "llm") from error
 
@@ -100,10 +119,13 @@ class Model:
 
     def price(self, reply: Reply) -> float | None:
         """What a reply cost in dollars, or None if this model's price is not known."""
+        if self.is_local:
+            return 0.0
         import genai_prices
 
-        if given := self._settings.price:
-            return (reply.input_tokens * given[0] + reply.output_tokens * given[1]) / 1e6
+        if given := self._settings.model.price:
+            read = reply.input_tokens + reply.cache_write_tokens * (_CACHE_WRITE_RATE - 1)
+            return (read * given[0] + reply.output_tokens * given[1]) / 1e6
         usage = genai_prices.Usage(
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
@@ -124,7 +146,8 @@ class Model:
             )
 
     def _cache_file(self, request: Request, sample: int) -> Path | None:
-        identity = json.dumps([self.name, self._backend.url, asdict(request), sample])
+        effort = [self._settings.model.effort] if self._settings.model.effort else []
+        identity = json.dumps([self.name, self._backend.url, asdict(request), sample, *effort])
         digest = hashlib.sha256(identity.encode()).hexdigest()
         return self._cache and self._cache / digest[:2] / f"{digest}.json"
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kgplatform.core.errors import ModelError
-from kgplatform.models.chat import Reply, Request, Tool, Turn
+from kgplatform.models.chat import Reply, Request, Tool, ToolCall, Turn
+from kgplatform.models.failures import TOO_LONG
 from kgplatform.models.model import Budget, Model
+from kgplatform.models.schemas import conformed
 
 _MOST_PAUSES = 3
 _FAILURES = {
     "refused": "The model refused to answer.",
-    "overflow": "The prompt does not fit the model's context window.",
+    "overflow": TOO_LONG,
     "paused": "The model paused again and again without finishing.",
     "cut_off": "The model's reply was cut off. Raise KG_MODEL_MAX_TOKENS.",
 }
@@ -61,8 +63,10 @@ class Session:
             earlier_text += reply.text
             request = replace(request, turns=[*request.turns, reply])
         if reply.stop in ("refused", "overflow", "paused"):
-            raise ModelError(_FAILURES[reply.stop])
-        return replace(reply, text=_THINKING.sub("", earlier_text + reply.text).strip())
+            reason = f" Its reason: {reply.refusal}" if reply.refusal else ""
+            raise ModelError(_FAILURES[reply.stop] + reason)
+        text = _THINKING.sub("", earlier_text + reply.text).strip()
+        return replace(reply, text=text, calls=[_conformed(call, tools) for call in reply.calls])
 
     def text(self, system: str, prompt: str) -> str:
         reply = self.send(system, [prompt])
@@ -84,18 +88,31 @@ class Session:
 
         `examples` are prompts with their replies. As earlier turns they keep a small model brief.
         """
-        import jsonschema
-
-        schema = object_of(fields)
         turns: list[Turn] = []
         for asked, replied in examples:
             turns += [asked, Reply(json.dumps(replied, separators=(",", ":")))]
-        turns.append(prompt)
+        return self.constrained(system, [*turns, prompt], object_of(fields), mend)
+
+    def constrained(
+        self,
+        system: str,
+        turns: Sequence[Turn],
+        schema: Mapping[str, Any],
+        mend: Callable[[Any], Any] = lambda value: value,
+    ) -> dict[str, Any]:
+        """Get a whole reply that is valid under `schema`, whose root must be an object.
+
+        Each provider is given as much of the schema as it can enforce, and the rest is checked
+        here. An invalid reply is asked for once more.
+        """
+        import jsonschema
+
+        turns = list(turns)
         for _ in range(2):
             reply = self.send(system, turns, schema=schema)
             try:
                 value, _ = json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))
-                jsonschema.validate(value := mend(value), schema)
+                jsonschema.validate(value := mend(conformed(value, schema)), schema)
                 return dict(value)
             except jsonschema.ValidationError as error:
                 problem = error.message
@@ -106,6 +123,16 @@ class Session:
         for length in (len(turns) - 4, len(turns) - 2):
             self.model.forget(Request(system, turns[:length], (), schema), self.sample)
         raise ModelError(f"The model's reply was not the JSON asked for: {problem}.")
+
+
+def _conformed(call: ToolCall, tools: Sequence[Tool]) -> ToolCall:
+    schema = next((tool.parameters for tool in tools if tool.name == call.name), {})
+    try:
+        given = json.loads(call.arguments)
+        mended = conformed(given, schema)
+    except (ValueError, RecursionError):
+        return call
+    return call if mended == given else replace(call, arguments=json.dumps(mended))
 
 
 def object_of(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from kgplatform.core.errors import ServerError
 from kgplatform.core.privacy import OWNER_ONLY, private_folder
 from kgplatform.core.progress import progress
 from kgplatform.core.settings import Address, Settings
-from kgplatform.runtime import disk, jars, launch
+from kgplatform.runtime import disk, jars, launch, processes
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,6 @@ DATABASE = "neo4j"
 
 _USERNAME = "neo4j"
 _START_SECONDS = 600  # Recovery after a crash in a large load is the slow case.
-_STOP_SECONDS = 120
 _START_ATTEMPTS = 3
 _POLL_SECONDS = 0.1
 _FAILED_WRITE = "TransactionLogError|needs to be restarted"
@@ -81,8 +80,8 @@ class ManagedServer:
                 if not re.search(_FAILED_WRITE, self._output()):
                     with suppress(psutil.NoSuchProcess):
                         process.terminate()
-                    _exits(process)
-                _kill(process)
+                    processes.await_exit(process)
+                processes.kill(process)
             return self.status()
 
     def abandon(self) -> None:
@@ -90,7 +89,7 @@ class ManagedServer:
         failed = self._process()
         with self.exclusively():
             if failed and failed == self._process():
-                _kill(failed)
+                processes.kill(failed)
         disk.require_room(self.home)
 
     def stopped_cleanly(self) -> bool:
@@ -185,7 +184,7 @@ class ManagedServer:
                 state = json.dumps({"pid": process.pid, "port": port})
                 launch.write_private(self._state_file, state)
             except OSError:
-                _kill(process)  # Nothing could find it again.
+                processes.kill(process)  # Nothing could find it again.
                 raise
             with progress("Starting Neo4j"):
                 if self._becomes_ready(process):
@@ -208,7 +207,7 @@ class ManagedServer:
 
     def _becomes_ready(self, process: psutil.Process) -> bool:
         deadline = time.monotonic() + _START_SECONDS
-        while _is_alive(process):
+        while processes.is_alive(process):
             output = self._output()
             if "Started." in output and "shutdown initiated" not in output:
                 return True
@@ -241,27 +240,6 @@ def running_address(server: ManagedServer) -> Address:
     if status.uri is None:
         raise ServerError("Neo4j stopped just after it started. See `kg server logs`.")
     return Address(status.uri, status.username, status.password, DATABASE, managed=True)
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    """Until its last thread is gone: only then are the store's files unlocked."""
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-    except psutil.NoSuchProcess:
-        return False
-
-
-def _exits(process: psutil.Process) -> bool:
-    deadline = time.monotonic() + _STOP_SECONDS
-    while _is_alive(process) and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)
-    return not _is_alive(process)
-
-
-def _kill(process: psutil.Process) -> None:
-    with suppress(psutil.NoSuchProcess):
-        process.kill()
-    _exits(process)
 
 
 def _added_to(log_file: Path, seen: int) -> bytes:

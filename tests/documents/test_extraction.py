@@ -202,6 +202,15 @@ def test_an_ontology_binds_the_model_and_is_remembered(model, ingest, kb, name, 
     assert answer.evidence.passages[0].source == "notes/a.md"
 
 
+def test_a_type_in_another_case_gets_the_ontologys(model, ingest, kb, name, tmp_path):
+    ontology = {"relations": [{"name": "works for", "source": "Person", "target": "Company"}]}
+    write_files(tmp_path, {"ontology.json": json.dumps(ontology)})
+    shouted = ("Bo:PERSON", "Works For", "Acme Ltd:company")
+    model.says(facts(("Ada:Person", "works for", "Acme Ltd:Company"), shouted), REPORT)
+    ingest({"a.md": "Ada and Bo work for Acme Ltd."}, "--ontology", tmp_path / "ontology.json")
+    assert set(triples(kb, name)) == {(who, "works for", "Acme Ltd") for who in ("Ada", "Bo")}
+
+
 @pytest.mark.system
 def test_extracted_facts_stay_apart_from_a_graph_that_is_loaded_later(
     model, ingest, load, kb, name

@@ -1,7 +1,7 @@
 import pytest
 
 from kgplatform import KgError
-from kgplatform.core.settings import ModelSettings
+from kgplatform.core.settings import Settings
 from kgplatform.models.model import Model
 from kgplatform.models.session import Session
 from tests.scripted import KEY, Say
@@ -13,8 +13,8 @@ NUMBER = {"n": {"type": "integer"}}
 @pytest.fixture
 def session(model, tmp_path):
     def new(sample=0):
-        settings = ModelSettings.from_environment()
-        return Session(Model(settings.name, settings, tmp_path), sample=sample)
+        settings = Settings.from_environment().overridden(tmp_path, None, None)
+        return Session(Model(settings.model.name, settings), sample=sample)
 
     return new
 
@@ -101,12 +101,12 @@ def test_replies_are_cached_by_request_and_sample(model, session, monkeypatch, t
     assert session().text("s", "p") == "third"
 
 
-def test_the_time_limit_is_a_setting(model, session, monkeypatch):
+def test_a_timeout_is_not_retried(model, session, monkeypatch):
     monkeypatch.setenv("KG_MODEL_TIMEOUT", "0.05")
-    monkeypatch.setattr("kgplatform.models.chat.RETRIES", 0)
     model.says(Say("late", delay=0.5))
     with pytest.raises(KgError, match="KG_MODEL_TIMEOUT"):
         session().text("s", "p")
+    assert len(model.requests) <= 1
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,8 @@ def test_with_no_model_set_nothing_is_called_or_started(kg, model, monkeypatch, 
     monkeypatch.setenv("KG_HOME", str(tmp_path / "unused"))
     message = kg(*command, code=1).stderr
     assert all(
-        part in message for part in ("KG_MODEL=anthropic:", "KG_MODEL=openai:", "--retriever ckg")
+        part in message
+        for part in ("--model local", "KG_MODEL=anthropic:", "KG_MODEL=openai:", "--retriever ckg")
     )
     assert (model.requests, (tmp_path / "unused").exists()) == ([], False)
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, get_args
 
 from kgplatform.bench.cases import Case
 from kgplatform.bench.suites.base import Setup
-from kgplatform.core.errors import BudgetError, KgError, ServerError, UsageError
+from kgplatform.core.errors import BudgetError, KgError, ModelSetupError, ServerError, UsageError
 from kgplatform.files.questions import SUFFIXES, Entry, read_entries
 from kgplatform.files.text import stem_of, suffix_of
 from kgplatform.plan.evidence import Edge, Evidence, Node, Status
@@ -83,7 +83,7 @@ def _adapted(function: OwnRetriever) -> Retriever:
     def retrieve(question: str, context: Context) -> Evidence:
         try:
             return _evidence(function(question, context), context)
-        except (ServerError, BudgetError):
+        except (ServerError, BudgetError, ModelSetupError):
             raise
         except Exception as error:  # Their code may raise anything; it costs them that one case.
             return Evidence(status="failed", note=f"{type(error).__name__}: {error}")
