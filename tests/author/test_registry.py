@@ -99,6 +99,7 @@ def test_passing_failures_are_retried_after_the_time_asked_for(search, service, 
     ("reply", "requests", "message"),
     [
         ((400, {}), 1, "400: Invalid prefix in query"),
+        ((403, {}), 1, "build from that file with --from"),
         ((500, {}), 6, "answered 500"),
         ((429, {"Retry-After": "86400"}), 1, "Try again later"),
         (b"<html>Sign in</html>", 6, "something other than a page"),

@@ -9,8 +9,9 @@ from email.utils import parsedate_to_datetime
 from time import sleep
 from typing import Any
 
-import httpx
+import requests
 import tenacity
+from requests.exceptions import InvalidSchema, InvalidURL, MissingSchema
 
 from kgplatform.core.errors import KgError, UsageError
 
@@ -72,7 +73,7 @@ def fetch_studies(search: Search, limit: int, api_url: str) -> tuple[list[Any], 
     query = search.parameters() | {"fields": ",".join(_FIELDS)}
     studies: list[Any] = []
     paging, total, tokens, idle = {"countTotal": "true"}, None, set(), 0
-    with httpx.Client(timeout=_TIMEOUT_SECONDS, follow_redirects=True) as client:
+    with requests.Session() as client:  # The site's firewall refuses httpx's TLS handshake.
         while True:
             size = {"pageSize": str(min(_PAGE_SIZE, limit - len(studies)))}
             page = _retrying()(_page, client, url, query | paging | size)
@@ -110,16 +111,21 @@ def _retrying() -> tenacity.Retrying:
     )
 
 
-def _page(client: httpx.Client, url: str, parameters: dict[str, str]) -> dict[str, Any]:
+def _page(client: requests.Session, url: str, parameters: dict[str, str]) -> dict[str, Any]:
     try:
-        response = client.get(url, params=parameters)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
+        response = client.get(url, params=parameters, timeout=_TIMEOUT_SECONDS)
+    except (InvalidURL, InvalidSchema, MissingSchema) as error:
         raise UsageError(f"--api-url is not a web address: {error}") from error
-    except httpx.RequestError as error:
+    except requests.RequestException as error:
         raise _TransientError(f"{url} cannot be reached ({error})") from error
-    if response.status_code in (408, 429) or response.is_server_error:
+    if response.status_code in (408, 429) or response.status_code >= 500:
         raise _TransientError(f"{url} answered {response.status_code}", _retry_after(response))
-    if not response.is_success:
+    if response.status_code == 403:
+        raise KgError(
+            f"{url} refused this client with 403. Open {response.url} in a browser, "
+            "save the reply, and build from that file with --from."
+        )
+    if not response.ok:
         detail = " ".join(response.text.split())[:300]
         raise KgError(f"{url} refused the search with {response.status_code}: {detail}")
     with suppress(ValueError):
@@ -128,7 +134,7 @@ def _page(client: httpx.Client, url: str, parameters: dict[str, str]) -> dict[st
     raise _TransientError(f"{url} sent something other than a page of studies")
 
 
-def _retry_after(response: httpx.Response) -> float:
+def _retry_after(response: requests.Response) -> float:
     """The seconds that Retry-After asks for. It holds either a number or a date."""
     value = response.headers.get("Retry-After", "")
     try:
