@@ -18,9 +18,11 @@ from kgplatform import KnowledgeBase
 from kgplatform.language.reader.network import MODEL, Network
 from training import calibration, export
 from training.batches import Arrays, collated
+from training.corpus import known_words
 from training.examples import people
 from training.fitting import Model, fit, score
-from training.model import WIDTH, Trunk
+from training.model import WIDTH
+from training.naming import fit_names
 from training.packing import Packed, pack, unpack
 
 log = logging.getLogger("training")
@@ -39,6 +41,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with people/, ckg/ and hetionet/")
     parser.add_argument("work", type=Path, help="a folder for a Neo4j and the packed examples")
     parser.add_argument("--out", type=Path, default=MODEL)
+    parser.add_argument("--start-from", type=Path, help="a model's folder, to train that further")
     parser.add_argument("--epochs", type=int, default=_EPOCHS)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
@@ -47,7 +50,8 @@ def main() -> None:
     with KnowledgeBase(arguments.work / "home") as kb:
         try:
             _load_graphs(kb, arguments.data, arguments.work)
-            settings = _train(arguments.data, arguments.work, arguments.out, arguments.epochs)
+            fit_names(arguments.data)
+            settings = _train(**vars(arguments))
             settings |= calibration.word_lists(arguments.data)
             _write_settings(arguments.out, settings)
             cases = list(calibration.cases(kb, arguments.data))
@@ -65,24 +69,30 @@ def _load_graphs(kb: KnowledgeBase, data: Path, work: Path) -> None:
         graphs.load(name)
 
 
-def _train(data: Path, work: Path, out: Path, epochs: int) -> dict[str, object]:
+def _train(
+    data: Path, work: Path, out: Path, start_from: Path | None, epochs: int
+) -> dict[str, object]:
     fetch = partial(hf_hub_download, _PRETRAINED, revision=_REVISION)
     weights = load_file(fetch("model.safetensors"))
     pieces = Path(fetch("vocab.txt")).read_text(encoding="utf-8").split("\n")[:-1]
-    export.write_pieces(out, pieces, weights["embeddings.word_embeddings.weight"].numpy())
+    vectors = weights["embeddings.word_embeddings.weight"].numpy()
+    export.write_lexicon(out, known_words(data, set(pieces)), pieces, vectors)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        pack_one = partial(pack, data=data, work=work, pieces=out, weights=weights)
-        paths = list(pool.map(pack_one, range(_VARIANTS)))
-    tags = {"": 0}
+        pack_one = partial(pack, data=data, work=work, model=out)
+        paths = list(pool.map(pack_one, range(min(epochs, _VARIANTS))))
+    known = Network(start_from).settings["tags"] if start_from else [""]
+    tags = {tag: number for number, tag in enumerate(known)}
     variants = [unpack(path, tags) for path in paths]
     torch.manual_seed(_SEED)
     model, lessons = Model(weights, len(tags)), [_epoch(variants, n) for n in range(epochs)]
+    if start_from:
+        export.read_networks(start_from, model.encoder, model.decoder)
     held_out = {source: group for (source, is_held), group in variants[0].items() if is_held}
     for number, loss in enumerate(fit(model, lessons, Random(_SEED)), 1):
         scores = ", ".join(f"{source} {score(model, each)}" for source, each in held_out.items())
         log.info("Epoch %d: loss %.2f. Held out: %s", number, loss, scores)
     sample = collated(lessons[0][:1])
-    export.write_networks(out, Trunk(weights), model.encoder, model.decoder, sample)
+    export.write_networks(out, model.encoder, model.decoder, sample)
     return {"width": WIDTH, "temperature": _TEMPERATURE, "tags": list(tags)}
 
 

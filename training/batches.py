@@ -8,10 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kgplatform.language.reader.links import Array
-from kgplatform.language.reader.network import Progress, WordPieces, option_inputs, step_inputs
+from kgplatform.language.reader.lexicon import Array, Lexicon
+from kgplatform.language.reader.network import Progress, option_inputs, step_inputs
 from training.examples import Example
-from training.model import Trunk
 
 Arrays = dict[str, Any]
 Tensors = dict[str, Tensor]
@@ -20,11 +19,11 @@ _SORTED_TOGETHER = 12
 
 
 class Packer:
-    """Numbers each tag when it first sees it, and keeps each word's and item's vector once."""
+    """Numbers each tag when it first sees it, and keeps each vector once."""
 
-    def __init__(self, pieces: WordPieces) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
         self.tags = {"": 0}
-        self._pieces = pieces
+        self._lexicon = lexicon
         self._shared: dict[bytes, Array] = {}
 
     def pack(self, example: Example) -> Arrays:
@@ -39,9 +38,9 @@ class Packer:
             right.append(len(options) + chosen)
             options += [[number, *option_inputs(each, self.tags)] for each in decision.options]
             progress = progress.after(decision, decision.options[chosen], linked)
-        pieces, pooling = self._pieces.sentence(linked.question.words)
+        pieces, pooling = self._lexicon.sentence(linked.words)
         return {
-            "states": pieces.astype(np.float16),
+            "pieces": self._kept_once(pieces),
             "pooling": pooling,
             "word_vectors": self._kept_once(linked.word_vectors),
             "word_traits": linked.word_traits,
@@ -59,23 +58,12 @@ class Packer:
         return [self._shared.setdefault(row[::16].tobytes(), row.copy()) for row in vectors]
 
 
-def run_trunk(packed: Sequence[Arrays], trunk: Trunk) -> None:
-    """Replaces each example's piece vectors with what the frozen layers make of them."""
-    in_order = sorted(packed, key=lambda each: len(each["states"]))
-    for start in range(0, len(in_order), 64):
-        group = in_order[start : start + 64]
-        with torch.no_grad():
-            states = trunk(*(_padded([e[key] for e in group]) for key in ("states", "pooling")))
-        for each, rows in zip(group, states.half().numpy(), strict=True):
-            each["states"] = rows[: len(each["states"])].copy()
-
-
 def batches(packed: Sequence[Arrays], size: int, random: Random) -> Iterator[Tensors]:
     """Examples of like size go together, so that little of a batch is padding."""
     shuffled, parts = random.sample(packed, len(packed)), []
     for start in range(0, len(shuffled), size * _SORTED_TOGETHER**2):
         pool = shuffled[start : start + size * _SORTED_TOGETHER**2]
-        pool.sort(key=lambda e: (len(e["item_traits"]) // 8, len(e["step"]) // 8, len(e["states"])))
+        pool.sort(key=lambda e: (len(e["item_traits"]) // 8, len(e["step"]) // 8, len(e["pieces"])))
         parts += [pool[at : at + size] for at in range(0, len(pool), size)]
     random.shuffle(parts)
     return map(collated, parts)

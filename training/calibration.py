@@ -1,6 +1,5 @@
 """Fits the rule that accepts or declines a reading, on questions that the model has not seen."""
 
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,8 +8,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from benchmarks import wording
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer, Usage
@@ -18,19 +15,21 @@ from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english import dictionary
 from kgplatform.language.english.words import COMMON_WORDS
-from kgplatform.language.reader.acceptance import LEAST_CHANCE, left_out, signs, unsettled
+from kgplatform.language.linking.semantic import probability
+from kgplatform.language.reader.acceptance import objection, signs, unsettled
 from kgplatform.language.reader.network import Network
 from kgplatform.language.reader.reader import Reader
-from kgplatform.language.reader.readings import Reading
 from kgplatform.retrievers import ckg
 from kgplatform.retrievers.context import Context, Options
-from training.corpus import is_held_out, phrasing_files
+from training.corpus import is_held_out, word_sets
 from training.examples import people
+from training.regression import fitted
 
 Case = dict[str, Any]
 
-_MOST_WRONG = 0.055
-_SHRINKAGE = 1.0
+# For each kind of graph: the hardest development set, and the share of it that may be wrong.
+_MOST_WRONG = {"course": ("courses-5", 0.03), "graph": ("pole", 0.05), "tables": ("spider", 0.055)}
+_LEAST_THRESHOLD = 0.6
 
 
 @dataclass
@@ -38,19 +37,15 @@ class Judged:
     """The likeliest reading of a case. It has no `signs` if it could never be an answer."""
 
     case: Case
-    reading: Reading | None
-    signs: dict[str, float] | None
+    signs: dict[str, float]
     is_right: bool
 
 
 def word_lists(data: Path) -> dict[str, list[str]]:
     """The words that mostly come up in answerable questions, and adjectives mostly in declines."""
     answerable, declined = Counter[str](), Counter[str]()
-    lines = (line for source in ("spider", "pole") for line in people(data, source))
-    texts = [("", line["question"]) for line in lines if not is_held_out(line)]
-    for meaning, text in (*texts, *(each for file in phrasing_files() for each in file.wordings)):
-        words = set(re.findall(r"[a-z]+", re.sub(r"\{\w+\}", "", text).lower()))
-        (declined if meaning == "decline" else answerable).update(words)
+    for is_answerable, words in word_sets(data):
+        (answerable if is_answerable else declined).update(words)
     return {
         "harmless": sorted(w for w, count in answerable.items() if count >= 3 + 2 * declined[w]),
         "narrowing": sorted(
@@ -87,35 +82,30 @@ def judged(kb: KnowledgeBase, network: Network, asked: Sequence[Case]) -> Iterat
         reader, context = reader_of(case["domain"])
         linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
         best = next(iter(readings), None)
+        is_answer = best is not None and best.evidence.status == "answered"
         if (
-            best is None
-            or best.evidence.status != "answered"
-            or left_out(best, linked, narrowing)
-            or best.chance < LEAST_CHANCE
-            or unsettled(best, linked)
+            best
+            and is_answer
+            and not (objection(best, linked, narrowing) or unsettled(best, linked))
         ):
-            yield Judged(case, best, None, False)
-        else:
-            answer = Answer("", best.evidence, "ckg", Usage())
+            verdict = wording.verdict(case, Answer("", best.evidence, "ckg", Usage()))
             yield Judged(
-                case, best, signs(best, linked, harmless), wording.verdict(case, answer) == "right"
+                case, signs(best, linked, reader.catalog.kind, harmless), verdict == "right"
             )
+        else:
+            yield Judged(case, {}, False)
 
 
 def acceptance(results: Sequence[Judged]) -> dict[str, Any]:
-    """Weights by logistic regression, and the lowest threshold that keeps Spider's wrong few."""
-    answered = [(each, each.signs) for each in results if each.signs]
-    inputs = np.array([list(found.values()) for _, found in answered], float)
-    right = np.array([each.is_right for each, _ in answered], float)
-    weights = np.zeros(inputs.shape[1])
-    for _ in range(25):  # Newton's method.
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * chances * (1 - chances) @ inputs + _SHRINKAGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, inputs.T @ (right - chances) - _SHRINKAGE * weights)
-    is_spider = np.array([each.case["set"] == "spider" for each, _ in answered])
-    allowed = int(_MOST_WRONG * sum(each.case["set"] == "spider" for each in results))
-    wrong = np.sort(chances[is_spider & (right == 0)])[::-1]
-    return {
-        "weights": dict(zip(answered[0][1], weights.round(3).tolist(), strict=True)),
-        "threshold": round(max(0.5, *wrong[allowed : allowed + 1].tolist()), 3),
-    }
+    """The signs' weights, and for each kind the lowest threshold that keeps wrong answers few."""
+    answered = [each for each in results if each.signs]
+    weights = fitted([each.signs for each in answered], [each.is_right for each in answered])
+
+    def threshold(name: str, share: float) -> float:
+        own = [each for each in results if each.case["set"] == name]
+        wrong = [probability(c.signs, weights) for c in own if c.signs and not c.is_right]
+        too_many = sorted(wrong, reverse=True)[int(share * len(own)) :]
+        return round(max([_LEAST_THRESHOLD, *too_many]), 3)
+
+    thresholds = {kind: threshold(*limit) for kind, limit in _MOST_WRONG.items()}
+    return {"weights": weights, "thresholds": thresholds}

@@ -16,7 +16,8 @@ from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english.words import stems
 from kgplatform.language.reader.catalog import Catalog, Item, catalog_of
 from kgplatform.language.reader.grammar import Decision, Grammar, Options
-from kgplatform.language.reader.links import Array, Linked, SchemaLinker
+from kgplatform.language.reader.lexicon import Lexicon
+from kgplatform.language.reader.links import Linked, SchemaLinker
 from kgplatform.language.reader.mentions import Question, Span
 from kgplatform.language.reader.sketch import Sketch
 from kgplatform.store.read.domain import Domain
@@ -42,8 +43,8 @@ class Example:
 class Examples:
     """`skipped` counts the questions that gave no example, or a decline, by the reason."""
 
-    def __init__(self, domain: Callable[[str], Domain], embed: Callable[[str], Array]) -> None:
-        self._domain, self._embed = domain, embed
+    def __init__(self, domain: Callable[[str], Domain], lexicon: Lexicon) -> None:
+        self._domain, self._lexicon = domain, lexicon
         self.skipped = Counter[str]()
         self.stored = cache(self._stored)
         self._invented: dict[str, SchemaLinker] = {}
@@ -86,19 +87,20 @@ class Examples:
 
     def _stored(self, name: str) -> SchemaLinker:
         vocabulary = read_vocabulary(POLE_VOCABULARY) if name == "pole" else Vocabulary()
-        return SchemaLinker(catalog_of(self._domain(name), vocabulary), self._embed)
+        return SchemaLinker(catalog_of(self._domain(name), vocabulary), self._lexicon)
 
     def _graph_of(
         self, file: PhrasingFile, courses: list[str], random: Random
     ) -> tuple[SchemaLinker, Any]:
         if file.graph == ["use courses"]:
-            own, other = map(self.stored, random.sample(courses, 2))
-            return own, other.catalog.labels["Concept"].values
+            own, other = random.sample(courses, 2)
+            typed = list(other_names().get(own, ()))
+            return self.stored(own), typed or self.stored(other).catalog.labels["Concept"].values
         if file.graph[0].startswith("use "):
             return self.stored(file.graph[0].split()[1]), ()
         if file.name not in self._invented:
             catalog = invented.catalog_of(file.graph, Random(file.name))
-            self._invented[file.name] = SchemaLinker(catalog, self._embed)
+            self._invented[file.name] = SchemaLinker(catalog, self._lexicon)
         return self._invented[file.name], ()
 
     def _example(
@@ -196,6 +198,17 @@ def _span(question: Question, places: dict[str, tuple[int, int]], slot: str, *_:
     if not words:
         raise ValueError(f"{slot} has no words")
     return Span(words[0], words[-1])
+
+
+@cache
+def other_names() -> dict[str, dict[str, str]]:
+    """For each course in names/, what people type and the concept that it means, if any."""
+    files = sorted((ROOT / "training" / "names").glob("*.txt"))
+    lines = {file.stem: file.read_text(encoding="utf-8").splitlines() for file in files}
+    return {
+        course: {text: name.strip() for text, _, name in (line.rpartition(" =") for line in own)}
+        for course, own in lines.items()
+    }
 
 
 def people(data: Path, name: str) -> Iterator[dict[str, Any]]:

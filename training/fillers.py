@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from random import Random
 
+from kgplatform.language.english.spelling import is_short_for
 from kgplatform.language.reader.catalog import Catalog, Item
 
 _SMALL = ["two", "three", "four", "five", "six", "ten"]
@@ -19,7 +20,7 @@ _OPENING = re.compile(
 
 
 class Filler:
-    """`strangers` are names that the graph does not have."""
+    """`strangers` are names that the graph does not have, or has in other words."""
 
     def __init__(self, catalog: Catalog, random: Random, strangers: Sequence[str] = ()) -> None:
         self._catalog, self._random, self._strangers = catalog, random, strangers
@@ -43,6 +44,8 @@ class Filler:
             return part if any(map(str.isalnum, part)) else value
         if (others := self._catalog.aliases.get(value)) and random.random() < 0.4:
             value = random.choice(others)
+        elif self._strangers and value.isupper() and random.random() < 0.25:
+            value = self._spelt_out(value)
         return self._as_typed(value, item) if item.kind == "label" else self._cased(value)
 
     def _as_typed(self, name: str, item: Item) -> str:
@@ -51,16 +54,21 @@ class Filler:
             name = self._slipped(name)
         elif chance < 0.13 and self._strangers:
             name = f"{random.choice(self._strangers).split()[0]} {name}"
-        elif chance < 0.25:
+        elif chance < 0.27:
             other = str(random.choice(item.values or [name]))
             blend = name[: len(name) // 2 + 1] + other[len(other) // 2 :]
             name = random.choice(self._strangers or [blend])
-        elif chance < 0.30 and len(words) > 1:
+        elif chance < 0.32 and len(words) > 1:
             initials = "".join(word[0] for word in words).upper()
             name = random.choice([" ".join(words[1:]), " ".join(words[:-1]), initials])
-        elif chance < 0.34 and self._strangers and name[-1].isalpha():
+        elif chance < 0.36 and self._strangers and name[-1].isalpha():
             name = name[:-1] if name.endswith("s") else f"{name}s"
         return self._cased(name if any(map(str.isalnum, name)) else " ".join(words))
+
+    def _spelt_out(self, code: str) -> str:
+        """A word that a category's code could be short for."""
+        words = (word for name in self._strangers for word in name.split())
+        return next((word for word in words if is_short_for(code, word)), code)
 
     def _cased(self, text: str) -> str:
         return text.lower() if self._random.random() < 0.3 else text

@@ -16,11 +16,10 @@ from training.muon import Muon
 
 _PART = 16
 _PARTS_A_STEP = 4
-_RATE = 1e-3
-_PRETRAINED_RATE = 2e-4
-_MUON_RATE = 2e-3
-_WARM_UP = 40
-_COOL_DOWN = 0.55
+_RATE = 7e-4
+_PRETRAINED_RATE = 1.2e-4
+_MUON_RATE = 1.2e-3
+_WARM_UP = 100
 
 
 class Model(nn.Module):
@@ -30,7 +29,7 @@ class Model(nn.Module):
 
     def forward(self, batch: Tensors) -> Tensor:
         """The log probability of each example's known answer."""
-        inputs = (batch[name.replace("pieces", "states")] for name in ENCODER_INPUTS)
+        inputs = (batch[name] for name in ENCODER_INPUTS)
         size, length = batch["step"].shape[:2]
         firsts, seconds, tags, _ = self.decoder(
             *self.encoder(*inputs), batch["step"], batch["used"], torch.zeros(2, size, WIDTH)
@@ -46,15 +45,13 @@ class Model(nn.Module):
         return torch.zeros(size).index_add(0, row[right], chosen)
 
 
-def fit(
-    model: Model, epochs: Sequence[Sequence[Arrays]], random: Random, cool_down: float = _COOL_DOWN
-) -> Iterator[float]:
-    """Yields each epoch's mean loss. The rate falls to nothing over the last part, `cool_down`."""
+def fit(model: Model, epochs: Sequence[Sequence[Arrays]], random: Random) -> Iterator[float]:
+    """Yields each epoch's mean loss. The rate rises briefly, and then falls evenly to nothing."""
     optimizers, size = _optimizers(model), _PART * _PARTS_A_STEP
     steps = sum(map(len, epochs)) / size
 
     def share(step: int) -> float:
-        return min(1, (step + 1) / _WARM_UP, max(0.01, (1 - step / steps) / cool_down))
+        return min((step + 1) / _WARM_UP, max(0.01, 1 - step / steps))
 
     def learn(part: Tensors) -> float:
         loss = -model(part).sum()
@@ -81,7 +78,7 @@ def fit(
 
 
 def _optimizers(model: Model) -> list[torch.optim.Optimizer]:
-    pretrained = set(model.encoder.tuned.parameters())
+    pretrained = set(model.encoder.bert.parameters())
     fresh = [each for each in model.parameters() if each not in pretrained]
     matrices = {each for each in fresh if each.dim() == 2 and min(each.shape) >= WIDTH} - {
         model.decoder.tags.weight
@@ -89,7 +86,7 @@ def _optimizers(model: Model) -> list[torch.optim.Optimizer]:
     listed = sorted((each for each in fresh if each in matrices), key=Tensor.numel)
     groups = [
         {"params": [each for each in fresh if each not in matrices], "lr": _RATE},
-        {"params": list(model.encoder.tuned.parameters()), "lr": _PRETRAINED_RATE},
+        {"params": list(model.encoder.bert.parameters()), "lr": _PRETRAINED_RATE},
     ]
     return [
         torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True),

@@ -13,7 +13,8 @@ from kgplatform.language.reader.links import ITEM_TRAITS, LINKS, STRUCTURE, WORD
 
 PIECE_WIDTH = 384
 WIDTH = 192
-FROZEN_LAYERS = 4
+_BERT_LAYERS = 6
+_MARKED_LAYERS = (0, 4)
 _HEADS = 6
 _JOINT_LAYERS = 3
 _RELATIONS = 2 * len(LINKS) + len(STRUCTURE) + 4
@@ -64,23 +65,25 @@ class BertLayer(nn.Module):
         return self.done(states + functional.dropout(change, _DROPOUT, self.training))
 
 
-class Trunk(nn.Module):
-    """The layers that are not trained, so that their output can be kept between epochs."""
-
+class Bert(nn.Module):
     def __init__(self, weights: dict[str, Tensor]) -> None:
         super().__init__()
         places = weights["embeddings.position_embeddings.weight"]
-        self.places = nn.Parameter(places + weights["embeddings.token_type_embeddings.weight"][0])
+        self.register_buffer(
+            "places", places + weights["embeddings.token_type_embeddings.weight"][0]
+        )
         self.norm = nn.LayerNorm(PIECE_WIDTH, 1e-12)
         self.norm.load_state_dict(
             {k: weights[f"embeddings.LayerNorm.{k}"] for k in ("weight", "bias")}
         )
-        self.layers = nn.ModuleList(BertLayer(weights, n) for n in range(FROZEN_LAYERS))
+        self.layers = nn.ModuleList(BertLayer(weights, n) for n in range(_BERT_LAYERS))
 
-    def forward(self, pieces: Tensor, pooling: Tensor) -> Tensor:
+    def forward(self, pieces: Tensor, pooling: Tensor, marks: Tensor) -> Tensor:
+        """`marks` show some layers where the names are, as the words alone may not say."""
         states = self.norm(pieces + self.places[: pieces.shape[1]])
-        for layer in self.layers:
-            states = layer(states, (pooling.sum(1) == 0) * _ABSENT)
+        added = dict(zip(_MARKED_LAYERS, marks.chunk(len(_MARKED_LAYERS), -1), strict=True))
+        for number, layer in enumerate(self.layers):
+            states = layer(states + added.get(number, 0), (pooling.sum(1) == 0) * _ABSENT)
         return states
 
 
@@ -108,8 +111,9 @@ class JointLayer(nn.Module):
 class Encoder(nn.Module):
     def __init__(self, weights: dict[str, Tensor]) -> None:
         super().__init__()
-        self.tuned = nn.ModuleList(BertLayer(weights, n) for n in range(FROZEN_LAYERS, 6))
-        self.marks = nn.Linear(len(WORD_TRAITS) + len(LINKS), PIECE_WIDTH, bias=False)
+        self.bert = Bert(weights)
+        facts = len(WORD_TRAITS) + len(LINKS)
+        self.marks = nn.Linear(facts, len(_MARKED_LAYERS) * PIECE_WIDTH, bias=False)
         self.context = nn.Linear(PIECE_WIDTH, WIDTH)
         self.name, self.last_word = (nn.Linear(PIECE_WIDTH, WIDTH, bias=False) for _ in range(2))
         self.word_facts = nn.Linear(len(WORD_TRAITS) + 3 * len(LINKS), WIDTH)
@@ -121,7 +125,7 @@ class Encoder(nn.Module):
 
     def forward(
         self,
-        states: Tensor,
+        pieces: Tensor,
         pooling: Tensor,
         word_vectors: Tensor,
         word_traits: Tensor,
@@ -130,11 +134,8 @@ class Encoder(nn.Module):
         links: Tensor,
         structure: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        # The tuned layers are shown where the names are, as the words alone may not say.
         marks = self.marks(torch.cat([word_traits, links.amax(2)], -1))
-        states = states + (pooling[:, 1:] > 0).float().transpose(1, 2) @ marks
-        for layer in self.tuned:
-            states = layer(states, (pooling.sum(1) == 0) * _ABSENT)
+        states = self.bert(pieces, pooling, (pooling[:, 1:] > 0).float().transpose(1, 2) @ marks)
         if self.training:  # With a name blanked now and then, the links have to be used.
             item_vectors = item_vectors * (torch.rand_like(item_vectors[..., :1]) > 0.15)
         is_label, is_edge = item_traits[:, None, :, :1], item_traits[:, None, :, 1:2]

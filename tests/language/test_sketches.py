@@ -33,7 +33,7 @@ def run(kb):
     @cache
     def linker_of(domain):
         catalog = catalog_of(domain, domain.vocabulary)
-        return SchemaLinker(catalog, shipped().pieces.word_vector)
+        return SchemaLinker(catalog, shipped().lexicon)
 
     def run_meaning(meaning, name):
         domain, today, pattern = kb._catalog.open(name), date(2023, 2, 1), Pattern()
@@ -124,7 +124,7 @@ def test_every_phrasing_of_an_invented_graph_fits_it():
 
 def test_any_series_of_choices_gives_a_plan_or_a_reason(kb, shop):
     domain, today, random = kb._catalog.open(shop), date(2023, 2, 1), Random(0)
-    linker = SchemaLinker(catalog_of(domain, domain.vocabulary), shipped().pieces.word_vector)
+    linker = SchemaLinker(catalog_of(domain, domain.vocabulary), shipped().lexicon)
     linked, plans = linker.link("USA 2 Flute 2022", today), 0
     for _ in range(1500):
         deciding = Grammar(Options(linked)).sketch()

@@ -77,6 +77,20 @@ def numberless(word: str) -> str:
     return word
 
 
+def is_short_for(code: str, word: str) -> bool:
+    """
+    >>> is_short_for("EQBM", "equilibrium"), is_short_for("PKG", "packages")
+    (True, True)
+    >>> is_short_for("ECO", "electronics")
+    False
+    """
+    code, word = code.lower(), word.lower()
+    letters = iter(word)
+    is_contracted = code[0] == word[0] and not set(code[1:]) & set("aeiou")
+    is_within = word.startswith(code) or (is_contracted and all(c in letters for c in code))
+    return 2 < len(code) < len(word) and is_within
+
+
 def slips_of(word: str, vocabulary: Sequence[str]) -> dict[str, int]:
     """The words that this one may be a slip for, with the number of edits.
 

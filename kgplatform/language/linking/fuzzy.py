@@ -27,6 +27,7 @@ _SORTS = frozenset(
         "equilibrium definition function inc ltd corp company group project"
     )
 )
+GENERAL_WORDS = _PADDING | _SORTS
 _STATEMENTS = frozenset(name_words("law rule theorem principle equation formula equilibrium"))
 _SAME_WORDS = [
     *zip(["1st", "2nd", "3rd", "4th"], ["first", "second", "third", "fourth"], strict=True),
@@ -84,6 +85,21 @@ class FuzzyMatcher:
         best = {guess.name: guess for guess in sorted(filter(None, found), reverse=True)}
         close = (guess for guess in best.values() if guess.cost <= _MOST_COST)
         return sorted(guess for guess in close if not marks_differ(text, guess.name))
+
+    def aligned(self, text: str, name: str) -> tuple[list[str], list[str], list[str], list[str]]:
+        """The words of the text and of the name, and those of each that the other lacks."""
+        typed, own = ([w for w in name_words(each) if w not in _SMALL] for each in (text, name))
+        extra, missing = [], list(own)
+        for word in sorted(typed, key=lambda word: word not in own):
+            if fitting := [other for other in missing if other in self._variants(word)]:
+                missing.remove(word if word in fitting else fitting[0])
+            else:
+                extra.append(word)
+        return typed, own, extra, missing
+
+    def count(self, word: str) -> int:
+        """How many names have a word, and at least one."""
+        return len(self._with_word.get(word, ())) or 1
 
     def _candidates(self, words: list[str]) -> set[str]:
         """The names with a variant of every word, or with an acronym in place of some."""

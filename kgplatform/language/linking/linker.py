@@ -82,7 +82,10 @@ class Linker:
         link = link if link.nodes else self.link_loosely(text)
         if link.nodes or not meaning:
             return link
-        return Link(text, by_meaning(self.domain, text), "meaning", _MEANING_COST)
+        return self.link_by_meaning(text)
+
+    def link_by_meaning(self, text: str) -> Link:
+        return Link(text, by_meaning(self.domain, text, self.nodes.fuzzy), "meaning", _MEANING_COST)
 
     def link_closely(self, text: str) -> Link:
         """Link a text that differs from a name only in case, punctuation, spacing or plurals."""

@@ -2,29 +2,32 @@
 
 An embedder puts a thing as close to its siblings as to its synonyms, so nearness alone would
 answer a question about Zener diodes with diodes. The words have to bear the match out.
+training/naming.py fits how much each sign counts.
 """
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
 
 from rapidfuzz.distance import Postfix
 
 from kgplatform.core.errors import MissingExtraError, ModelError
 from kgplatform.language.english import dictionary
-from kgplatform.language.linking.keys import name_words
+from kgplatform.language.linking.fuzzy import GENERAL_WORDS, FuzzyMatcher
+from kgplatform.language.linking.keys import name_words, question_key
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain
 
-_ALIKE = 0.7
-_NEAR = 0.72
-_SPELT_OUT = 0.78
-_REWORDED = 0.81
-_VERY_NEAR = 0.86
-_NEVER = 2.0
+WEIGHTS = Path(__file__).with_name("semantic.json")
+NEIGHBOURS = 8
+SURE = 0.75
 _START, _ROOT = 3, 5
-_MARGIN = 0.04
 _ORDINALS = {"first", "second", "third", "fourth"}
-_SMALL = {"the", "a", "an", "of", "and", "to", "in", "for"}
 
 
-def by_meaning(domain: Domain, text: str) -> tuple[Node, ...]:
+def by_meaning(domain: Domain, text: str, names: FuzzyMatcher) -> tuple[Node, ...]:
     """The one node that the text surely means, or none."""
     # The embedder knows only English.
     is_english = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "").isascii()
@@ -36,42 +39,72 @@ def by_meaning(domain: Domain, text: str) -> tuple[Node, ...]:
         vector = embedder_named(str(domain.record.embedding_model)).embed([text])[0]
     except (ModelError, MissingExtraError):
         return ()
-    ranked = [
-        (2 * row["score"] - 1, domain.nodes[str(row["id"])])  # The index gives (1 + cosine) / 2.
-        for row in domain.nearest_by_vector(vector.tolist(), 2)
-        if str(row["id"]) in domain.nodes
-    ]
-    if not ranked or (len(ranked) > 1 and ranked[0][0] - ranked[1][0] < _MARGIN):
+    rows = domain.nearest_by_vector(vector.tolist(), NEIGHBOURS)
+    rows = [row for row in rows if str(row["id"]) in domain.nodes]
+    if not rows:
         return ()
-    similarity, node = ranked[0]
-    return (node,) if similarity >= _needed(text, node.name) else ()
+    node = domain.nodes[str(rows[0]["id"])]
+    cosines = [2 * row["score"] - 1 for row in rows]  # The index gives (1 + cosine) / 2.
+    found = signs(text, node.name, cosines, names)
+    return (node,) if found and probability(found, _weights()) >= SURE else ()
 
 
-def _needed(text: str, name: str) -> float:
-    typed, own = (set(name_words(each)) - _SMALL for each in (text, name))
-    extra, missing = typed - own, own - typed
-    if any(char.isdigit() for char in "".join(extra | missing)) or extra & _ORDINALS:
-        return _NEVER
-    if not missing:  # Words after a name spell it out; words before it pick one kind of it.
-        return _SPELT_OUT if len(own) > 1 and name_words(text)[0] in own else _NEVER
-    if not extra:
-        return _NEAR if " and " in name else _NEVER
-    if any(a[-_ROOT:] == b[-_ROOT:] and _is_prefixed(a, b) for a in extra for b in missing):
-        return _NEVER
-    if len(extra) == len(missing) and all(
-        any(a[:_START] == b[:_START] for b in missing) for a in extra
-    ):
-        return _ALIKE  # Sine waves, and Sinusoidal Waveform.
-    if any(_broader(a) & _broader(b) for a in extra for b in missing):
-        return _VERY_NEAR
-    return _REWORDED
+def signs(text: str, name: str, cosines: Sequence[float], names: FuzzyMatcher) -> dict[str, float]:
+    """What speaks for the nearest name, given the nearest few's cosines. Empty if it cannot be."""
+    typed, own, all_extra, all_missing = names.aligned(text, name)
+    extra, missing = (
+        [w for w in each if w not in GENERAL_WORDS] for each in (all_extra, all_missing)
+    )
+    pairs = [(a, b) for a in extra for b in missing]
+    is_cut_short = question_key(name).startswith(question_key(text))
+    has_a_number = any(map(str.isdigit, "".join(extra))) or not _ORDINALS.isdisjoint(extra)
+    second = cosines[1] if cosines[1:] else 0
+    if not typed or second >= cosines[0] or (has_a_number and not is_cut_short):
+        return {}
+    if any(_differ_in_a_prefix(*pair) for pair in pairs):
+        return {}
+    shared = [word for word in own if word not in all_missing]
+    return {
+        "always": 1,
+        "cosine": 10 * cosines[0],
+        "lead": 10 * min(0.3, cosines[0] - second),
+        "lead over the rest": 10 * min(0.45, cosines[0] - cosines[-1]),
+        "typed words": min(5, len(typed)),
+        "extra words": min(3, len(extra)),
+        "missing words": min(3, len(missing)),
+        "no extra word": not extra,
+        "one word swapped": len(extra) == len(missing) == 1,
+        "narrower": not missing and typed[0] in extra,
+        "cut short": is_cut_short,
+        "first word fits": typed[0] not in all_extra,
+        "last word fits": typed[-1] not in all_extra,
+        "share of the name": len(shared) / max(1, len(own)),
+        "rarest shared word": max((1 / names.count(word) for word in shared), default=0),
+        "words start alike": any(a[:_START] == b[:_START] for a, b in pairs),
+        "siblings": any(_broader(a) & _broader(b) for a, b in pairs),
+        "adjectives swapped": any(_is_an_adjective(a) and _is_an_adjective(b) for a, b in pairs),
+    }
 
 
-def _is_prefixed(first: str, second: str) -> bool:
-    """Whether two words differ only in a short prefix, as endothermic and exothermic do."""
+def probability(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    """As logistic regression gives it."""
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in found.items())))
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return dict(json.loads(WEIGHTS.read_text(encoding="utf-8")))
+
+
+def _differ_in_a_prefix(first: str, second: str) -> bool:
+    """As endothermic and exothermic do."""
     root = Postfix.similarity(first, second)
-    return max(len(first), len(second)) - root <= _ROOT
+    return root >= _ROOT >= max(len(first), len(second)) - root
 
 
 def _broader(word: str) -> set[str]:
     return {broader for entry in dictionary.entries(word) for broader in entry.broader}
+
+
+def _is_an_adjective(word: str) -> bool:
+    return any(entry.parts[0] == "a" for entry in dictionary.entries(word))

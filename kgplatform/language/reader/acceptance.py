@@ -5,7 +5,8 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from kgplatform.language.english.spelling import folded, numberless
-from kgplatform.language.english.words import COMMON_WORDS
+from kgplatform.language.english.words import COMMON_WORDS, refers_back
+from kgplatform.language.linking.semantic import probability
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
 from kgplatform.language.reader.links import LINKS, NEAR, SYNONYM, Linked
@@ -14,25 +15,52 @@ from kgplatform.language.reader.readings import Reading
 from kgplatform.plan import Table
 from kgplatform.plan.evidence import Evidence
 
-LEAST_CHANCE = 0.6
+_LEAST_CHANCE = 0.25
+_SURE_OF_NO_ANSWER = 0.6
 
 
-def signs(reading: Reading, linked: Linked, harmless: Container[str]) -> dict[str, float]:
-    """What tells a right reading from a wrong one. training/ fits a weight to each.
+def objection(reading: Reading, linked: Linked, narrowing: Container[str]) -> str:
+    """Why the reading cannot be the answer, however likely it is."""
+    question = linked.question.text
+    if dropped := _left_out(reading, linked, narrowing):
+        return f"no reading has a place for '{dropped[0]}'"
+    if refers_back(question) and all(t.operator != "them" for t in reading.found.sketch.tests):
+        return "it seems to follow an earlier answer"
+    return ""
 
-    `harmless` words are those that answerable questions often have to no purpose, such as "please".
+
+def is_sure(reading: Reading, linked: Linked, kind: str, settings: Mapping[str, Any]) -> bool:
+    """`kind` is the catalog's."""
+    if reading.evidence.status != "answered":  # To say why there is no answer risks little.
+        return reading.chance >= _SURE_OF_NO_ANSWER
+    found = signs(reading, linked, kind, settings["harmless"])
+    return bool(found) and probability(found, settings["weights"]) >= settings["thresholds"][kind]
+
+
+def signs(
+    reading: Reading, linked: Linked, kind: str, harmless: Container[str]
+) -> dict[str, float]:
+    """What tells a right reading from a wrong one. Empty if it is too unlikely to consider.
+
+    training/ fits a weight to each sign, and another for this kind of graph. `harmless` words are
+    those that answerable questions often have to no purpose, such as "please".
     """
-    sketch, evidence, words = reading.found.sketch, reading.evidence, linked.question.words
+    if reading.chance < _LEAST_CHANCE:
+        return {}
+    sketch, evidence, words = reading.found.sketch, reading.evidence, linked.words
     chance = min(max(reading.chance, 0.005), 0.995)
     idle = _idle_words(reading, linked)
-    strange = [place for place in idle if words[place].lower() not in harmless]
+    strange = [place for place in idle if words[place] not in harmless]
     terms = [term.item for term in sketch.terms if term.item.owner]
     implied = {term.item for term, _ in sketch.order}  # By a superlative, as a name is by "which".
     terms = [item for item in terms if item not in implied and "naming" not in item.traits]
     hops = max(len(term.variable.lineage) for term in sketch.terms)
-    return {
+    found = {
         "always": 1,
         "odds": math.log(chance / (1 - chance)),
+        "rival": math.sqrt(reading.rival),
+        "decline": math.sqrt(reading.decline),
+        "took on trust": "Took '" in evidence.note,
         "finds nothing": not evidence.rows or _is_zero(evidence),
         "idle names": min(2, sum(linked.links[place, :, 0].max() > 0 for place in idle)),
         "strange words": min(2, len(strange)),
@@ -43,19 +71,10 @@ def signs(reading: Reading, linked: Linked, harmless: Container[str]) -> dict[st
         "hops": hops,
         "far ranking": bool(sketch.order) and hops > 2,
     }
+    return found | {f"{kind}: {name}": value for name, value in found.items()}
 
 
-def confidence(reading: Reading, linked: Linked, settings: Mapping[str, Any]) -> float:
-    if reading.evidence.status != "answered":  # To say why there is no answer risks little.
-        return math.sqrt(reading.chance)
-    if reading.chance < LEAST_CHANCE:
-        return 0
-    found = signs(reading, linked, settings["harmless"])
-    total = sum(settings["weights"][name] * value for name, value in found.items())
-    return 1 / (1 + math.exp(-total))
-
-
-def left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> list[str]:
+def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> list[str]:
     """The parts of the question that the reading has no place for, and that surely matter.
 
     `narrowing` words, such as "famous", are adjectives that mostly make a question unanswerable.
@@ -117,8 +136,8 @@ def _idle_words(reading: Reading, linked: Linked) -> list[int]:
     nearness = linked.links[:, items, NEAR].max(1)
     return [
         place
-        for place, word in enumerate(linked.question.words)
-        if word.isalpha() and word.lower() not in COMMON_WORDS
+        for place, word in enumerate(linked.words)
+        if word.isalpha() and word not in COMMON_WORDS
         if not reading.found.used[place] and nearness[place] < SYNONYM
     ]
 

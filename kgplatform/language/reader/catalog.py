@@ -62,6 +62,7 @@ class Item:
 
     A label's `values` are its nodes' names. `traits` are what the model is told of the item beside
     its words. A vocabulary's path is an edge with `hops`, and its measure a number with `factors`.
+    A foreign key's `link` is its edge, if every row has one.
     """
 
     kind: Kind
@@ -73,6 +74,9 @@ class Item:
     traits: set[str] = field(default_factory=set)
     hops: tuple[Hop, ...] = ()
     factors: tuple[str, ...] = ()
+    link: "Item | None" = None
+    has_names: bool = False
+    count: int = 0
 
     @property
     def holder(self) -> "Item":
@@ -102,6 +106,8 @@ class Catalog:
         tables: Mapping[str, Any] | None = None,
     ) -> None:
         self.aliases = vocabulary.values
+        is_course = {(p.source, p.type) for p in schema.patterns} == {(CONCEPT, DEPENDS_ON)}
+        self.kind = "course" if is_course else "tables" if tables else "graph"
         self.items: list[Item] = []
         self.labels = {label.name: self._add_label(label, values) for label in schema.labels}
         self.edges = [self._add_edge(pattern, values) for pattern in schema.patterns]
@@ -120,7 +126,7 @@ class Catalog:
                 yield hop
 
     def _add_label(self, label: Label, values: Values) -> Item:
-        item = Item("label", label.name, [spaced(label.name)])
+        item = Item("label", label.name, [spaced(label.name)], count=label.count)
         properties = self._add(item, label.name, label, values)
         names = values.get((label.name, ""), ())
         # A name that was made from one property is that property's value, and not listed twice.
@@ -128,7 +134,8 @@ class Catalog:
         item.values = () if naming else names
         for each in naming:
             each.traits.add("naming")
-        if names and not naming and not names[0].startswith(f"{label.name} "):
+        item.has_names = bool(names) and not names[0].startswith(f"{label.name} ")
+        if item.has_names and not naming:
             item.traits.add("naming")
         if len(names) >= _NEARLY_ALL * label.count:
             item.traits.add("unique")
@@ -136,7 +143,7 @@ class Catalog:
 
     def _add_edge(self, pattern: Pattern, values: Values) -> Item:
         ends = (self.labels[pattern.source], self.labels[pattern.target])
-        item = Item("edge", pattern.type, [spaced(pattern.type)], ends=ends)
+        item = Item("edge", pattern.type, [spaced(pattern.type)], ends=ends, count=pattern.count)
         self._add(item, (pattern.source, pattern.type, pattern.target), pattern, values)
         return item
 
@@ -174,6 +181,9 @@ class Catalog:
                 for edge in self.edges:
                     if edge.name == link.get("type") and edge.ends[0] is label:
                         edge.words += map(spaced, link["columns"])
+                        key = self.properties(label).get(keys(link["columns"])[-1])
+                        if key and edge.count == label.count:
+                            key.link = edge
 
     def _learn(self, vocabulary: Vocabulary) -> None:
         for item in self.items:

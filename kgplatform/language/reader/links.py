@@ -1,13 +1,12 @@
 """What ties each word of a question to each item of a catalog: the model's input."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from kgplatform.language.english import dictionary
@@ -15,9 +14,8 @@ from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.linking.keys import name_words
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Catalog, Item, Kind
+from kgplatform.language.reader.lexicon import Array, Lexicon
 from kgplatform.language.reader.mentions import Mention, Question, ValueIndex
-
-Array = NDArray[np.float32]
 
 LINKS = (
     *("whole name", "word of the name", "part of a word", "word family"),
@@ -44,9 +42,11 @@ class Linked:
     """A question, the items that it may be about, and the model's inputs for both.
 
     The model's memory has a place for the whole question, then one for each word and each item.
+    `words` are the question's, in lower case and with their slips mended.
     """
 
     question: Question
+    words: list[str]
     mentions: list[Mention]
     items: list[Item]
     word_vectors: Array
@@ -73,10 +73,9 @@ class Linked:
 
 
 class SchemaLinker:
-    """`embed` gives a word's vector."""
-
-    def __init__(self, catalog: Catalog, embed: Callable[[str], Array]) -> None:
-        self.catalog, self._embed = catalog, embed
+    def __init__(self, catalog: Catalog, lexicon: Lexicon) -> None:
+        self.catalog, self._lexicon = catalog, lexicon
+        self._embed = embed = lexicon.word_vector
         self._values = ValueIndex(catalog)
         self._index = {item: place for place, item in enumerate(catalog.items)}
         self._names = [[name.lower().split() for name in item.words] for item in catalog.items]
@@ -102,8 +101,9 @@ class SchemaLinker:
         """Training gives the items that its answer has `needed`, and has others `hidden`."""
         question = Question(text)
         mentions = question.literals(today) + self._values.mentions(question)
-        links = np.array([self._word_links(word.lower()) for word in question.words])
-        self._link_names(question, links)
+        words = self._mended(question, mentions)
+        links = np.array([self._word_links(word) for word in words])
+        self._link_names(question, words, links)
         mentions = [self._unless_outranked(each, mentions, links) for each in mentions]
         self._link_mentions(question, mentions, links)
         items = self._likeliest(links, needed, hidden, most)
@@ -111,15 +111,28 @@ class SchemaLinker:
         mentions = [each for each in mentions if each.item is None or each.item in items]
         return Linked(
             question,
+            words,
             mentions,
             items,
-            np.array([self._embed(word.lower()) for word in question.words]),
-            _word_traits(question, mentions),
+            np.array([self._embed(word) for word in words]),
+            _word_traits(question, words, mentions),
             np.array([self._vector(place) for place in kept]),
             np.array([[t in _traits(item) for t in ITEM_TRAITS] for item in items], np.float32),
             links[:, kept],
             _structure(items),
         )
+
+    def _mended(self, question: Question, mentions: list[Mention]) -> list[str]:
+        """What may be a name is left as it is typed."""
+        named = {place for each in mentions if each.kind != "weak" for place in each.span.places}
+        own = [word for names in self._names for name in names for word in name]
+
+        def mended(place: int, word: str) -> str:
+            is_plain = word.islower() or (place == 0 and word.istitle())
+            is_free = place not in named and word.lower() not in self._values.with_word
+            return self._lexicon.mended(word.lower(), own) if is_plain and is_free else word.lower()
+
+        return [mended(place, word) for place, word in enumerate(question.words)]
 
     def _vector(self, place: int) -> Array:
         """An item's own name, its last word, and the other words for it."""
@@ -143,8 +156,7 @@ class SchemaLinker:
                 links[place, 7] = item in holders
         return links
 
-    def _link_names(self, question: Question, links: Array) -> None:
-        words = [word.lower() for word in question.words]
+    def _link_names(self, question: Question, words: list[str], links: Array) -> None:
         runs: dict[str, list[range]] = {}
         for span in question.spans(4):
             run = [words[place] for place in span.places]
@@ -230,7 +242,7 @@ def _traits(item: Item) -> set[str]:
     return {item.kind, *item.traits, "on an edge" if is_on_edge else "loop" if is_loop else ""}
 
 
-def _word_traits(question: Question, mentions: list[Mention]) -> Array:
+def _word_traits(question: Question, words: list[str], mentions: list[Mention]) -> Array:
     traits = np.zeros((len(question.words), len(WORD_TRAITS)), np.float32)
     for mention in mentions:
         if mention.kind in WORD_TRAITS:
@@ -238,7 +250,7 @@ def _word_traits(question: Question, mentions: list[Mention]) -> Array:
         elif mention.kind != "weak":
             traits[mention.span.first, 5] = traits[mention.span.last, 6] = 1
     traits[1:, 3] = [word[0].isupper() for word in question.words[1:]]
-    traits[:, 4] = [word.lower() in COMMON_WORDS for word in question.words]
+    traits[:, 4] = [word in COMMON_WORDS for word in words]
     return traits
 
 

@@ -2,53 +2,19 @@
 
 import json
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import BertWordPieceTokenizer
 
 from kgplatform.language.reader.grammar import Decision, Option
-from kgplatform.language.reader.links import NAMING, Array, Linked
+from kgplatform.language.reader.lexicon import Array, Lexicon
+from kgplatform.language.reader.links import NAMING, Linked
 
 MODEL = Path(__file__).with_name("model")
 MOST_TAGS = 4
-_MOST_PIECES_A_WORD = 4
-
-
-class WordPieces:
-    """The pieces that words are cut into, and a vector for each."""
-
-    def __init__(self, folder: Path) -> None:
-        self._tokenizer = BertWordPieceTokenizer(str(folder / "pieces.txt"))
-        with np.load(folder / "pieces.npz") as stored:
-            self._levels, self._scales, self._centre = (
-                stored[name] for name in ("levels", "scales", "centre")
-            )
-        self.word_vector = lru_cache(maxsize=50_000)(self._word_vector)
-
-    def sentence(self, words: list[str]) -> tuple[Array, Array]:
-        """A vector for each piece, and a matrix that averages them for the whole and each word."""
-        pieces = [[self._tokenizer.token_to_id("[CLS]")]]
-        pieces += [self._ids(word)[:_MOST_PIECES_A_WORD] for word in words]
-        owners = np.array([place for place, ids in enumerate(pieces) for _ in ids] + [0])
-        pooling = (np.arange(len(pieces))[:, None] == owners).astype(np.float32)
-        ids = [each for ids in pieces for each in ids] + [self._tokenizer.token_to_id("[SEP]")]
-        return self._vectors(ids), pooling / pooling.sum(1, keepdims=True)
-
-    def _word_vector(self, word: str) -> Array:
-        vector: Array = self._vectors(self._ids(word)).mean(0) - self._centre
-        return vector / np.linalg.norm(vector)
-
-    def _ids(self, word: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
-        return ids or [self._tokenizer.token_to_id("[UNK]")]
-
-    def _vectors(self, ids: list[int]) -> Array:
-        vectors: Array = self._levels[ids] * self._scales[ids]
-        return vectors
 
 
 @dataclass(frozen=True)
@@ -77,14 +43,14 @@ class Progress:
 class Network:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.pieces = WordPieces(folder)
+        self.lexicon = Lexicon(folder)
         self.settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
         for key in self.settings.keys() & {"harmless", "narrowing"}:
             self.settings[key] = frozenset(self.settings[key])
         self._tags = {tag: number for number, tag in enumerate(self.settings["tags"])}
 
     def encode(self, linked: Linked) -> dict[str, Array]:
-        pieces, pooling = self.pieces.sentence(linked.question.words)
+        pieces, pooling = self.lexicon.sentence(linked.words)
         given = {"pieces": pieces, "pooling": pooling} | vars(linked)
         inputs = {each.name: given[each.name][None] for each in self._encoder.get_inputs()}
         return dict(zip(("memory", "relations"), self._encoder.run(None, inputs), strict=True))

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from kgplatform.core.graph import CONCEPT, DEPENDS_ON
 from kgplatform.language.learning_plans import DEPENDENTS, PREREQUISITES
 from kgplatform.language.outcome import Understood
 from kgplatform.language.reader.catalog import Catalog
 from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.node_sets import node_set
 from kgplatform.language.reader.sketch import Sketch
+from kgplatform.language.reader.stand_ins import with_names
 from kgplatform.language.reader.tables import Tables
 from kgplatform.language.reader.values import UnreadError, Values
 from kgplatform.plan import Plan
@@ -34,6 +34,7 @@ _BY_LENGTH = re.compile(r"(?!.*\b(hop|stop|step|leg|edge))(?=.*\bshortest\b).*",
 
 def understood(sketch: Sketch, catalog: Catalog, values: Values) -> Understood:
     """Raises UnreadError if a name is unknown, or if the parts do not fit together."""
+    sketch = with_names(sketch, values.linked)
     table = Tables(values, catalog.items).table(sketch)
     nodes, otherwise = node_set(table), None
     if sketch.form == "table":
@@ -85,7 +86,8 @@ def _explained(sketch: Sketch, table: Table) -> Table:
     ranked_by = [each for each in ranked_by if isinstance(each, Aggregate) or not table.is_grouped]
     whose = [*table.groups] if table.is_grouped else [Field(0)] * (not is_named)
     columns = tuple(dict.fromkeys((*table.columns, *whose, *ranked_by)))
-    return replace(table, columns=columns[: len(table.columns) + _MOST_TO_EXPLAIN], groups=groups)
+    most = len(table.columns) - len(sketch.beside) + _MOST_TO_EXPLAIN
+    return replace(table, columns=columns[:most], groups=groups)
 
 
 def _whether(table: Table, nodes: NodeSet | None) -> Plan:
@@ -105,7 +107,7 @@ def _between(
 ) -> Edges | Path | Relation:
     reach = sketch.reach
     end = values.nodes(reach.name, reach.label) if reach.name and reach.label else None
-    is_course = {edge.name for edge in catalog.edges} == {DEPENDS_ON} and CONCEPT in catalog.labels
+    is_course = catalog.kind == "course"
     step = Step(reach.along.edge.name, reach.along.direction) if reach.along else Step((), "any")
     without = tuple(dict.fromkeys(edge.name for edge in reach.without))
     if sketch.form == "relate" and is_course:

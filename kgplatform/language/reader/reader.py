@@ -5,10 +5,9 @@ from datetime import date
 from functools import cache
 
 from kgplatform.core.vocabulary import Vocabulary
-from kgplatform.language.english.words import refers_back
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.outcome import Understood, unsupported
-from kgplatform.language.reader.acceptance import confidence, left_out, unsettled
+from kgplatform.language.reader.acceptance import is_sure, objection, unsettled
 from kgplatform.language.reader.catalog import catalog_of
 from kgplatform.language.reader.links import Linked, SchemaLinker
 from kgplatform.language.reader.mentions import Question
@@ -30,13 +29,13 @@ _TOGETHER_SURE = 0.85
 class Reader:
     def __init__(self, domain: Domain, vocabulary: Vocabulary, network: Network) -> None:
         self._domain, self._network = domain, network
-        self._catalog = catalog_of(domain, vocabulary)
-        self._linker = SchemaLinker(self._catalog, network.pieces.word_vector)
+        self.catalog = catalog_of(domain, vocabulary)
+        self._linker = SchemaLinker(self.catalog, network.lexicon)
         self._index_of = cache(index_of)
 
     def answer(self, question: str, previous: tuple[str, ...], run: Run) -> Evidence:
         words = Question(question).words
-        if not self._catalog.items or len(words) > _MOST_WORDS:
+        if not self.catalog.items or len(words) > _MOST_WORDS:
             return unsupported()
         if next(filter(str.isalnum, words), "").lower() in ("why", "explain"):
             return unsupported("it asks for an explanation")
@@ -44,15 +43,13 @@ class Reader:
         if not found:
             return unsupported()
         best, settings = found[0], self._network.settings
-        if dropped := left_out(best, linked, settings["narrowing"]):
-            return unsupported(f"no reading has a place for '{dropped[0]}'")
+        if reason := objection(best, linked, settings["narrowing"]):
+            return unsupported(reason)
         # In a graph made from text, every node is an entity, whatever its label.
-        is_of_all = "entities" in map(str.lower, words) and len(self._catalog.labels) > 1
+        is_of_all = "entities" in map(str.lower, words) and len(self.catalog.labels) > 1
         if is_of_all and self._domain.record.text and best.evidence.value is not None:
             return unsupported("it may mean all entities, or only those of one type")
-        if refers_back(question) and all(t.operator != "them" for t in best.found.sketch.tests):
-            return unsupported("it seems to follow an earlier answer")
-        if confidence(best, linked, settings) >= settings["threshold"]:
+        if is_sure(best, linked, self.catalog.kind, settings):
             doubt = unsettled(best, linked)
             return Evidence(status="ambiguous", note=doubt) if doubt else best.evidence
         near = [each for each in found if each.chance >= _WORTH_OFFERING and each.evidence.plan]
@@ -71,7 +68,7 @@ class Reader:
         return linked, readings(
             likeliest(linked, self._network),
             lambda found: understood(
-                found.sketch, self._catalog, Values(linked, names, self._index_of, today, previous)
+                found.sketch, self.catalog, Values(linked, names, self._index_of, today, previous)
             ),
             run,
         )

@@ -16,11 +16,16 @@ _SETTLED = 0.9
 
 @dataclass
 class Reading:
-    """`chance` is that of all the sketches with this result, and `found` the likeliest of them."""
+    """`chance` is that of all the sketches with this result, and `found` the likeliest of them.
+
+    `rival` is the chance of the likeliest other answer, and `decline` that of there being none.
+    """
 
     chance: float
     found: Found
     evidence: Evidence
+    rival: float = 0.0
+    decline: float = 0.0
 
 
 def readings(
@@ -45,7 +50,11 @@ def readings(
         reading.chance += found.chance
         if reading.chance >= _SETTLED:
             break
-    return sorted(by_result.values(), key=lambda reading: -reading.chance)
+    ranked = sorted(by_result.values(), key=lambda reading: -reading.chance)
+    for best in ranked[:1]:
+        best.rival = next((r.chance for r in ranked[1:] if r.evidence.status == "answered"), 0.0)
+        best.decline = sum(each.chance for each in sketches if each.sketch.form == "decline")
+    return ranked
 
 
 def _result(found: Found, evidence: Evidence) -> object:

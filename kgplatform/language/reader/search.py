@@ -5,7 +5,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from kgplatform.language.reader.grammar import Grammar, Options
-from kgplatform.language.reader.links import Array, Linked
+from kgplatform.language.reader.lexicon import Array
+from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.network import Network, Progress
 from kgplatform.language.reader.sketch import Sketch
 

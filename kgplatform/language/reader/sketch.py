@@ -75,7 +75,10 @@ class Reach:
 
 @dataclass(frozen=True)
 class Sketch:
-    """`order` pairs a term with whether it descends. `limit` is 1, or the words that give it."""
+    """`order` pairs a term with whether it descends. `limit` is 1, or the words that give it.
+
+    The columns `beside` are shown after those that were asked for.
+    """
 
     form: str
     columns: tuple[Term, ...] = ()
@@ -85,6 +88,7 @@ class Sketch:
     group: Term | None = None
     distinct: bool = False
     reach: Reach = Reach()
+    beside: tuple[Term, ...] = ()
 
     @property
     def root(self) -> Variable:

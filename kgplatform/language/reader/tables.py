@@ -28,6 +28,7 @@ class Tables:
         plain = [clause for clause in sketch.clauses if clause.is_plain]
         terms = [
             *sketch.columns,
+            *sketch.beside,
             *(term for term, _ in sketch.order),
             *filter(None, [sketch.group]),
         ]
@@ -54,7 +55,7 @@ class Tables:
             All(sketch.root.label.name),
             joins=joins,
             where=tuple(where),
-            columns=tuple(dict.fromkeys(self._columns(sketch.columns, numbers))),
+            columns=tuple(dict.fromkeys(self._columns(sketch.columns + sketch.beside, numbers))),
             groups=(_field(sketch.group, numbers),) if sketch.group else (),
             having=tuple(having),
             order=tuple(Order(_value(term, numbers), descends) for term, descends in sketch.order),

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import date, time
 
 from kgplatform.language.english import dictionary
+from kgplatform.language.english.spelling import is_short_for
 from kgplatform.language.linking.linker import Link, Linker
 from kgplatform.language.linking.name_index import NameIndex
-from kgplatform.language.linking.semantic import by_meaning
 from kgplatform.language.outcome import ambiguous, not_found, unsupported
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
@@ -97,6 +97,7 @@ class Values:
         if not found and len(item.values) <= _FEW_VALUES:
             family = dictionary.family(text.lower())
             kin = [v for v in item.values if family & dictionary.family(str(v).lower())]
+            kin = kin or [v for v in item.values if str(v).isupper() and is_short_for(v, text)]
             found, how = tuple(kin if len(kin) == 1 else ()), "a related word"
         if not found:
             near = tuple(dict.fromkeys(name for name, _, _ in index.near(text)))
@@ -177,7 +178,7 @@ class Values:
                 return Link(text, linker.domain.run(Plan(coded), 2).nodes, each.item.name)
         if (link := linker.link_loosely(text, other_than=others)).nodes:
             return link
-        return own(Link(text, by_meaning(linker.domain, text), "meaning"))
+        return own(linker.link_by_meaning(text))
 
 
 def index_of(item: Item) -> NameIndex[str]:

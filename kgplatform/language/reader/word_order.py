@@ -14,8 +14,7 @@ def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
     In "who follows Ann" the name comes after the verb, so the edge runs to it. A passive on one
     side, in "followed by" or in FOLLOWED_BY, turns that round, as does "Ann's followers".
     """
-    words = [word.lower() for word in linked.question.words]
-    links = linked.links_to(hop.edge)
+    words, links = linked.words, linked.links_to(hop.edge)
     strengths = links[:, :NAMING].max(1) + links[:, NEAR]
     verbs = [
         place
