@@ -1,6 +1,6 @@
 """Scores the `ckg` retriever on everyday wording, by category and style.
 
-Usage: python -m benchmarks.wording DATA [SET...] [--misses]
+Usage: python -m benchmarks.wording DATA [SET...] [--misses] [--losses]
 
 DATA is the folder with questions/, people/, ckg/, hetionet/ and movies/. A graph that is not in
 KG_HOME is loaded there, and kept. With no SET, the development sets are scored. The misses of the
@@ -12,18 +12,21 @@ import json
 import sqlite3
 import statistics
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.wording_gold import INVENTED, SETS, Oracle, read_set, write_invented
 from kgplatform import KnowledgeBase
-from kgplatform.answer.answer import Answer
+from kgplatform.answer.answer import Answer, Usage
 from kgplatform.bench.metrics.tables import same_table
 from kgplatform.formats.sources import find_sources
+from kgplatform.language.reader.reader import readers
+from kgplatform.retrievers import ckg
+from kgplatform.retrievers.context import Context, Options
 
 Case = dict[str, Any]
 
@@ -125,6 +128,20 @@ def _is(answer: Answer, expect: Any, kind: str) -> bool:
     return answer.items == expect if kind == "path" else set(answer.items) == set(expect)
 
 
+def lost_at(kb: KnowledgeBase, case: Case) -> str:
+    """The stage that lost a question which was not answered rightly."""
+    context = Context(kb._catalog.open(case["domain"]), Options(_ALL_ROWS), None)
+    reader = context.stored.derived(readers)(context.vocabulary)
+    _, readings = reader.read(case["question"], (), partial(ckg.run, context))
+    answers = [Answer("", reading.evidence, "ckg", Usage()) for reading in readings]
+    right = [each.status == "answered" and verdict(case, each) == "right" for each in answers]
+    if case.get("expect", True) is None or right[:1] == [True]:
+        return "acceptance"
+    if answers and answers[0].status in ("not_found", "ambiguous"):
+        return "linking"
+    return "ranking" if any(right) else "candidates"
+
+
 def row(title: str, cases: list[Case]) -> str:
     shares = (
         f"{100 * sum(case['verdict'] == each for case in cases) / len(cases):.1f}%"
@@ -141,6 +158,9 @@ def report(name: str, cases: list[Case], *, in_detail: bool) -> None:
     several = [verdicts for key, verdicts in groups.items() if key and len(verdicts) > 1]
     stable = f"{sum(set(v) == {'right'} for v in several)} of {len(several)}" if several else ""
     print(f"{row(name, cases)} {stable} | {milliseconds:.0f} |")
+    stages = Counter(case["lost at"] for case in cases if "lost at" in case)
+    for stage, count in stages.most_common():
+        print(f"|   lost at {stage} | {count} | {100 * count / len(cases):.1f}% |")
     for field in ("kind", "style") if in_detail and "kind" in cases[0] else ():
         for value in sorted({case[field] for case in cases}):
             print(row(f"  {value}", [case for case in cases if case[field] == value]))
@@ -153,6 +173,7 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", help=f"of {names}; a+b pools two")
     parser.add_argument("--detail", action="store_true", help="by category and style")
     parser.add_argument("--misses", action="store_true", help="of the development sets")
+    parser.add_argument("--losses", action="store_true", help="count the misses by stage")
     arguments = parser.parse_intermixed_args()
     print("| Set | Questions | Right | Wrong | Declined | Groups all right | Median ms |")
     with KnowledgeBase() as kb, tempfile.TemporaryDirectory() as scratch:
@@ -164,6 +185,8 @@ def main() -> None:
             for case in cases:
                 answer = kb.ask(case["question"], case["domain"], retriever="ckg", limit=_ALL_ROWS)
                 case |= {"verdict": verdict(case, answer), "seconds": answer.usage.seconds}
+                if arguments.losses and case["verdict"] != "right":
+                    case["lost at"] = lost_at(kb, case)
                 is_open = set(name.split("+")) <= set(DEVELOPMENT)
                 if arguments.misses and is_open and case["verdict"] != "right":
                     said = answer.reading or answer.text[:300]
