@@ -38,6 +38,16 @@ def call(tool, arguments=None, /, **keywords):
     return Say(stop="tool_use", calls=[(tool, keywords if arguments is None else arguments)])
 
 
+def link(tool, sentence, how="as written", **more):
+    """An agent's call of a tool that takes a link, given as "source, relation, target"."""
+    ends = dict(zip(("source", "relation", "target"), sentence.split(", "), strict=True))
+    return call(tool, **ends, how=how, **more)
+
+
+def submit(handle, answer="list"):
+    return call("submit", handle=handle, answer=answer)
+
+
 class ScriptedModel(ThreadingHTTPServer):
     """An entry of the script is text, a dict, a `Say`, a `Raw` or a status. The last repeats."""
 

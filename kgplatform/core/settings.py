@@ -39,6 +39,7 @@ class ModelSettings:
 
     name: str | None
     seconds: float
+    question_seconds: float
     max_tokens: int | None
     concurrency: int
     cache: bool
@@ -53,6 +54,7 @@ class ModelSettings:
         return cls(
             name=_variable("KG_MODEL"),
             seconds=_positive("KG_MODEL_TIMEOUT", 600),
+            question_seconds=_positive("KG_QUESTION_TIMEOUT", 600),
             max_tokens=math.ceil(_positive(cap, 0)) if _variable(cap) else None,
             concurrency=math.ceil(_positive("KG_MODEL_CONCURRENCY", 4)),
             cache=(_variable("KG_MODEL_CACHE") or "").lower() not in ("off", "0", "false", "no"),

@@ -10,6 +10,7 @@ import anthropic
 from kgplatform.core.errors import ModelSetupError
 from kgplatform.core.settings import ModelSettings
 from kgplatform.models import chat, failures, schemas
+from kgplatform.models.allowance import Allowance
 from kgplatform.models.chat import Reply, Request, Stop, Tool, ToolCall, Turn
 
 _STOPS: dict[str | None, Stop] = {
@@ -31,23 +32,22 @@ class AnthropicBackend:
             raise ModelSetupError("Set ANTHROPIC_API_KEY to use an Anthropic model.")
         self._key = key or "no-key-needed"
         self._model, self._settings = model, settings
-        self._client = anthropic.Anthropic(
-            api_key=self._key, timeout=settings.seconds, max_retries=0
-        )
+        self._client = anthropic.Anthropic(api_key=self._key, max_retries=0)
         self.url = str(self._client.base_url)
         self._fallbacks = failures.Fallbacks(
             low_cap=failures.CAP_REFUSED, not_strict=r"\bstrict\b|too complex|grammar|[Rr]ecursive"
         )
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: Request, allowance: Allowance) -> Reply:
         def attempt(fallbacks: frozenset[str]) -> Reply:
             options = self._options(request, fallbacks)
-            return failures.call(
-                lambda: _reply(self._client.messages.create(**options)),
-                anthropic,
-                self._key,
-                "ANTHROPIC_BASE_URL",
-            )
+            with allowance.call(self._settings.seconds) as seconds:
+                return failures.call(
+                    lambda: _reply(self._client.messages.create(**options, timeout=seconds)),
+                    anthropic,
+                    self._key,
+                    "ANTHROPIC_BASE_URL",
+                )
 
         return self._fallbacks.attempt(attempt)
 

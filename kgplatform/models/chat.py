@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
 from kgplatform.core.settings import ModelSettings
+from kgplatform.models.allowance import Allowance
 
 Stop: TypeAlias = Literal["done", "paused", "cut_off", "refused", "overflow", "off_schema"]
 
@@ -15,7 +16,11 @@ _LOW_TOKEN_CAP = 4_096
 
 @dataclass(frozen=True)
 class Tool:
-    """`parameters` is a JSON schema. A provider that has strict tools holds calls to it."""
+    """`parameters` is a JSON schema. A provider that has strict tools holds calls to it.
+
+    Choices that change from turn to turn belong in its `$defs`. A local model is held to those
+    without being shown them, so the start of its prompt stays the same and is not read again.
+    """
 
     name: str
     description: str
@@ -67,7 +72,7 @@ Turn: TypeAlias = str | Reply | Sequence[ToolResult]
 
 @dataclass(frozen=True)
 class Request:
-    """`system` and `tools` should not vary with the question, so that they can be cached."""
+    """What does not vary with the question should come first, so that it can be cached."""
 
     system: str
     turns: Sequence[Turn]
@@ -78,7 +83,7 @@ class Request:
 class Backend(Protocol):
     url: str
 
-    def send(self, request: Request) -> Reply: ...
+    def send(self, request: Request, allowance: Allowance) -> Reply: ...
 
 
 def token_cap(settings: ModelSettings, *, low: bool) -> int:

@@ -10,12 +10,17 @@ import openai
 from kgplatform.core.errors import ModelError, ModelSetupError
 from kgplatform.core.settings import Settings
 from kgplatform.models import chat, failures, openai_chat
+from kgplatform.models.allowance import Allowance
 from kgplatform.models.chat import Reply, Request, Tool, ToolCall, Turn
 from kgplatform.runtime.llama.server import ModelServer
 from kgplatform.runtime.llama.weights import Weights
 
-_LONGEST_CALL = 512
-_HOW_TO_CALL = 'Reply with one call of a tool, as JSON: {"name": ..., "arguments": {...}}. Tools:'
+_BRIEF_TOKENS = 512
+_THOUGHT = {"type": "string", "maxLength": 100}
+_HOW_TO_CALL = (
+    'Reply with a short thought and one call: {"thought": ..., "name": ..., "arguments": {...}}. '
+    "Tools:"
+)
 
 
 class LocalBackend:
@@ -25,14 +30,14 @@ class LocalBackend:
         version = "" if weights.repository else f"?{weights.path.stat().st_mtime_ns}"
         self.url = weights.path.as_uri() + version
 
-    def send(self, request: Request) -> Reply:
+    def send(self, request: Request, allowance: Allowance) -> Reply:
         cap = chat.token_cap(self._settings, low=True)
+        if request.tools or allowance.is_brief:
+            cap = self._settings.max_tokens or _BRIEF_TOKENS
         if not request.tools:
-            return self._complete(request, cap)
+            return self._complete(request, cap, allowance)
         # With its own tool calls, llama.cpp lets a model ramble first. A schema does not.
-        reply = self._complete(
-            _with_calls_as_json(request), self._settings.max_tokens or _LONGEST_CALL
-        )
+        reply = self._complete(_with_calls_as_json(request), cap, allowance)
         try:
             call = json.loads(reply.text)
             made = ToolCall(
@@ -40,19 +45,20 @@ class LocalBackend:
             )
         except (ValueError, LookupError, TypeError):
             return reply
-        return replace(reply, text="", calls=[made])
+        return replace(reply, text=call.get("thought", ""), calls=[made])
 
-    def _complete(self, request: Request, cap: int) -> Reply:
+    def _complete(self, request: Request, cap: int, allowance: Allowance) -> Reply:
         options = openai_chat.options(request, request.schema)
         options |= {"model": "local", "max_tokens": cap, "temperature": 0}
         thinks = self._settings.effort not in (None, "none")
         options["extra_body"] = {"chat_template_kwargs": {"enable_thinking": thinks}}
         with (
             self._server.turn() as endpoint,
+            allowance.call(self._settings.seconds) as seconds,
             openai.OpenAI(
                 base_url=endpoint.url,
                 api_key=endpoint.key,
-                timeout=self._settings.seconds,
+                timeout=seconds,
                 max_retries=0,
                 http_client=openai.DefaultHttpxClient(trust_env=False),  # Never through a proxy.
             ) as client,
@@ -77,7 +83,7 @@ class LocalBackend:
 
 def _with_calls_as_json(request: Request) -> Request:
     """The request in plain turns, which any chat template takes, with a schema for one call."""
-    listed = [f"{t.name}: {t.description} {_compact(t.parameters)}" for t in request.tools]
+    listed = [f"{t.name}{_compact(t.parameters)}: {t.description}" for t in request.tools]
     system = "\n".join([request.system, "", _HOW_TO_CALL, *listed])
     return Request(system, list(map(_plain, request.turns)), schema=_one_call_of(request.tools))
 
@@ -86,7 +92,10 @@ def _plain(turn: Turn) -> Turn:
     if isinstance(turn, str):
         return turn
     if isinstance(turn, Reply):
-        calls = ({"name": c.name, "arguments": json.loads(c.valid_arguments())} for c in turn.calls)
+        calls = (
+            {"thought": turn.text, "name": c.name, "arguments": json.loads(c.valid_arguments())}
+            for c in turn.calls
+        )
         return Reply("\n".join(json.dumps(c, ensure_ascii=False) for c in calls) or turn.text)
     return "\n".join(f"<tool_response>\n{result.text}\n</tool_response>" for result in turn)
 
@@ -96,10 +105,12 @@ def _one_call_of(tools: Sequence[Tool]) -> dict[str, Any]:
         {
             "type": "object",
             "properties": {
+                "thought": _THOUGHT,
                 "name": {"const": tool.name},
-                "arguments": {"additionalProperties": False, **tool.parameters},
+                "arguments": {"additionalProperties": False}
+                | {key: part for key, part in tool.parameters.items() if key != "$defs"},
             },
-            "required": ["name", "arguments"],
+            "required": ["thought", "name", "arguments"],
             "additionalProperties": False,
         }
         for tool in tools
@@ -109,19 +120,22 @@ def _one_call_of(tools: Sequence[Tool]) -> dict[str, Any]:
     return {"anyOf": calls, **({"$defs": shared} if shared else {})}
 
 
-def _compact(parameters: Any) -> str:
-    """Arguments as a signature, which costs fewer tokens than their schema.
+def _compact(schema: Any) -> str:
+    """A schema as a signature, which costs fewer tokens. A definition is shown only by its name.
 
-    >>> _compact({"properties": {"a": {"type": "string"}, "b": {"enum": [1]}}, "required": ["a"]})
-    '(a: string, b?: 1)'
+    >>> fields = {"a": {"items": {"$ref": "#/$defs/node"}}, "b": {"enum": [1, 2]}}
+    >>> _compact({"properties": fields, "required": ["a"]})
+    '(a: [node], b?: 1|2)'
     """
-
-    def kind(field: Any) -> str:
-        if field.keys() - {"type"} == {"enum"}:
-            return "|".join(json.dumps(each, ensure_ascii=False) for each in field["enum"])
-        return str(field["type"]) if field.keys() == {"type"} else json.dumps(field)
-
-    required, fields = parameters.get("required", ()), parameters.get("properties", {})
-    listed = (f"{name}{'' if name in required else '?'}: {kind(f)}" for name, f in fields.items())
-    defined = f" where {json.dumps(parameters['$defs'])}" if "$defs" in parameters else ""
-    return f"({', '.join(listed)}){defined}"
+    match schema:
+        case {"$ref": reference}:
+            return str(reference.rpartition("/")[2])
+        case {"enum": choices}:
+            return "|".join(json.dumps(each, ensure_ascii=False) for each in choices)
+        case {"items": items}:
+            return f"[{_compact(items)}]"
+        case {"properties": fields}:
+            optional = fields.keys() - schema.get("required", ())
+            listed = (f"{n}{'?' * (n in optional)}: {_compact(f)}" for n, f in fields.items())
+            return f"({', '.join(listed)})"
+    return str(schema.get("type") or json.dumps(schema))

@@ -17,6 +17,7 @@ from kgplatform.core.errors import (
 )
 from kgplatform.core.privacy import private_folder
 from kgplatform.core.settings import Settings
+from kgplatform.models.allowance import Allowance
 from kgplatform.models.chat import Backend, Reply, Request, ToolCall
 from kgplatform.runtime.llama import weights
 
@@ -65,7 +66,7 @@ class Model:
                 f"'{name}' is not local, anthropic:MODEL or openai:MODEL. "
                 f"For example:\n{_HOW_TO_SET}"
             )
-        self._settings = settings
+        self._settings, self.question_seconds = settings, settings.model.question_seconds
         self._cache = settings.home / "replies" if settings.model.cache else None
         self.concurrency = 1 if self.is_local else settings.model.concurrency
         self._slots = threading.Semaphore(self.concurrency)
@@ -95,14 +96,16 @@ class Model:
         _ = self._backend
         return self
 
-    def complete(self, request: Request, budget: Budget, sample: int = 0) -> Reply:
+    def complete(
+        self, request: Request, budget: Budget, sample: int, allowance: Allowance
+    ) -> Reply:
         """Send a request. A repeat of the same request and `sample` is answered from the cache."""
         file = self._cache_file(request, sample)
         if reply := _cached(file):
             return reply
         with self._slots:
             budget.check()
-            reply = self._backend.send(request)
+            reply = self._backend.send(request, allowance)
             budget.add(self.price(reply) or 0.0)
         if file and reply.stop == "done" and (reply.text.strip() or reply.calls):
             private_folder(file.parent.parent)

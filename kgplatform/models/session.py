@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kgplatform.core.errors import ModelError
+from kgplatform.models.allowance import Allowance
 from kgplatform.models.chat import Reply, Request, Tool, ToolCall, Turn
 from kgplatform.models.failures import TOO_LONG
 from kgplatform.models.model import Budget, Model
@@ -43,6 +44,11 @@ class Session:
     budget: Budget = field(default_factory=Budget)
     sample: int = 0
     meter: Meter = field(default_factory=Meter)
+    allowance: Allowance = field(default_factory=Allowance)
+
+    def for_one_search(self) -> "Session":
+        """This session, for the short replies that find one question's answer in limited time."""
+        return replace(self, allowance=Allowance(self.model.question_seconds, is_brief=True))
 
     def send(
         self,
@@ -56,7 +62,7 @@ class Session:
         request = Request(system, list(turns), tools, schema)
         earlier_text = ""
         for _ in range(_MOST_PAUSES + 1):
-            reply = self.model.complete(request, self.budget, self.sample)
+            reply = self.model.complete(request, self.budget, self.sample, self.allowance)
             self.meter.add(Meter(reply.input_tokens, reply.output_tokens, self.model.price(reply)))
             if reply.stop != "paused":
                 break
@@ -142,6 +148,11 @@ def object_of(fields: Mapping[str, Any]) -> dict[str, Any]:
         "required": list(fields),
         "additionalProperties": False,
     }
+
+
+def array_of(items: Mapping[str, Any], least: int, most: int) -> dict[str, Any]:
+    """The bounds stop a small model from running on."""
+    return {"type": "array", "items": dict(items), "minItems": least, "maxItems": most}
 
 
 def list_of(item_type: str) -> dict[str, Any]:

@@ -29,9 +29,9 @@ def retrieve(question: str, context: Context) -> Evidence:
     mentions = context.stored.derived(Linker).nodes.mentions(question)
     if len(mentions) <= 1:
         why = "the planner did not understand it, and it names at most one thing"
-        return _by("text2cypher", why, text2cypher.retrieve(question, context))
+        return _by_model("text2cypher", why, text2cypher.retrieve(question, context))
     why = "the planner did not understand it, and it names several things"
-    return _by("cot-agent", why, tool_agents.chain_of_thought(question, context))
+    return _by_model("cot-agent", why, tool_agents.chain_of_thought(question, context))
 
 
 def _from_text(question: str, context: Context, planned: Evidence) -> Evidence | None:
@@ -93,6 +93,12 @@ def _has_the_name(question: str, found: Evidence) -> bool:
     """Whether one passage has every word of the name that the graph could not link."""
     name = question_types.name_asked_for(question)
     return any(name <= stems(f"{each.heading} {each.text}") for each in found.passages)
+
+
+def _by_model(retriever: str, reason: str, evidence: Evidence) -> Evidence:
+    """A model is wrong more often than the planner, so the answer's own text says who gave it."""
+    note = f"The planner was not sure, so a language model took this question ({retriever})."
+    return _by(retriever, reason, replace(evidence, note=f"{evidence.note} {note}".lstrip()))
 
 
 def _by(retriever: str, reason: str, evidence: Evidence) -> Evidence:

@@ -53,6 +53,11 @@ class Context:
             raise no_model("This retriever")
         return self._model
 
+    @cached_property
+    def timed_model(self) -> Session:
+        """The model, for a retriever that calls it until it has an answer or its time is up."""
+        return self.model.for_one_search()
+
     @property
     def domain(self) -> str:
         return self.stored.name

@@ -28,7 +28,8 @@ def fact_lines(evidence: Evidence, *, natural: bool = False) -> list[tuple[Eleme
     """Each element, and its line. Natural evidence is fuller, and puts bridge sentences first."""
     names = evidence.names_by_id()
     values = [*evidence.literals, *([] if evidence.value is None else [str(evidence.value)])]
-    if evidence.plan and isinstance(evidence.plan.select, Table) and len(evidence.columns) > 1:
+    is_table = evidence.plan is None or isinstance(evidence.plan.select, Table)
+    if is_table and len(evidence.columns) > 1:
         cells = (zip(evidence.columns, row, strict=True) for row in evidence.rows)
         values = ["; ".join(f"{column}: {cell}" for column, cell in row) for row in cells]
     nodes = [(n, _node(n, evidence.details.get(n.id, {}), natural)) for n in evidence.nodes]

@@ -1,4 +1,4 @@
-"""What a model is told about a domain and about a question. Every retriever uses these."""
+"""What a model is told about a domain. It is the same for every question, so it can be cached."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.core.schema import Schema
 from kgplatform.core.vocabulary import Vocabulary
-from kgplatform.language.linking.linker import Linker, with_id
 from kgplatform.retrievers.context import Context
 from kgplatform.store.cypher.syntax import literal, quoted
 
@@ -17,7 +16,6 @@ _HOW_MANY = re.compile(
     re.IGNORECASE,
 )
 _MOST_PROPERTIES = 20
-_MOST_MENTIONS = 10
 _MOST_PHRASES = 4
 
 
@@ -45,23 +43,6 @@ def schema_text(context: Context, budget: int = SCHEMA_CHARACTERS) -> str:
     if taught := list(_vocabulary_lines(context.vocabulary)):
         lines += ["The owner's words for this graph:", *_within(taught, budget // 2, "more")]
     return "\n".join(lines)
-
-
-def with_names(question: str, context: Context) -> str:
-    """The question, and how the graph spells the nodes and categories that it mentions."""
-    linker = context.stored.derived(Linker)
-    names = [
-        f"{literal(with_id(node) if len(mention.things) > 1 else node.name)} ({node.type})"
-        for mention in linker.nodes.mentions(question)
-        for node in mention.things
-    ]
-    names += [
-        f"category {literal(code)}"
-        for mention in linker.categories.mentions(question)
-        for code in mention.things
-    ]
-    found = ", ".join(list(dict.fromkeys(names))[:_MOST_MENTIONS])
-    return f"{question}\nIn the graph: {found}" if found else question
 
 
 def asks_how_many(question: str) -> bool:
@@ -92,7 +73,11 @@ def _vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
 
 
 def _keys(properties: Mapping[str, str]) -> str:
-    keys = [quoted(key[:80]) for key in list(properties)[:_MOST_PROPERTIES]]
+    """A type is shown only where a plain value would not match, as with a date or a list."""
+    keys = [
+        quoted(key[:80]) + (f": {kind}" if re.search("DATE|TIME|LIST|BOOLEAN", kind) else "")
+        for key, kind in list(properties.items())[:_MOST_PROPERTIES]
+    ]
     keys += [f"and {len(properties) - len(keys)} more"] if len(properties) > len(keys) else []
     return f" {{{', '.join(keys)}}}" if keys else ""
 

@@ -15,8 +15,7 @@ from kgplatform.core.errors import UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Edge, Evidence, Passage
-from kgplatform.retrievers.agents import tools
-from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
+from kgplatform.retrievers.agents import operations
 from kgplatform.retrievers.agents.workspace import BadCallError, ResultSet, Workspace
 from kgplatform.retrievers.context import Context, Options
 from kgplatform.retrievers.prompts import schema_text
@@ -33,7 +32,6 @@ DomainName: TypeAlias = limits.Name | None
 
 _ROWS = 100
 _PASSAGES = 2
-_NOT_OFFERED = (tools.search, tools.decline)  # We have a search, and a client can just say no.
 
 
 class Tools:
@@ -48,7 +46,7 @@ class Tools:
         return [
             *(self.domains, self.schema, self.search, self.ask, self.plan, self.recommend),
             *(self.node, self.subgraph, self.cypher),
-            *(self._graph_tool(tool) for tool in COT_TOOLS if tool not in _NOT_OFFERED),
+            *map(self._graph_tool, operations.ALL),
         ]
 
     def domains(self) -> Reply:
@@ -136,8 +134,8 @@ class Tools:
         table = {"columns": rows.columns, "rows": [list(row.values()) for row in rows]}
         return table | _non_empty(truncated=rows.truncated)
 
-    def _graph_tool(self, tool: tools.GraphTool) -> Callable[..., Any]:
-        """Wrap one of `cot-agent`'s tools, so that it takes a domain in place of a workspace."""
+    def _graph_tool(self, tool: operations.Operation) -> Callable[..., Any]:
+        """Wrap an operation on handles, so that it takes a domain in place of a workspace."""
 
         def call(domain: str, **arguments: Any) -> str | Reply:
             def use(stored: Domain) -> str | Evidence:

@@ -78,7 +78,7 @@ def test_a_description_becomes_a_graph_a_sheet_and_a_bill(model, generate, kg, t
     assert json.loads((out / "generation.json").read_text())["usage"] == usage
     assert result.stderr.index("Estimate") < result.stderr.index("Concepts")
     assert all("json_schema" in json.dumps(request) for request in model.requests)
-    assert ("maxItems" in model.heard()) == (model.provider == "openai")
+    assert ('"maxItems":' in model.heard()) == (model.provider == "openai")
 
 
 def test_faults_go_back_to_the_model(model, generate, tmp_path):

@@ -1,117 +1,237 @@
+import json
+
+import jsonschema
 import pytest
 
-from tests.scripted import Say, call
+from kgplatform.models import local_backend, schemas
+from kgplatform.models.chat import Request, ToolCall
+from kgplatform.retrievers.agents import calls
+from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
+from kgplatform.retrievers.agents.workspace import Workspace
+from kgplatform.retrievers.context import Context, Options
+from tests.scripted import Say, call, link, submit
 from tests.support import HEADER
 
 both = pytest.mark.parametrize("model", ["anthropic", "openai"], indirect=True)
-ACTED = call("neighbors", of="Ada Stone", relation="ACTED_IN")
+
+
+def near(sentence, how="as written"):
+    return link("neighbors", sentence, how)
+
+
+def table(of, *columns, where=(), **given):
+    tests = [dict(zip(("field", "op", "value"), each, strict=True)) for each in where]
+    plain = {"via": [], "order": [], "limit": 0, "distinct": False}
+    return call("table", of=of, columns=columns, where=tests, **plain | given)
+
+
+def last_heard(model, index=-1):
+    return str(model.requests[index]["messages"][-1])
+
+
+ACTED = near("Ada Stone, ACTED_IN, ?Feature Film")
 
 
 @pytest.mark.parametrize(
-    ("calls", "items"),
+    ("made", "items"),
     [
+        ([near("?Person, acted in, salt road")], ["Ada Stone", "Bo Reed"]),
+        ([near("Salt Road, ACTED_IN, ?")], ["Ada Stone", "Bo Reed"]),
+        ([near("Cy Vale, FOLLOWS, ?Person")], ["Bo Reed"]),
+        ([near("?Person, FOLLOWS, Cy Vale")], ["Di Moss"]),
+        ([near("?Person, FOLLOWS, Cy Vale", "Either Way")], ["Bo Reed", "Di Moss"]),
+        ([near("Di Moss, FOLLOWS, ?Person", "repeatedly")], ["Bo Reed", "Cy Vale"]),
+        ([ACTED, near("?Person, ACTED_IN, h1")], ["Bo Reed"]),
+        ([ACTED, near("?Person, DIRECTED, h1")], ["Ada Stone"]),
+        ([ACTED, near("Bo Reed, *, ?h1")], ["Salt Road"]),
+        ([ACTED, call("filter", of="h1", property="released", op=">", value=2000)], ["Salt Road"]),
         (
-            [call("neighbors", of="salt road", relation="acted in", direction="out")],
-            ["Ada Stone", "Bo Reed"],
-        ),
-        ([call("neighbors", of="Ada Stone (Person)", where="released > 2000")], ["Salt Road"]),
-        (
-            [call("neighbors", of="Di Moss", relation="reviewed it", where="rating < 50")],
+            [ACTED, near("Di Moss, *, ?"), call("combine", a="h1", op="and", b="h2")],
             ["North Wind"],
         ),
-        ([call("neighbors", of="Ada Stone", relation="ACTED_IN", then="ACTED_IN")], ["Bo Reed"]),
-        (
-            [call("neighbors", of="Ada Stone", relation="ACTED_IN", not_of="Bo Reed")],
-            ["North Wind"],
-        ),
-        (
-            [call("neighbors", of="Di Moss", relation="FOLLOWS", direction="out", transitive=True)],
-            ["Bo Reed", "Cy Vale"],
-        ),
-        ([call("neighbors", of="Ada Stone", also_of="Bo Reed")], ["Salt Road"]),
-        ([call("neighbors", of=["Cy Vale"], relation="FOLLOWS", direction="OUT")], ["Bo Reed"]),
-        ([call("common", a="Ada Stone", b="Bo Reed")], ["Salt Road"]),
-        (
-            [ACTED, call("neighbors", of="Di Moss"), call("combine", a="h1", op="and", b="h2")],
-            ["North Wind"],
-        ),
-        ([call("most", among="Feature Film", relation="ACTED_IN")], ["Salt Road"]),
-        ([call("lookup", of="Person", where="born >= 1970 and name contains Vale")], ["Cy Vale"]),
-        (
-            [call("path", a="Di Moss", b="Bo Reed", relation="FOLLOWS")],
-            ["Di Moss", "Cy Vale", "Bo Reed"],
-        ),
+        ([link("most", "Person, ACTED_IN, ?Feature Film", k=1)], ["Salt Road"]),
+        ([link("most", "*, FOLLOWS, ?Person", k=1)], ["Bo Reed", "Cy Vale"]),
+        ([link("path", "Di Moss, FOLLOWS, Bo Reed")], ["Di Moss", "Cy Vale", "Bo Reed"]),
     ],
 )
-def test_each_tool(model, ask, films, calls, items):
-    model.says(*calls, call("submit", handle=f"h{len(calls)}"))
+def test_each_tool(model, ask, films, made, items):
+    model.says(*made, submit(f"h{len(made)}"))
     answer = ask("q", films, "cot-agent")
     assert answer.items == items, answer.steps
     assert answer.reading
     assert answer.cypher
 
 
+@pytest.mark.parametrize(
+    ("made", "form", "rows"),
+    [
+        (table("Person", "avg(Person.born)", "count(Person)"), "count", [[1970, 4]]),
+        (table("Bo Reed", "Person.born"), "count", [[1970]]),
+        (
+            table("Person", "Person", where=[("count(ACTED_IN)", ">", "1")]),
+            "count",
+            [[2]],
+        ),
+        (
+            table(
+                "Person",
+                *("Person.name", "count(Feature Film)"),
+                where=[("Person", "<>", "Cy Vale")],
+                via=["DIRECTED"],
+            ),
+            "list",
+            [["Ada Stone", 1]],
+        ),
+        (
+            table(
+                "Di Moss",
+                *("Feature Film", "reviewed it.rating"),
+                order=[{"by": "reviewed it.rating", "first": "lowest"}],
+                limit=1,
+            ),
+            "list",
+            [["North Wind", 40]],
+        ),
+        (
+            link("edges", "Salt Road, all but ACTED_IN, Ada Stone"),
+            "list",
+            [["Ada Stone", "DIRECTED", "Salt Road"]],
+        ),
+        (link("edges", "*, FOLLOWS, Cy Vale"), "list", [["Di Moss", "FOLLOWS", "Cy Vale"]]),
+        (link("edges", "*, FOLLOWS, *", "either way"), "count", [[2]]),
+    ],
+)
+def test_tables_and_edges(model, ask, films, made, form, rows):
+    model.says(made, submit("h1", form))
+    answer = ask("q", films, "cot-agent")
+    assert answer.rows == rows, answer.steps
+
+
 @both
 def test_the_semantic_agent_searches_then_crawls(model, ask, course):
-    crawl = call("neighbors", of="h1", relation="DEPENDS_ON", direction="out")
-    model.says(call("search", text="Slope"), crawl, call("submit", handle="h2", answer="count"))
+    crawl = near("h1, DEPENDS_ON, ?Concept")
+    model.says(call("search", text="Slope"), crawl, submit("h2", "count"))
     assert ask("q", course, "semantic-agent").value == 1
     assert len(model.requests[0]["tools"]) == 4
 
 
-@both
 @pytest.mark.parametrize(
     ("bad", "advice"),
     [
         (call("teleport"), "Use one of neighbors"),
-        (call("neighbors"), "of must be given"),
-        (call("neighbors", of="Bo Reed", colour="red"), "not colour"),
-        (call("neighbors", of={"a": 1}), "of must be a str"),
-        (call("neighbors", of="Bo Reed", direction="up"), "direction must be one of any, out, in."),
+        (call("neighbors", source="Bo Reed", relation="FOLLOWS", target="?"), "required"),
+        (call("search", text="Bo Reed", colour="red"), "search takes text"),
+        (near("Bo Reed, FOLLOWS, ?", "up"), "either way"),
         (call("neighbors", '{"of": "Bo'), "not a JSON object"),
-        (call("neighbors", of="Bo Red"), "Similar: Bo Reed"),
-        (call("neighbors", of="Bo Reed", relation="SANG"), "ACTED_IN, DIRECTED"),
-        (call("neighbors", of="Salt Road", relation="FOLLOWS"), "Person ACTED_IN Feature Film"),
-        (call("neighbors", of="Bo Reed", where="height > 2"), "Use one of born, name"),
+        (near("Bo Reed, FOLLOWS, Person"), "exactly one end"),
+        (near("Bo Red, *, ?"), "Similar: Bo Reed"),
+        (near("Bo Reed, SANG, ?"), "ACTED_IN, DIRECTED"),
+        (near("Bo Reed, (missing), ?"), "call decline"),
+        (near("Salt Road, FOLLOWS, ?"), "Person ACTED_IN Feature Film"),
+        (call("filter", of="Person", property="height", op=">", value="2"), "one of born, name"),
+        (table("Person", "Person", "Feature Film"), "Set via to"),
+        (table("Person", "Person", via=["FOLLOWS"]), "Nothing joins FOLLOWS"),
+        (table("Person", "Person", where=[("Person.born", ">", "old")]), "INTEGER"),
         (call("combine", a="h7", op="and", b="h8"), "none yet"),
-        (call("submit", handle="Invented Person"), "Submit a handle"),
+        (submit("Bo Reed"), "Submit a handle"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.parametrize("model", ["openai"], indirect=True)
 def test_a_bad_call_gets_advice_and_the_agent_goes_on(model, ask, films, bad, advice):
-    model.says(bad, ACTED, call("submit", handle="h1"))
+    model.says(bad, ACTED, submit("h1"))
     assert ask("q", films, "cot-agent").items == ["North Wind", "Salt Road"]
-    assert advice in str(model.requests[1]["messages"][-1])
+    assert advice in last_heard(model, 1)
+
+
+def test_every_tool_is_strict_with_the_real_names_and_the_live_handles(model, ask, films):
+    model.says(ACTED, call("decline"))
+    assert ask("Did ada stone meet Zork?", films, "cot-agent").status == "not_found"
+    first, second = ({t["name"]: t["input_schema"] for t in r["tools"]} for r in model.requests)
+    assert all(tool["strict"] for tool in model.requests[0]["tools"])
+    objects = [p for each in first.values() for p in schemas.parts(each) if "properties" in p]
+    assert all(set(each["properties"]) == set(each["required"]) for each in objects)
+    nodes = ["Feature Film", "Person", "Ada Stone", "Zork", "*", "(missing)"]
+    assert first["submit"]["$defs"]["node"]["enum"] == nodes
+    assert second["submit"]["$defs"]["node"]["enum"] == ["h1", *nodes]
+    assert "max(reviewed it.rating)" in first["table"]["$defs"]["field"]["enum"]
+    assert "No exact match" in last_heard(model, 0)
+
+
+def test_a_local_models_prompt_stays_the_same_while_its_choices_change(kb, films):
+    space = Workspace(Context(kb._catalog.open(films), Options(), None))
+
+    def request():
+        described = calls.describe(COT_TOOLS, space, ())
+        return local_backend._with_calls_as_json(Request("s", ["q"], described))
+
+    before, (name, arguments) = request(), ACTED.calls[0]
+    calls.run(COT_TOOLS, space, ToolCall("", name, json.dumps(arguments)))
+    after = request()
+    assert (before.system, "Person" in before.system) == (after.system, False)
+    reply = {"thought": "Done.", "name": "submit", "arguments": submit("h1").calls[0][1]}
+    valid = [jsonschema.Draft202012Validator(each.schema).is_valid for each in (before, after)]
+    assert [valid[0](reply), valid[1](reply)] == [False, True]
+    assert not valid[1](reply | {"thought": "Sorry. " * 20})
 
 
 @both
-@pytest.mark.parametrize("last", ["It is Casablanca.", Say("It is", "max_tokens"), ACTED])
-def test_without_a_submission_the_last_handle_answers_and_the_trace_says_so(
-    model, ask, films, last
-):
+@pytest.mark.parametrize(
+    ("last", "requests", "reason"),
+    [
+        ("It is Casablanca.", 3, "without calling a tool"),
+        (Say("It is", "max_tokens"), 2, "cut off"),
+        (ACTED, 3, "repeating"),
+    ],
+)
+def test_without_a_submission_there_is_no_answer(model, ask, films, last, requests, reason):
     model.says(ACTED, last)
     answer = ask("q", films, "cot-agent")
-    assert answer.items == ["North Wind", "Salt Road"]
-    assert "its last handle, h1" in answer.steps[-1]
-    assert len(model.requests) <= 3
+    assert (answer.status, answer.items, len(model.requests)) == ("failed", [], requests)
+    assert reason in answer.text
+    assert "h1: 2 nodes" in answer.steps[0]
+
+
+def test_a_reply_with_no_call_is_nudged(model, ask, films):
+    model.says("I am sorry.", ACTED, submit("h1"))
+    assert ask("q", films, "cot-agent").items == ["North Wind", "Salt Road"]
+    assert "Reply with a tool call" in last_heard(model, 1)
 
 
 def test_an_endless_run_of_new_calls_ends(model, ask, films):
-    model.says(*(call("neighbors", of=f"Nobody {number}") for number in range(50)))
+    model.says(ACTED, *(near(f"Nobody {number}, *, ?") for number in range(50)))
     assert (ask("q", films, "cot-agent").status, len(model.requests)) == ("failed", 8)
 
 
-def test_prose_with_no_evidence_is_not_an_answer(model, ask, films):
-    model.says("Everyone knows that it is Casablanca.")
-    answer = ask("q", films, "cot-agent")
-    assert (answer.status, "Casablanca" in answer.text) == ("not_found", False)
+@pytest.mark.parametrize(
+    ("question", "doubt"),
+    [
+        ("Which films have Ada Stone but not Bo Reed?", "no account of 'Bo Reed'"),
+        ("Which films have Ada Stone and Zork?", "no account of 'Zork'"),
+        ("How many films has Ada Stone?", "asks for a count"),
+    ],
+)
+def test_an_answer_that_leaves_something_out_is_sent_back_once(model, ask, films, question, doubt):
+    model.says(ACTED, submit("h1"))
+    answer = ask(question, films, "cot-agent")
+    assert (doubt in answer.steps[1], doubt in answer.text, len(model.requests)) == (True, True, 3)
+
+
+@both
+@pytest.mark.parametrize("retriever", ["cot-agent", "text2cypher", "kg-agent"])
+def test_a_question_has_a_time_limit(model, ask, films, monkeypatch, retriever):
+    monkeypatch.setenv("KG_QUESTION_TIMEOUT", "0.05")
+    model.says(Say("Thinking", delay=5))
+    answer = ask("q", films, retriever)
+    assert (answer.status, "KG_QUESTION_TIMEOUT" in answer.text) == ("failed", True)
+    assert len(model.requests) <= 1
 
 
 def test_a_large_answer_costs_no_more_than_a_small_one(model, ask, load):
     rows = "".join(f"{i},Item {i:04},{1 if i < 8 else 2},A\n" for i in range(3, 5008))
     name, sizes = load(f"{HEADER}1,Few,,A\n2,Lot,,A\n{rows}").name, {}
     for hub in ("Few", "Lot"):
-        model.says(call("neighbors", of=hub), call("submit", handle="h1"))
+        model.says(near(f"?, *, {hub}"), submit("h1"))
         answer = ask("q", name, "cot-agent", limit=9_999)
         sizes[len(answer.items)] = len(model.heard())
     assert sizes[5000] - sizes[5] == len("5000") - len("5")
@@ -127,7 +247,7 @@ def test_a_large_answer_costs_no_more_than_a_small_one(model, ask, load):
     ],
 )
 def test_auto_says_which_ran_and_why(model, ask, course, question, retriever, status):
-    model.says("NONE")
+    model.says(call("decline") if retriever == "cot-agent" else "NONE")
     answer = ask(question, course)
     assert (answer.retriever, answer.status, bool(model.requests)) == (
         retriever,
@@ -135,6 +255,7 @@ def test_auto_says_which_ran_and_why(model, ask, course, question, retriever, st
         retriever != "ckg",
     )
     assert answer.steps[0].startswith(f"Ran {retriever}: ")
+    assert (f"this question ({retriever})" in answer.text) == (retriever != "ckg")
 
 
 def test_auto_without_a_model_gives_a_hint(kb, course):
@@ -165,6 +286,7 @@ def test_the_kg_agent_decomposes_navigates_filters_reasons_and_writes(model, ask
     assert ("[1] HttpOnly Attribute does not prevent" in model.heard()) == natural
     assert ("Hides a cookie from scripts." in model.heard()) != natural
     assert "Path [1]." in model.heard()
+    assert "1. HttpOnly Attribute: " in last_heard(model, 3)
 
 
 def test_the_kg_agent_stops_at_eight_steps_and_abstains_when_nothing_is_relevant(model, ask, web):
@@ -177,8 +299,7 @@ def test_the_kg_agent_stops_at_eight_steps_and_abstains_when_nothing_is_relevant
 def test_a_look_up_answers_with_properties_and_a_second_hop_keeps_its_direction(
     model, ask, films, course
 ):
-    model.says(call("lookup", of="Bo Reed"), call("submit", handle="h1"))
+    model.says(submit("Bo Reed", "details"))
     assert "born: 1970" in ask("q", films, "cot-agent").text
-    twice = call("neighbors", of="Slope", relation="DEPENDS_ON", then="DEPENDS_ON", direction="out")
-    model.says(twice, call("submit", handle="h1"))
+    model.says(near("Slope, DEPENDS_ON, ?"), near("h1, DEPENDS_ON, ?"), submit("h2"))
     assert ask("q", course, "cot-agent").items == ["Function"]

@@ -3,10 +3,10 @@
 import pytest
 
 from kgplatform.retrievers.registry import OF_TEXT, RETRIEVERS
-from tests.scripted import call
+from tests.scripted import link, submit
 from tests.support import stored
 
-CRAWL = [call("neighbors", of="Limit", direction="in"), call("submit", handle="h1")]
+CRAWL = [link("neighbors", "?Concept, DEPENDS_ON, Limit"), submit("h1")]
 SCRIPTS = {
     "text2cypher": ["MATCH (n)-[r]->({name: 'Limit'}) RETURN n, r"],
     "semantic-agent": CRAWL,

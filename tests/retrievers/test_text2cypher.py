@@ -40,6 +40,8 @@ def test_edges_counts_and_other_values(model, ask, kb, films):
         (f"{CAST} RETURN q", "not defined"),
         ("MATCH (p:Actor) RETURN p", "no label Actor"),
         ("MATCH (p) WHERE p.shoe_size > 3 RETURN p", "shoe_size"),
+        ("MATCH (p:Person) RETURN p.released", "Person has no property released"),
+        ("MATCH (p:Person)-[:ACTED_IN]->(:Person) RETURN p", "only from Person to Feature Film"),
         ("MATCH (p) SET p.name = 'x' RETURN p", "not read-only"),
         (Say("MATCH (p) RETURN p", "max_tokens"), "cut off"),
     ],
@@ -96,6 +98,37 @@ def test_the_prompt_keeps_its_budget_and_its_prefix(model, ask, load):
     assert "1980 more" in first
 
 
-def test_further_columns_describe_the_first(model, ask, films):
-    model.says("MATCH (p {id: 'bo'}) RETURN p.name, p.born AS born")
-    assert ask("When was he born?", films, "text2cypher").text == "Bo Reed (born: 1970)."
+def test_the_answer_is_the_querys_table(model, ask, films):
+    degree = "COUNT { (p)-->(:Person) }"
+    model.says(
+        f"{CAST} RETURN p, p.born AS born, {degree}, date('2020-01-02') AS day ORDER BY born"
+    )
+    answer = ask("q", films, "text2cypher")
+    assert answer.columns == ["p", "born", degree, "day"]
+    assert answer.rows == [["Ada Stone", 1950, 0, "2020-01-02"], ["Bo Reed", 1970, 0, "2020-01-02"]]
+    assert (answer.ids, "Bo Reed | 1970" in answer.text) == (["ada", "bo"], True)
+
+
+def test_a_repair_quotes_the_models_own_query(model, ask, kb, films):
+    query = "MATCH (p:Person)<-[:ACTED_IN]-(f) RETURN q"
+    model.says(query, "NONE")
+    ask("q", films, "text2cypher")
+    repair = model.requests[1]["messages"][-1]["content"][0]["text"]
+    assert (query in repair, repair.count("MATCH")) == (True, 1)
+    assert kb._catalog.open(films).record.copy not in model.heard()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "items", "turns"),
+    [
+        ("(:`Feature Film` {name: 'Last Tide'})-[:DIRECTED]->(p)", ["Cy Vale"], 1),
+        ("(p:Person) WHERE (p)<-[:`reviewed it` {rating: 40}]-()", ["Di Moss"], 1),
+        ("(p:Person)<-[:DIRECTED]-(f)-[:ACTED_IN]->(:Person {id: 'ada'})", ["Ada Stone"], 2),
+        ("(p:Person)<-[:FOLLOWS]-(:Person {name: 'Cy Vale'})", ["Bo Reed"], 0),
+        ("(p {id: 'bo'}) WHERE p.name <> '(:Person)<-[:DIRECTED]-()'", ["Bo Reed"], 0),
+    ],
+)
+def test_an_edge_that_can_only_go_the_other_way_is_turned(model, ask, films, pattern, items, turns):
+    model.says(f"MATCH {pattern} RETURN DISTINCT p")
+    answer = ask("q", films, "text2cypher")
+    assert (answer.items, answer.steps[0].count("Turned"), len(model.requests)) == (items, turns, 1)

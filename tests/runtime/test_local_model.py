@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
+import jsonschema
 import numpy as np
 import pytest
 from tokenizers.pre_tokenizers import ByteLevel
@@ -21,6 +22,7 @@ from kgplatform.core.settings import Settings
 from kgplatform.models.chat import Tool, ToolResult
 from kgplatform.models.model import Model
 from kgplatform.models.session import Session, object_of
+from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
 from kgplatform.runtime import processes
 from kgplatform.runtime.llama import weights
 from kgplatform.runtime.llama.server import ModelServer, running_servers, stop_servers
@@ -61,6 +63,8 @@ def published(tmp_path_factory):
     for name, shape in shapes.items():
         header[f"model.{name}.weight"] = {"shape": shape, "data_offsets": [len(data)]}
         bits = random.standard_normal(shape, np.float32).view(np.uint32) >> 16
+        if name == "embed_tokens":  # Stray bytes in a string are not UTF-8, and fail the reply.
+            bits[[n for text, n in vocab.items() if "~" < text < "\u0100" or text > "\u0120"]] = 0
         data += bits.astype("<u2").tobytes()
     text = json.dumps(header).encode()
     (folder / SHARD).write_bytes(len(text).to_bytes(8, "little") + text + data)
@@ -136,6 +140,19 @@ def test_any_gguf_file_makes_only_valid_calls_for_free(hub, kg):
     assert [call.name for call in (*first.calls, *second.calls)] == ["paint", "paint"]
     assert json.loads(second.calls[0].arguments)["colour"] in ("red", "green")
     assert (talk.meter.cost_usd, talk.meter.input_tokens > 0) == (0, True)
+
+
+def test_the_agents_tools_become_a_grammar(hub, monkeypatch):
+    monkeypatch.setenv("KG_MODEL_MAX_TOKENS", "2000")
+    tools = [
+        Tool(tool.name, "", tool.schema(lambda _: {"enum": ["?Farm", "h1"]})) for tool in COT_TOOLS
+    ]
+    reply = session().send("s", ["q"], tools=tools)
+    [call] = reply.calls
+    jsonschema.validate(
+        json.loads(call.arguments), {t.name: t.parameters for t in tools}[call.name]
+    )
+    assert len(reply.text) <= 100
 
 
 def test_a_prompt_that_does_not_fit_fails_until_the_context_is_raised(hub, monkeypatch):

@@ -92,6 +92,23 @@ def test_graph_tools_build_on_earlier_handles_of_their_domain(call):
     assert "none yet" in call("submit", domain="course", handle=ada, fails=True)
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "items"),
+    [
+        ("neighbors", {"of": "Ada Stone (Person)", "where": "released > 2000"}, ["Salt Road"]),
+        ("neighbors", {"of": "Di Moss", "where": "rating < 50"}, ["North Wind"]),
+        ("neighbors", {"of": "Ada Stone", "relation": "acted in", "then": "ACTED_IN"}, ["Bo Reed"]),
+        ("neighbors", {"of": "Ada Stone", "not_of": "Bo Reed"}, ["North Wind"]),
+        ("neighbors", {"of": "Ada Stone", "also_of": "Bo Reed"}, ["Salt Road"]),
+        ("common", {"a": "Ada Stone", "b": "Bo Reed"}, ["Salt Road"]),
+        ("lookup", {"of": "Person", "where": "born >= 1970 and name contains Vale"}, ["Cy Vale"]),
+    ],
+)
+def test_a_graph_tools_options(call, tool, arguments, items):
+    handle = call(tool, domain="films", **arguments).partition(":")[0]
+    assert call("submit", domain="films", handle=handle)["items"] == items
+
+
 def test_a_mistake_comes_back_with_its_fix(call):
     assert "Did you mean films?" in call("schema", domain="flims", fails=True)
     assert "Ada Stone" in call("neighbors", domain="films", of="Ada Stoen", fails=True)

@@ -10,6 +10,7 @@ import math
 from kgplatform.author.course.labels import label_key, label_of
 from kgplatform.author.course.prompter import Prompter
 from kgplatform.core.errors import ModelError
+from kgplatform.models.session import array_of
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ def _units(prompter: Prompter, system: str, count: int) -> list[str]:
         'Name each in one to four words. Reply as {"units": ["...", "..."]}.'
     )
     for _ in range(_TRIES):
-        items = prompter.ask(system, [prompt], "units", prompter.array(_STRING, count, count))
+        items = prompter.ask(system, [prompt], "units", array_of(_STRING, count, count))
         if units := {label_key(label): label for label in map(label_of, items) if label}:
             return list(units.values())[:_MOST_UNITS]
         prompter.checkpoint()
@@ -88,7 +89,7 @@ def _extend(prompter: Prompter, system: str, unit: str, count: int, *, is_retry:
         + 'Repeat none that is taken. Reply as {"concepts": ["...", "..."]}.'
     )
     added = 0
-    items = prompter.ask(system, [prompt], "concepts", prompter.array(_STRING, count, count))
+    items = prompter.ask(system, [prompt], "concepts", array_of(_STRING, count, count))
     for label in filter(None, map(label_of, items)):
         if first := known.get(label_key(label)):
             if label != first and label not in draft.repeats.get(first, []):

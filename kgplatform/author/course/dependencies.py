@@ -13,7 +13,7 @@ from kgplatform.author.course.labels import label_key, label_of
 from kgplatform.author.course.prompter import Prompter
 from kgplatform.author.course.repair import acyclic, repaired
 from kgplatform.models.chat import Reply
-from kgplatform.models.session import object_of
+from kgplatform.models.session import array_of, object_of
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ def _foundations(prompter: Prompter, course: str) -> list[str]:
         f"Which {count} are the most basic, and need no other? "
         'Reply as {"foundations": ["...", "..."]}.'
     )
-    array = prompter.array(_one_of(concepts), count, count)
+    array = array_of(_one_of(concepts), count, count)
     items = prompter.ask(_SYSTEM, _turns(course, concepts, question), "foundations", array)
     return [name for name in map(_speller(concepts), items) if name in concepts][:count]
 
@@ -97,9 +97,9 @@ def _answers(prompter: Prompter, course: str, batch: Mapping[str, str]) -> dict[
     # What would close a cycle for every concept of the batch need not be offered.
     barred = set.intersection(*({concept, *nx.ancestors(graph, concept)} for concept in batch))
     choices = [concept for concept in concepts if concept not in barred] or concepts
-    needs_schema = prompter.array(_one_of(choices), 1, _MOST_PREREQUISITES)
+    needs_schema = array_of(_one_of(choices), 1, _MOST_PREREQUISITES)
     answer = object_of({"concept": _one_of(list(batch)), "needs": needs_schema})
-    array = prompter.array(answer, len(batch), len(batch))
+    array = array_of(answer, len(batch), len(batch))
     spelled = _speller(concepts)
     answers: dict[str, list[str]] = {}
     for item in prompter.ask(_SYSTEM, _turns(course, concepts, _about(batch)), "answers", array):

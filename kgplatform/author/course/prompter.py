@@ -31,13 +31,6 @@ class Prompter:
         self.draft.calls += 1
         return whole_items(reply.text)
 
-    def array(self, items: Mapping[str, Any], least: int, most: int) -> dict[str, Any]:
-        """The schema of a list. Bounds stop a small model running on; Anthropic allows no upper."""
-        bounds = {"minItems": least, "maxItems": most}
-        if self.session.model.name.startswith("anthropic:"):
-            bounds = {"minItems": min(least, 1)}
-        return {"type": "array", "items": dict(items), **bounds}
-
 
 def whole_items(text: str) -> list[Any]:
     """The items of the first JSON list in a text, up to where it ends or breaks off.

@@ -3,17 +3,18 @@
 The last stage, synthesis, is the prose writer that every retriever shares.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from kgplatform import plan
 from kgplatform.core.errors import ModelError
-from kgplatform.models.session import list_of
+from kgplatform.models.session import array_of
 from kgplatform.plan.evidence import Evidence, Node
 from kgplatform.plan.tree import NodeSet
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.facts import numbered_facts
+from kgplatform.retrievers.facts import fact_lines, numbered_facts
 
 MOST_STEPS = 8
 
@@ -22,6 +23,8 @@ _ENTRY_NODES = 2
 _NEIGHBOURS_A_STEP = 12
 _MOST_EDGES = 60
 _LEAST_RELEVANCE = 2
+_LONGEST_SUMMARY = 240
+_NEEDS = {"needs": array_of({"type": "string"}, 1, _MOST_NEEDS)}
 
 _DECOMPOSE = (
     'List the 2 to 4 things to look up to answer the question, a few words each: {"needs": [...]}'
@@ -31,7 +34,8 @@ _NAVIGATE = (
     'needed next, by its number, or 0 if the visited ones suffice: {"next": number}'
 )
 _FILTER = (
-    "Score each node from 0 (irrelevant) to 5 (essential) for answering the question, in order: "
+    "Score each node, in order, for how much it helps to answer the question: 0 if it is "
+    "unrelated, 3 if it gives part of the answer, 5 if the question is about it: "
     '{"scores": [...]}'
 )
 _REASON = (
@@ -41,8 +45,8 @@ _REASON = (
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    needs = context.model.structured(_DECOMPOSE, question, {"needs": list_of("string")})["needs"]
-    needs = [need for need in needs if need.strip()][:_MOST_NEEDS] or [question]
+    needs = context.timed_model.structured(_DECOMPOSE, question, _NEEDS, mend=_first_needs)["needs"]
+    needs = [need for need in needs if need.strip()] or [question]
     steps = [f"Needs: {'; '.join(needs)}"]
     nodes = _navigate(question, needs, context, steps)
     if nodes and context.options.relevance_filter:
@@ -53,12 +57,20 @@ def retrieve(question: str, context: Context) -> Evidence:
 
     evidence = _subgraph(nodes, context)
     facts = numbered_facts(evidence, natural=context.options.natural_evidence)
-    reasoning = context.model.text(_REASON, f"{facts.text}\n\nQuestion: {question}")
+    reasoning = context.timed_model.text(_REASON, f"{facts.text}\n\nQuestion: {question}")
     steps.append(f"Reasoning: {reasoning}")
     if reasoning.upper().startswith("NONE"):
         note = "What the graph holds does not answer that question."
         return Evidence(status="not_found", note=note, steps=tuple(steps))
     return replace(evidence, reasoning=reasoning, steps=tuple(steps))
+
+
+def _first_needs(reply: Any) -> Any:
+    """Not every server keeps a list within its bounds."""
+    match reply:
+        case {"needs": list(needs)}:
+            return {"needs": needs[:_MOST_NEEDS] or [""]}
+    return reply
 
 
 def _navigate(
@@ -82,21 +94,27 @@ def _navigate(
         if not frontier:
             break
         been = "; ".join(node.name for node in visited)
-        prompt = f"Question: {question}\nVisited: {been}\nUnvisited:\n{_listed(frontier)}"
-        choice = context.model.structured(_NAVIGATE, prompt, {"next": {"type": "integer"}})["next"]
-        if not 1 <= choice <= len(frontier):
+        unvisited = _listed(node.name for node in frontier)
+        prompt = f"Question: {question}\nVisited: {been}\nUnvisited:\n{unvisited}"
+        numbers = {"next": {"enum": list(range(len(frontier) + 1))}}
+        if not (choice := context.timed_model.structured(_NAVIGATE, prompt, numbers)["next"]):
             break
         visit([frontier[int(choice) - 1]], "Went on to")
     return list(visited)
 
 
 def _relevant(question: str, nodes: list[Node], context: Context, steps: list[str]) -> list[Node]:
-    prompt = f"Question: {question}\n{_listed(nodes)}"
+    """A name alone seldom shows that a node bears on the question, so each has its summary."""
+    described = context.stored.run(
+        plan.Plan(plan.Among(tuple(node.id for node in nodes)), "details"), len(nodes)
+    )
+    lines = dict(fact_lines(described, natural=context.options.natural_evidence))
+    listed = _listed(lines.get(node, node.name)[:_LONGEST_SUMMARY] for node in nodes)
+    fields = {"scores": array_of({"enum": list(range(6))}, len(nodes), len(nodes))}
     try:
-        scores = context.model.structured(_FILTER, prompt, {"scores": list_of("integer")})["scores"]
+        prompt = f"{listed}\n\nQuestion: {question}"
+        scores = context.timed_model.structured(_FILTER, prompt, fields)["scores"]
     except ModelError:
-        scores = []
-    if len(scores) != len(nodes):
         steps.append("The relevance scores were unusable, so every node was kept.")
         return nodes
     ranked = sorted(zip(nodes, scores, strict=True), key=lambda pair: -pair[1])
@@ -120,5 +138,5 @@ def _subgraph(nodes: Sequence[Node], context: Context) -> Evidence:
     )
 
 
-def _listed(nodes: Sequence[Node]) -> str:
-    return "\n".join(f"{number}. {node.name}" for number, node in enumerate(nodes, start=1))
+def _listed(lines: Iterable[str]) -> str:
+    return "\n".join(f"{n}. {' '.join(line.split())}" for n, line in enumerate(lines, start=1))

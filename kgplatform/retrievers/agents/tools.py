@@ -1,233 +1,174 @@
-"""The graph tools. A model reads each one's docstring and signature, so they are terse."""
+"""The agents' tools, made for a small model. A model reads each one's docstring.
 
-import inspect
-import json
-from collections.abc import Callable, Sequence
+Every argument is required, since leaving one out would change the answer without a word. A link is
+written as the sentence that it is, such as `?Person DIRECTED Salt Road`, so it has no direction
+to get wrong.
+"""
+
 from dataclasses import replace
-from functools import cache, reduce
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from functools import reduce
+from typing import Any, cast
 
 from kgplatform import plan
-from kgplatform.models.chat import Tool, ToolCall
+from kgplatform.language.linking.linker import with_id
+from kgplatform.models.session import array_of, object_of
 from kgplatform.plan.evidence import Evidence
-from kgplatform.plan.tree import NodeSet, Returns
-from kgplatform.retrievers.agents.workspace import BadCallError, ResultSet, Workspace
+from kgplatform.plan.tree import OPPOSITE, Direction, NodeSet, Operator
+from kgplatform.retrievers.agents import operations, tables
+from kgplatform.retrievers.agents.calls import ALL_BUT, ANY, SOUGHT, choice, takes
+from kgplatform.retrievers.agents.workspace import (
+    BadCallError,
+    ResultSet,
+    Workspace,
+    required,
+    typed,
+)
 
-if TYPE_CHECKING:
-    from pydantic import BaseModel
-
-Direction = Literal["any", "out", "in"]  # A model is shown the choices in this order.
-GraphTool = Callable[..., str | Evidence]
-
-_AS_ASKED: Any = None  # Small models forget to ask for a count, so the question decides.
 _SEARCH_RESULTS = 5
-_LONGEST_TOP = 1_000
+_TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
+_NODE, _FIELD, _RELATION, _END = map(choice, ("node", "field", "relation", "end"))
+_OP = {"enum": ["=", "<>", "<", "<=", ">", ">=", "contains", "starts with"]}
+_HOW = {"enum": ["as written", "either way"]}
 
 
+@takes(text=_TEXT)
 def search(space: Workspace, text: str) -> str:
-    """Find nodes by meaning."""
+    """Find nodes by name or meaning."""
     rows = space.context.search(text, _SEARCH_RESULTS)
     if not rows:
         raise BadCallError("Nothing is like that. Try other words, or call decline.")
-    anchors: list[NodeSet] = [plan.Anchor(row["id"], row["name"]) for row in rows]
     # A node with exactly that name is what was sought; its near misses would only mislead.
-    exact = len(space.context.find(text)) or len(rows)
-    result = ResultSet(
-        reduce(plan.Union, anchors[:exact]), frozenset(r["type"] for r in rows[:exact])
-    )
-    return space.hold(result, preview=_SEARCH_RESULTS)
+    exact = space.context.find(text)[:_SEARCH_RESULTS]
+    nodes = exact or [space.context.stored.nodes[row["id"]] for row in rows]
+    space.names += [with_id(n) if len(space.context.find(n.name)) > 1 else n.name for n in nodes]
+    anchors: list[NodeSet] = [plan.Anchor(node.id, node.name) for node in nodes]
+    result = ResultSet(reduce(plan.Union, anchors), frozenset(node.type for node in nodes))
+    held = space.hold(result, preview=_SEARCH_RESULTS)
+    return held if exact else f"{held}. None has that name. Use one that means it, or decline."
 
 
-def neighbors(
-    space: Workspace,
-    of: str,
-    relation: str = "",
-    then: str = "",
-    also_of: str = "",
-    not_of: str = "",
-    exclude: str = "",
-    label: str = "",
-    direction: Direction = "any",
-    where: str = "",
-    transitive: bool = False,
-) -> str:
-    """Nodes linked to `of`. `then` is a second relation to follow."""
-    start, depth = space.resolve(of), None if transitive else 1
-
-    def reached(origin: ResultSet) -> ResultSet:
-        if not then:
-            return space.walk(origin, relation, direction, label, where, depth)
-        middle = space.walk(origin, relation, direction, "", "", depth)
-        end = space.walk(middle, then, direction if then == relation else "any", label, where)
-        return _minus(end, origin) if end.labels & origin.labels else end
-
-    result = reached(start)
-    if also_of:
-        result = _both(result, reached(space.resolve(also_of)))
-    if not_of:
-        result = _minus(result, reached(space.resolve(not_of)))
-    return space.hold(_minus(result, space.resolve(exclude)) if exclude else result)
+@takes(source=_END, relation=_RELATION, target=_END, how={"enum": [*_HOW["enum"], "repeatedly"]})
+def neighbors(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
+    """The nodes at the end marked with ?."""
+    sought, given, direction = _ends(source, target, how)
+    start, among = _resolve(space, given), _resolve(space, sought)
+    label = min(among.labels) if len(among.labels) == 1 else ""
+    depth = None if how == "repeatedly" else 1
+    found = space.walk(start, _unless_any(relation), direction, label, "", depth)
+    match start.selection, found.selection:
+        # Those who act in Ada's films are the others. Those who direct them may include her.
+        case plan.Walk(plan.Anchor() as origin, came), plan.Walk(_, back):
+            if came.types == back.types and back.direction == OPPOSITE[came.direction]:
+                found = found.minus(ResultSet(origin, frozenset()))
+    return space.hold(found if isinstance(among.nodes, plan.All) else among.both(found))
 
 
-def common(
-    space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any"
-) -> str:
-    """Nodes linked to both a and b."""
-    each = (space.walk(space.resolve(end), relation, direction, "", "") for end in (a, b))
-    return space.hold(_both(*each))
+@takes(source=_NODE, relation=choice("relations"), target=_NODE, how=_HOW)
+def edges(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
+    """The edges themselves. relation may be "all but TYPE"."""
+    direction: Direction = "any" if how == "either way" else "out"
+    of, to = (_unless_any(end.removeprefix(SOUGHT)) for end in (source, target))
+    if to and not of:
+        of, to, direction = to, of, OPPOSITE[direction]
+    if relation.startswith(ALL_BUT):
+        return operations.edges(space, of, to, "", relation.removeprefix(ALL_BUT), direction)
+    return operations.edges(space, of, to, _unless_any(relation), "", direction)
 
 
-def combine(space: Workspace, a: str, op: Literal["and", "or", "minus"], b: str) -> str:
-    """Set operation on two handles."""
-    first, second = space.resolve(a), space.resolve(b)
-    if op != "or" and not first.labels & second.labels:
-        advice = "Get neighbors of each first."
-        raise BadCallError(f"{a} and {b} hold different kinds of node. {advice}")
-    return space.hold({"and": _both, "or": _either, "minus": _minus}[op](first, second))
+@takes(a=_NODE, op={"enum": ["and", "or", "minus"]}, b=_NODE)
+def combine(space: Workspace, a: str, op: Any, b: str) -> str:
+    """The nodes in both, in either, or in a but not b."""
+    return operations.combine(space, a, op, b)
 
 
-def edges(
-    space: Workspace,
-    of: str = "",
-    to: str = "",
-    relation: str = "",
-    except_relation: str = "",
-    direction: Direction = "any",
-    where: str = "",
-) -> str:
-    """Edges (relationships) between `of` and `to`."""
-    start = space.resolve(of) if of else ResultSet(plan.All(), space.labels)
-    end = space.resolve(to) if to else ResultSet(plan.All(), space.labels)
-    label = end.nodes.label if isinstance(end.nodes, plan.All) else None
-    step, _, tests = space.step(start, relation, direction, label or "", where)
-    is_open = isinstance(end.nodes, plan.All) and not tests
-    target = None if is_open else reduce(plan.Filter, tests, end.nodes)
-    selection = plan.Edges(start.nodes, step, target, except_types=space.types(except_relation))
-    return space.hold(ResultSet(selection, frozenset()))
+@takes(of=_NODE, property=choice("property"), op=_OP, value=_TEXT)
+def filter_(space: Workspace, of: str, property: str, op: str, value: str) -> str:
+    """The nodes that pass a test."""
+    start = _resolve(space, of)
+    kinds = space.property_types(start.labels)
+    key = required(property, kinds, "property")
+    if "LIST" in kinds[key] or "DATETIME" in kinds[key]:
+        raise BadCallError(f"Test {key} in the where of a table.")
+    test = plan.Compare(key, cast(Operator, op.upper()), typed(value, kinds[key]))
+    return space.hold(ResultSet(plan.Filter(start.nodes, test), start.labels))
 
 
-def most(
-    space: Workspace,
-    among: str,
-    relation: str = "",
-    label: str = "",
-    direction: Direction = "any",
-    k: int = 1,
-) -> str:
-    """The k nodes with the most neighbors."""
-    start = space.resolve(among)
-    step, _, _ = space.step(start, relation, direction, label)
-    return space.hold(
-        ResultSet(plan.Top(start.nodes, step, min(max(k, 1), _LONGEST_TOP)), start.labels)
+@takes(source=_END, relation=_RELATION, target=_END, how=_HOW, k=_NUMBER)
+def most(space: Workspace, source: str, relation: str, target: str, how: str, k: int) -> str:
+    """The k nodes at the end marked with ? that have the most neighbors."""
+    sought, counted, direction = _ends(source, target, how)
+    if not sought:
+        raise BadCallError("Say which nodes to rank, as in ?Label.")
+    return operations.most(
+        space, sought, _unless_any(relation), _unless_any(counted), OPPOSITE[direction], int(k)
     )
 
 
-def lookup(space: Workspace, of: str, where: str = "") -> str:
-    """Nodes with their properties."""
-    result = space.resolve(of)
-    nodes = reduce(plan.Filter, space.tests(where, result.labels), result.nodes)
-    return space.hold(ResultSet(nodes, result.labels, with_details=True))
+@takes(
+    of=_NODE,
+    columns=array_of(_FIELD, 1, 8),
+    where=array_of(object_of({"field": _FIELD, "op": _OP, "value": _TEXT}), 0, 4),
+    via=array_of(_RELATION, 0, 4),
+    order=array_of(object_of({"by": _FIELD, "first": {"enum": ["highest", "lowest"]}}), 0, 2),
+    limit=_NUMBER,
+    distinct={"type": "boolean"},
+)
+def table(space: Workspace, **arguments: Any) -> str:
+    """Properties, totals and groups. A field is Label, Label.key, count(Label), or sum, avg, min
+    or max(Label.key). via has the relations that join the labels. limit 0 keeps all rows."""
+    arguments |= {"via": list(map(_unless_any, arguments["via"])), "limit": int(arguments["limit"])}
+    return space.hold(ResultSet(tables.build(space, **arguments), frozenset()))
 
 
-def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any") -> str:
-    """Shortest path from a to b."""
-    start, goal = space.resolve(a).nodes, space.resolve(b).nodes
-    if not (isinstance(start, plan.Anchor) and isinstance(goal, plan.Anchor)):
-        raise BadCallError("A path needs the names of two nodes.")
-    step = plan.Step(space.types(relation), direction)
-    return space.hold(ResultSet(plan.Path(start, goal, step), space.labels))
+@takes(source=_NODE, relation=_RELATION, target=_NODE, how=_HOW)
+def path(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
+    """The shortest path."""
+    direction: Direction = "any" if how == "either way" else "out"
+    return operations.path(space, source, target, _unless_any(relation), direction)
 
 
-def submit(
-    space: Workspace, handle: str, answer: Literal["list", "count", "yes_no"] = _AS_ASKED
-) -> Evidence:
+@takes(handle=_NODE, answer={"enum": ["list", "count", "yes_no", "details"]})
+def submit(space: Workspace, handle: str, answer: str) -> Evidence:
     """Give the final answer."""
-    if handle.lower() not in space.handles:
-        known = ", ".join(space.handles) or "none yet, so call another tool first"
-        raise BadCallError(f"Submit a handle, not names or numbers. Handles: {known}.")
-    returns: dict[str, Returns] = {"list": "elements", "count": "count", "yes_no": "exists"}
-    result = space.handles[handle.lower()]
-    form = answer or ("count" if space.asks_how_many else "list")
-    asked = plan.Plan(result.selection, returns[form])
-    if result.with_details and form == "list":
-        detailed = space.context.run(plan.Plan(result.selection, "details"))
-        return replace(detailed, plan=asked, columns=(), rows=())  # Its table is of names alone.
-    return space.context.run(asked)
+    result = _resolve(space, handle)
+    is_a_name = isinstance(result.selection, plan.Anchor) and handle.lower() not in space.handles
+    if is_a_name and answer != "details":
+        raise BadCallError("Submit a handle, not a name. Call another tool to get one.")
+    if isinstance(rows := result.selection, plan.Table):
+        # A table that holds the number is the answer to "how many". Its one row is not.
+        has_total = any(isinstance(column, plan.Aggregate) for column in rows.columns)
+        if answer == "details" or (answer == "count" and has_total):
+            answer = "list"
+        elif answer == "count" and (listed := space.answer(result, "list")).value is not None:
+            return listed
+    if answer == "details":
+        return space.answer(replace(result, with_details=True), "list")
+    return space.answer(result, answer)
 
 
+@takes()
 def decline(space: Workspace) -> Evidence:
     """The graph lacks what is asked."""
     absent = f" It has nothing called '{space.unknown_name}'." if space.unknown_name else ""
     return Evidence(status="not_found", note=f"The graph cannot answer that.{absent}")
 
 
-def describe(tool: GraphTool) -> Tool:
-    """The tool as a model sees it. Titles and defaults are left out, since they cost tokens."""
-    full = _arguments(tool).model_json_schema()
-    properties = {
-        name: {"enum": field["enum"]} if "enum" in field else {"type": field["type"]}
-        for name, field in full["properties"].items()
-    }
-    required = {"required": full["required"]} if "required" in full else {}
-    schema = {"type": "object", "properties": properties, **required}
-    return Tool(tool.__name__, str(tool.__doc__), schema)
+def _ends(source: str, target: str, how: str) -> tuple[str, str, Direction]:
+    """The end that is sought, the one that is given, and the direction from the given one."""
+    if source.startswith(SOUGHT) == target.startswith(SOUGHT):
+        raise BadCallError("Mark exactly one end with ?, as in ?Label: the one that you want.")
+    direction: Direction = "any" if how == "either way" else "out"
+    if source.startswith(SOUGHT):
+        return source[1:], target, OPPOSITE[direction]
+    return target[1:], source, direction
 
 
-def call(tools: Sequence[GraphTool], space: Workspace, request: ToolCall) -> str | Evidence:
-    """Run a model's call, or raise a `BadCallError` that tells it what to change."""
-    from pydantic import ValidationError
-
-    by_name = {tool.__name__: tool for tool in tools}
-    if request.name not in by_name:
-        raise BadCallError(f"There is no tool '{request.name}'. Use one of {', '.join(by_name)}.")
-    model = _arguments(by_name[request.name])
-    fields = model.model_fields
-    usage = f"{request.name} takes {', '.join(fields) or 'nothing'}"
-    try:
-        given = json.loads(request.arguments or "{}").items()
-    except (ValueError, AttributeError, RecursionError):
-        raise BadCallError(f"The arguments are not a JSON object. {usage}.") from None
-    texts = {name: _text(value) for name, value in given if value not in (None, "")}
-    if fields and (unknown := texts.keys() - fields.keys()):
-        raise BadCallError(f"{usage}; not {', '.join(sorted(unknown))}.")
-    try:
-        arguments = model.model_validate(texts)
-    except ValidationError as error:
-        if missing := [str(e["loc"][0]) for e in error.errors() if e["type"] == "missing"]:
-            raise BadCallError(f"{usage}; {' and '.join(missing)} must be given.") from None
-        name = str(error.errors()[0]["loc"][0])
-        kind: Any = fields[name].annotation
-        expected = f"one of {', '.join(get_args(kind))}" if get_args(kind) else f"a {kind.__name__}"
-        raise BadCallError(f"{name} must be {expected}.") from None
-    return by_name[request.name](space, **dict(arguments))
+def _resolve(space: Workspace, reference: str) -> ResultSet:
+    return (
+        space.resolve(reference) if _unless_any(reference) else ResultSet(plan.All(), space.labels)
+    )
 
 
-@cache
-def _arguments(tool: GraphTool) -> type["BaseModel"]:
-    """A model of a tool's arguments. Pydantic is imported late, as `kg ask` seldom needs it."""
-    from pydantic import BeforeValidator, create_model
-
-    any_case = BeforeValidator(lambda value: str(value).lower())
-    fields: dict[str, Any] = {}
-    for each in list(inspect.signature(tool).parameters.values())[1:]:
-        kind = str if each.annotation is str else Annotated[each.annotation, any_case]
-        fields[each.name] = kind, ... if each.default is each.empty else each.default
-    return create_model(tool.__name__, **fields)
-
-
-def _text(value: Any) -> Any:
-    """Small models often wrap a value in a list, or give a number where a name belongs."""
-    unwrapped = value[0] if isinstance(value, list) and len(value) == 1 else value
-    return value if isinstance(value, dict) else str(unwrapped).strip()
-
-
-def _both(first: ResultSet, second: ResultSet) -> ResultSet:
-    return ResultSet(plan.Intersection(first.nodes, second.nodes), first.labels & second.labels)
-
-
-def _either(first: ResultSet, second: ResultSet) -> ResultSet:
-    return ResultSet(plan.Union(first.nodes, second.nodes), first.labels | second.labels)
-
-
-def _minus(first: ResultSet, second: ResultSet) -> ResultSet:
-    return ResultSet(plan.Difference(first.nodes, second.nodes), first.labels)
+def _unless_any(text: str) -> str:
+    """The operations take an empty text for any."""
+    return "" if text == ANY else text

@@ -6,7 +6,7 @@ small one, and what it submits is always something that the graph returned.
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import reduce
 from typing import cast
@@ -14,7 +14,7 @@ from typing import cast
 from kgplatform import plan
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.linker import Linker, with_id
-from kgplatform.plan.evidence import Edge, Node
+from kgplatform.plan.evidence import Edge, Evidence, Node
 from kgplatform.plan.tree import Direction, NodeSet, Operator, Returns, Selection
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.facts import fact_lines
@@ -25,6 +25,7 @@ _LONGEST_VALUE = 200
 _TEST = re.compile(r"\s*(?:\w+\.)?`?(.+?)`?\s*(<=|>=|<>|!=|==|=|<|>| contains )\s*(.+?)\s*", re.I)
 _AND = re.compile(r"\s+and\s+(?=\S+\s*(?:[<>=!]|contains))", re.IGNORECASE)
 _OPERATOR_SPELLINGS = {"==": "=", "!=": "<>", "contains": "CONTAINS"}
+_RETURNS: dict[str, Returns] = {"list": "elements", "count": "count", "yes_no": "exists"}
 
 
 class BadCallError(Exception):
@@ -35,7 +36,7 @@ class BadCallError(Exception):
 class ResultSet:
     """What a handle stands for. The `labels` that its nodes can have direct later steps."""
 
-    selection: Selection
+    selection: Selection | plan.Table
     labels: frozenset[str]
     with_details: bool = False
 
@@ -45,10 +46,21 @@ class ResultSet:
             raise BadCallError("That handle can only be submitted. Give a name or a set of nodes.")
         return self.selection
 
+    def both(self, other: "ResultSet") -> "ResultSet":
+        return ResultSet(plan.Intersection(self.nodes, other.nodes), self.labels & other.labels)
+
+    def either(self, other: "ResultSet") -> "ResultSet":
+        return ResultSet(plan.Union(self.nodes, other.nodes), self.labels | other.labels)
+
+    def minus(self, other: "ResultSet") -> "ResultSet":
+        return ResultSet(plan.Difference(self.nodes, other.nodes), self.labels)
+
 
 class Workspace:
-    def __init__(self, context: Context, *, asks_how_many: bool = False) -> None:
-        self.asks_how_many = asks_how_many
+    """`names` are those that an agent may use beside handles and labels."""
+
+    def __init__(self, context: Context) -> None:
+        self.names: list[str] = []
         self.context = context
         self.handles: dict[str, ResultSet] = {}
         self.unknown_name = ""
@@ -64,10 +76,21 @@ class Workspace:
         is_edges = isinstance(result.selection, plan.Edges)
         kind, shown_type = ("edges", Edge) if is_edges else ("nodes", Node)
         lines = [text for element, text in fact_lines(evidence) if isinstance(element, shown_type)]
+        if isinstance(result.selection, plan.Table):
+            kind, lines = "rows", [", ".join(map(str, row)) for row in evidence.rows]
         shown = [line[:_LONGEST_VALUE] for line in lines[: preview * 3]]
         more = ", ..." if (evidence.total or 0) > len(shown) else ""
         examples = f" ({'; '.join(shown)}{more})" if shown else ""
         return f"{handle}: {evidence.total} {kind}{examples}"
+
+    def answer(self, result: ResultSet, form: str) -> Evidence:
+        asked = plan.Plan(result.selection, _RETURNS[form])
+        if result.with_details and form == "list":
+            detailed = self.context.run(plan.Plan(result.selection, "details"))
+            return replace(
+                detailed, plan=asked, columns=(), rows=()
+            )  # Its table is of names alone.
+        return self.context.run(asked)
 
     def resolve(self, reference: str) -> ResultSet:
         """A handle, a node's name, or a label for all its nodes."""
@@ -82,6 +105,7 @@ class Workspace:
         if len(nodes) == 1:
             return ResultSet(plan.Anchor(nodes[0].id, nodes[0].name), frozenset([nodes[0].type]))
         if nodes:
+            self.names += map(with_id, nodes[:_CHOICES_SHOWN])
             choices = "; ".join(f"{with_id(n)}, a {n.type}" for n in nodes[:_CHOICES_SHOWN])
             raise BadCallError(f"Several nodes have that name. Use one of: {choices}.")
         if meant := _matching(reference, self.labels):
@@ -90,8 +114,7 @@ class Workspace:
             handles = ", ".join(self.handles) or "none yet"
             raise BadCallError(f"There is no {reference}. Handles: {handles}.")
         if relation := _matching(reference, self.relations):
-            advice = "To leave it out, call edges with except_relation."
-            raise BadCallError(f"{relation} is a relation. {advice}")
+            raise BadCallError(f"{relation} is a relation. Give a name, a label or a handle.")
         self.unknown_name = reference
         near = [name for name, _, _ in self.context.stored.derived(Linker).nodes.near(reference, 3)]
         hint = f" Similar: {'; '.join(near)}." if near else ""
@@ -101,7 +124,7 @@ class Workspace:
     def types(self, text: str) -> tuple[str, ...]:
         known = self.relations
         parts = [text] if _matching(text, known) else re.split(r"[|,]", text)
-        return tuple(_required(part, known, "relation") for part in parts if part.strip())
+        return tuple(required(part, known, "relation") for part in parts if part.strip())
 
     def walk(
         self, start: ResultSet, types: str, way: str, label: str, where: str, depth: int | None = 1
@@ -115,11 +138,12 @@ class Workspace:
     ) -> tuple[plan.Step, frozenset[str], list[plan.Compare]]:
         """A step, the labels that it reaches, and the tests that are for the nodes reached.
 
-        Where the schema allows only one direction, it is taken whatever the model said.
+        Where the schema allows only one direction, it is taken whatever the model said. A type
+        that the vocabulary calls symmetric is followed both ways.
         """
         if _matching(types, self.labels) and not _matching(types, self.relations):
             types, label = "", label or types  # A label where the relation belongs.
-        names, far = self.types(types), _required(label, self.labels, "label") if label else None
+        names, far = self.types(types), required(label, self.labels, "label") if label else None
         ways = [
             (way, other, pattern)
             for pattern in self._schema.patterns
@@ -135,6 +159,8 @@ class Workspace:
             raise BadCallError(f"No such edges. {self._edges_of(start)}")
         allowed = {way for way, _, _ in ways}
         taken = cast(Direction, direction if len(allowed) > 1 else allowed.pop())
+        if len(allowed) > 1 and names and set(names) <= set(self.context.vocabulary.symmetric):
+            taken = "any"
         ways = [each for each in ways if taken in ("any", each[0])]
         reached = frozenset(other for _, other, _ in ways)
         edge_keys = {key for _, _, pattern in ways for key in pattern.properties}
@@ -147,13 +173,24 @@ class Workspace:
         )
         return step, reached, [test for test in tests if test.key not in edge_keys]
 
+    def only_way(self, start: ResultSet, types: str, end: ResultSet) -> Direction | None:
+        """The direction of the edges between two sets, if the schema has them only one way."""
+        patterns = [p for p in self._schema.patterns if not types or _matching(types, [p.type])]
+        goes_out = any(p.source in start.labels and p.target in end.labels for p in patterns)
+        comes_in = any(p.target in start.labels and p.source in end.labels for p in patterns)
+        return None if goes_out == comes_in else "out" if goes_out else "in"
+
+    def property_types(self, labels: frozenset[str]) -> dict[str, str]:
+        kinds = {self.context.stored.scope.name_keys[0]: "STRING"}
+        for label in self._schema.labels:
+            kinds |= label.properties if label.name in labels else {}
+        return kinds
+
     def tests(
         self, where: str, labels: frozenset[str], more_keys: Collection[str] = ()
     ) -> list[plan.Compare]:
         """Parse a condition such as `born < 1960 and name contains Lee`."""
-        kinds = {self.context.stored.scope.name_keys[0]: "STRING"}
-        for label in self._schema.labels:
-            kinds |= label.properties if label.name in labels else {}
+        kinds = self.property_types(labels)
         for pattern in self._schema.patterns:
             kinds |= {key: kind for key, kind in pattern.properties.items() if key in more_keys}
         tests = []
@@ -161,9 +198,9 @@ class Workspace:
             if not (match := _TEST.fullmatch(condition)):
                 message = "Write where as: property > 5. Leave it out if it is not needed."
                 raise BadCallError(message)
-            key = _required(match[1], kinds, "property")
+            key = required(match[1], kinds, "property")
             operator = cast(Operator, _OPERATOR_SPELLINGS.get(match[2].strip().lower(), match[2]))
-            tests.append(plan.Compare(key, operator, _typed(match[3].strip("'\""), kinds[key])))
+            tests.append(plan.Compare(key, operator, typed(match[3].strip("'\""), kinds[key])))
         return tests
 
     def _edges_of(self, start: ResultSet) -> str:
@@ -180,15 +217,19 @@ def _matching(text: str, choices: Collection[str]) -> str | None:
     return text if text in choices else next(alike, None)
 
 
-def _required(text: str, choices: Collection[str], what: str) -> str:
+def required(text: str, choices: Collection[str], what: str) -> str:
     if found := _matching(text.strip(), choices):
         return found
     listed = ", ".join(sorted(choices)[:_CHOICES_SHOWN])
-    raise BadCallError(f"There is no {what} '{text.strip()}'. Use one of {listed}.")
+    raise BadCallError(
+        f"There is no {what} '{text.strip()}'. Use one of {listed}, or call decline."
+    )
 
 
-def _typed(text: str, kind: str) -> str | int | float | bool | date | time:
+def typed(text: str, kind: str) -> str | int | float | bool | date | time:
     try:
+        if kind == "BOOLEAN":
+            return bool(("false", "true").index(text.lower()))
         if "INTEGER" in kind or "FLOAT" in kind:
             return int(text) if text.lstrip("-").isdecimal() and len(text) < 19 else float(text)
         if kind == "DATE":
@@ -200,4 +241,4 @@ def _typed(text: str, kind: str) -> str | int | float | bool | date | time:
             return time.fromisoformat(text)
     except ValueError:
         raise BadCallError(f"'{text}' is not of that property's type, {kind}.") from None
-    return text.lower() == "true" if kind == "BOOLEAN" else text
+    return text

@@ -4,6 +4,7 @@ Every node pattern gets the domain's label, anonymous ones and those in subqueri
 the rows afterwards would get counts wrong. What cannot be rewritten with certainty is refused.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -49,6 +50,19 @@ def confine(query: str, label: str, long_edges: LongEdges = "any") -> Confined:
     'MATCH (a:(A|B)&D)-->(:D) RETURN count(a)'
     """
     return _Rewriter(query, label, long_edges).rewrite()
+
+
+def as_written(text: str, label: str) -> str:
+    """A column's name or a server's message, without what `confine` put in the query.
+
+    A message ends with a place in the confined query and an excerpt from it, so these go too.
+
+    >>> as_written("size((a:(A|B)&D)-->(:D)) is wrong (line 1, column 8 (offset: 7))...", "D")
+    'size((a:A|B)-->()) is wrong'
+    """
+    added = rf":(?:\(([^()]*)\)&)?{re.escape(label)}(?!\w)"
+    text = re.split(r"\s*\(line \d+, column \d+", text)[0]
+    return re.sub(added, lambda match: f":{match[1]}" if match[1] else "", text)
 
 
 class _Rewriter:

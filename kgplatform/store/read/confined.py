@@ -1,7 +1,7 @@
 """Runs Cypher that a model or a person wrote: read-only, in one domain, within the time limit."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -11,7 +11,7 @@ from neo4j import graph
 from kgplatform.core.errors import QueryError
 from kgplatform.core.rows import Rows
 from kgplatform.plan.evidence import Cypher, Edge, Node
-from kgplatform.store.cypher.confinement import Confined, LongEdges, confine
+from kgplatform.store.cypher.confinement import Confined, LongEdges, as_written, confine
 from kgplatform.store.cypher.guard import require_read_only
 from kgplatform.store.cypher.lexer import tokenize
 from kgplatform.store.cypher.scope import Scope
@@ -49,7 +49,19 @@ class Matches:
 
 
 def run(domain: Domain, query: str, limit: int) -> Result:
-    """Run a model's query, and warn of the labels, types and properties that the domain lacks."""
+    """Run a model's query, and warn of the labels, types and properties that the domain lacks.
+
+    Errors and the columns' names speak of the query as it was written.
+    """
+    label = _label(domain.scope, domain.record.copy)
+    try:
+        result = _run(domain, query, limit)
+    except QueryError as error:
+        raise QueryError(as_written(str(error), label)) from error
+    return replace(result, columns=[as_written(column, label) for column in result.columns])
+
+
+def _run(domain: Domain, query: str, limit: int) -> Result:
     # A long edge with no type could pass through our chunks.
     long_edges: LongEdges = "typed" if domain.record.text else "any"
     confined = checked(domain.database, domain.scope, domain.record.copy, query, long_edges)
@@ -89,12 +101,14 @@ def checked(
     database: Database, scope: Scope, copy: str, query: str, long_edges: LongEdges = "any"
 ) -> Confined:
     """The query, confined to the domain whose label is `copy`. Raises unless it only reads."""
-    if scope.registered:  # Any long edge could pass through the user's other nodes.
-        confined = confine(query, scope.label_expression(), "none")
-    else:
-        confined = confine(query, quoted(copy), long_edges)
+    # In a registered graph, any long edge could pass through the user's other nodes.
+    confined = confine(query, _label(scope, copy), "none" if scope.registered else long_edges)
     require_read_only(database, Cypher(confined.query), strict=True)
     return confined
+
+
+def _label(scope: Scope, copy: str) -> str:
+    return scope.label_expression() if scope.registered else quoted(copy)
 
 
 def _unknown_names(domain: Domain, confined: Confined) -> list[str]:
