@@ -132,7 +132,7 @@ def lost_at(kb: KnowledgeBase, case: Case) -> str:
     """The stage that lost a question which was not answered rightly."""
     context = Context(kb._catalog.open(case["domain"]), Options(_ALL_ROWS), None)
     reader = context.stored.derived(readers)(context.vocabulary)
-    _, readings = reader.read(case["question"], (), partial(ckg.run, context))
+    _, readings = reader.read(case["question"], (), partial(ckg.run, context), exhaustive=True)
     answers = [Answer("", reading.evidence, "ckg", Usage()) for reading in readings]
     right = [each.status == "answered" and verdict(case, each) == "right" for each in answers]
     if case.get("expect", True) is None or right[:1] == [True]:

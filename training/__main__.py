@@ -3,6 +3,8 @@
 import argparse
 import json
 import logging
+import shutil
+from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -31,7 +33,7 @@ _PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 _REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _SEED = 0
 _VARIANTS = 4
-_EPOCHS = 11
+_EPOCHS = 12
 # On unseen databases the trained model is too sure of itself. This softens its scores.
 _TEMPERATURE = 2.0
 
@@ -40,25 +42,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with people/, ckg/ and hetionet/")
     parser.add_argument("work", type=Path, help="a folder for a Neo4j and the packed examples")
-    parser.add_argument("--out", type=Path, default=MODEL)
     parser.add_argument("--start-from", type=Path, help="a model's folder, to train that further")
-    parser.add_argument("--epochs", type=int, default=_EPOCHS)
+    parser.add_argument("--epochs", type=int, default=_EPOCHS, help="with 0, it only calibrates")
     arguments = parser.parse_args()
+    data, work, model = arguments.data, arguments.work, arguments.work / "model"
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     logging.getLogger("neo4j").setLevel(logging.ERROR)
-    with KnowledgeBase(arguments.work / "home") as kb:
+    shutil.copytree(arguments.start_from or MODEL, model, dirs_exist_ok=True)
+    with KnowledgeBase(work / "home") as kb:
         try:
-            _load_graphs(kb, arguments.data, arguments.work)
-            fit_names(arguments.data)
-            settings = _train(**vars(arguments))
-            settings |= calibration.word_lists(arguments.data)
-            _write_settings(arguments.out, settings)
-            cases = list(calibration.cases(kb, arguments.data))
-            results = list(calibration.judged(kb, Network(arguments.out), cases))
-            _write_settings(arguments.out, settings | calibration.acceptance(results))
+            _load_graphs(kb, data, work)
+            if arguments.epochs:
+                _train(data, work, model, arguments.start_from, arguments.epochs)
+            fit_names(data)
+            _calibrate(kb, data, work, model)
         finally:
             kb.server.stop()
+    shutil.copytree(model, MODEL, dirs_exist_ok=True)
 
 
 def _load_graphs(kb: KnowledgeBase, data: Path, work: Path) -> None:
@@ -69,9 +70,7 @@ def _load_graphs(kb: KnowledgeBase, data: Path, work: Path) -> None:
         graphs.load(name)
 
 
-def _train(
-    data: Path, work: Path, out: Path, start_from: Path | None, epochs: int
-) -> dict[str, object]:
+def _train(data: Path, work: Path, out: Path, start_from: Path | None, epochs: int) -> None:
     fetch = partial(hf_hub_download, _PRETRAINED, revision=_REVISION)
     weights = load_file(fetch("model.safetensors"))
     pieces = Path(fetch("vocab.txt")).read_text(encoding="utf-8").split("\n")[:-1]
@@ -93,7 +92,16 @@ def _train(
         log.info("Epoch %d: loss %.2f. Held out: %s", number, loss, scores)
     sample = collated(lessons[0][:1])
     export.write_networks(out, model.encoder, model.decoder, sample)
-    return {"width": WIDTH, "temperature": _TEMPERATURE, "tags": list(tags)}
+    _update_settings(out, {"width": WIDTH, "temperature": _TEMPERATURE, "tags": list(tags)})
+
+
+def _calibrate(kb: KnowledgeBase, data: Path, work: Path, model: Path) -> None:
+    _update_settings(model, calibration.word_lists(data))
+    cases = list(calibration.cases(kb, data))
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        judge = partial(calibration.judged, work / "home", model)
+        results = [each for half in pool.map(judge, (cases[::2], cases[1::2])) for each in half]
+    _update_settings(model, calibration.acceptance(results))
 
 
 def _epoch(variants: list[Packed], number: int) -> list[Arrays]:
@@ -103,8 +111,10 @@ def _epoch(variants: list[Packed], number: int) -> list[Arrays]:
     return examples + (variants[0]["spider", False] + variants[0]["pole", False]) * (number % 2)
 
 
-def _write_settings(folder: Path, settings: dict[str, object]) -> None:
-    (folder / "settings.json").write_text(json.dumps(settings) + "\n", encoding="utf-8")
+def _update_settings(folder: Path, changes: Mapping[str, object]) -> None:
+    path = folder / "settings.json"
+    settings = json.loads(path.read_text(encoding="utf-8")) | changes
+    path.write_text(json.dumps(settings) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

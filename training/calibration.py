@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -15,8 +15,8 @@ from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english import dictionary
 from kgplatform.language.english.words import COMMON_WORDS
-from kgplatform.language.linking.semantic import probability
-from kgplatform.language.reader.acceptance import objection, signs, unsettled
+from kgplatform.language.logistic import probability
+from kgplatform.language.reader.acceptance import ambiguity, features, objection
 from kgplatform.language.reader.network import Network
 from kgplatform.language.reader.reader import Reader
 from kgplatform.retrievers import ckg
@@ -34,10 +34,10 @@ _LEAST_THRESHOLD = 0.6
 
 @dataclass
 class Judged:
-    """The likeliest reading of a case. It has no `signs` if it could never be an answer."""
+    """The likeliest reading of a case. It has no `features` if it could never be an answer."""
 
     case: Case
-    signs: dict[str, float]
+    features: dict[str, float]
     is_right: bool
 
 
@@ -70,40 +70,38 @@ def cases(kb: KnowledgeBase, data: Path) -> Iterator[Case]:
             yield from (case | {"set": name} for case in found)
 
 
-def judged(kb: KnowledgeBase, network: Network, asked: Sequence[Case]) -> Iterator[Judged]:
-    @cache
-    def reader_of(name: str) -> tuple[Reader, Context]:
-        domain = kb._catalog.open(name)
-        vocabulary = read_vocabulary(wording.POLE_VOCABULARY) if name == "pole" else Vocabulary()
-        return Reader(domain, vocabulary, network), Context(domain, Options(10_000), None)
+def judged(home: Path, model: Path, asked: Sequence[Case]) -> list[Judged]:
+    network = Network(model)
+    with KnowledgeBase(home) as kb:
 
-    harmless, narrowing = network.settings["harmless"], network.settings["narrowing"]
-    for case in asked:
-        reader, context = reader_of(case["domain"])
-        linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
-        best = next(iter(readings), None)
-        is_answer = best is not None and best.evidence.status == "answered"
-        if (
-            best
-            and is_answer
-            and not (objection(best, linked, narrowing) or unsettled(best, linked))
-        ):
-            verdict = wording.verdict(case, Answer("", best.evidence, "ckg", Usage()))
-            yield Judged(
-                case, signs(best, linked, reader.catalog.kind, harmless), verdict == "right"
-            )
-        else:
-            yield Judged(case, {}, False)
+        @cache
+        def reader_of(name: str) -> tuple[Reader, Context]:
+            context = Context(kb._catalog.open(name), Options(10_000), None)
+            words = read_vocabulary(wording.POLE_VOCABULARY) if name == "pole" else Vocabulary()
+            return Reader(context.stored, words, network), context
+
+        return [_judge(case, *reader_of(case["domain"]), network.settings) for case in asked]
+
+
+def _judge(case: Case, reader: Reader, context: Context, settings: Mapping[str, Any]) -> Judged:
+    linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
+    if not readings or readings[0].evidence.status != "answered":
+        return Judged(case, {}, False)
+    best, kind = readings[0], reader.catalog.kind
+    if objection(best, linked, kind, settings["narrowing"]) or ambiguity(best, linked):
+        return Judged(case, {}, False)
+    verdict = wording.verdict(case, Answer("", best.evidence, "ckg", Usage()))
+    return Judged(case, features(best, linked, kind, settings["harmless"]), verdict == "right")
 
 
 def acceptance(results: Sequence[Judged]) -> dict[str, Any]:
-    """The signs' weights, and for each kind the lowest threshold that keeps wrong answers few."""
-    answered = [each for each in results if each.signs]
-    weights = fitted([each.signs for each in answered], [each.is_right for each in answered])
+    """The weights, and for each kind of graph the lowest threshold that keeps wrong answers few."""
+    answered = [each for each in results if each.features]
+    weights = fitted([each.features for each in answered], [each.is_right for each in answered])
 
     def threshold(name: str, share: float) -> float:
         own = [each for each in results if each.case["set"] == name]
-        wrong = [probability(c.signs, weights) for c in own if c.signs and not c.is_right]
+        wrong = [probability(c.features, weights) for c in own if c.features and not c.is_right]
         too_many = sorted(wrong, reverse=True)[int(share * len(own)) :]
         return round(max([_LEAST_THRESHOLD, *too_many]), 3)
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kgplatform.language.reader.links import ITEM_TRAITS, LINKS, STRUCTURE, WORD_TRAITS
+from kgplatform.language.reader.links import ITEM_TRAITS, STRUCTURE, WORD_TRAITS, Tie
 
 PIECE_WIDTH = 384
 WIDTH = 192
@@ -17,7 +17,7 @@ _BERT_LAYERS = 6
 _MARKED_LAYERS = (0, 4)
 _HEADS = 6
 _JOINT_LAYERS = 3
-_RELATIONS = 2 * len(LINKS) + len(STRUCTURE) + 4
+_RELATIONS = 2 * len(Tie) + len(STRUCTURE) + 4
 _LEFTOVERS = 24
 _DROPOUT = 0.15
 _ABSENT = -1e4
@@ -112,12 +112,12 @@ class Encoder(nn.Module):
     def __init__(self, weights: dict[str, Tensor]) -> None:
         super().__init__()
         self.bert = Bert(weights)
-        facts = len(WORD_TRAITS) + len(LINKS)
+        facts = len(WORD_TRAITS) + len(Tie)
         self.marks = nn.Linear(facts, len(_MARKED_LAYERS) * PIECE_WIDTH, bias=False)
         self.context = nn.Linear(PIECE_WIDTH, WIDTH)
         self.name, self.last_word = (nn.Linear(PIECE_WIDTH, WIDTH, bias=False) for _ in range(2))
-        self.word_facts = nn.Linear(len(WORD_TRAITS) + 3 * len(LINKS), WIDTH)
-        self.item_facts = nn.Linear(len(ITEM_TRAITS) + len(LINKS), WIDTH)
+        self.word_facts = nn.Linear(len(WORD_TRAITS) + 3 * len(Tie), WIDTH)
+        self.item_facts = nn.Linear(len(ITEM_TRAITS) + len(Tie), WIDTH)
         self.layers = nn.ModuleList(JointLayer() for _ in range(_JOINT_LAYERS))
         self.norm = nn.LayerNorm(WIDTH)
         self.memory = nn.Linear(WIDTH, 4 * WIDTH + _LEFTOVERS)
@@ -168,7 +168,7 @@ def _relations(links: Tensor, structure: Tensor) -> Tensor:
     def channels(values: Tensor, first: int, count: int) -> Tensor:
         return functional.pad(values, (first, _RELATIONS - first - count))
 
-    size = len(LINKS)
+    size = len(Tie)
     from_words = [channels(near, _RELATIONS - 4, 4), channels(links, 0, size)]
     from_items = [
         channels(links.transpose(1, 2), size, size),

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.formats.sources import find_sources
 from kgplatform.language.linking.name_index import NameIndex
-from kgplatform.language.linking.semantic import NEIGHBOURS, SURE, WEIGHTS, probability, signs
+from kgplatform.language.linking.semantic import NEIGHBOURS, SURE, WEIGHTS, features
+from kgplatform.language.logistic import probability
 from kgplatform.models.embedder import embedder_named
 from training.examples import other_names
 from training.regression import fitted
@@ -23,21 +24,21 @@ _FOLDS = 5
 
 class Nearest(NamedTuple):
     fold: int
-    signs: dict[str, float]
+    features: dict[str, float]
     is_right: bool
 
 
 def fit_names(data: Path) -> Counter[bool]:
     """Writes the weights, and counts the right and wrong links on courses left out of the fit."""
-    cases, linked = [each for each in _nearest(data) if each.signs], Counter[bool]()
+    cases, linked = [each for each in _nearest(data) if each.features], Counter[bool]()
 
     def without(fold: int | None) -> dict[str, float]:
         kept = [each for each in cases if each.fold != fold]
-        return fitted([each.signs for each in kept], [each.is_right for each in kept])
+        return fitted([each.features for each in kept], [each.is_right for each in kept])
 
     for fold in range(_FOLDS):
         weights, left_out = without(fold), (each for each in cases if each.fold == fold)
-        linked.update(c.is_right for c in left_out if probability(c.signs, weights) >= SURE)
+        linked.update(c.is_right for c in left_out if probability(c.features, weights) >= SURE)
     WEIGHTS.write_text(json.dumps(without(None), indent=1) + "\n", encoding="utf-8")
     return linked
 
@@ -56,7 +57,7 @@ def _nearest(data: Path) -> Iterator[Nearest]:
         ]
         for text, cosines in zip(texts, embed(texts) @ embed(names).T, strict=True):
             name, highest = names[cosines.argmax()], sorted(cosines.tolist(), reverse=True)
-            found = signs(text, name, highest[:NEIGHBOURS], index.fuzzy)
+            found = features(text, name, highest[:NEIGHBOURS], index.fuzzy)
             yield Nearest(number % _FOLDS, found, name == meant[text])
 
 

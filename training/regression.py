@@ -1,4 +1,4 @@
-"""Logistic regression, for the rules that weigh a few signs."""
+"""Logistic regression, for the rules that weigh a few features."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,10 +8,10 @@ _SHRINKAGE = 1.0
 _ROUNDS = 25
 
 
-def fitted(signs: Sequence[Mapping[str, float]], right: Sequence[bool]) -> dict[str, float]:
-    """A weight for each sign, by Newton's method. A sign that a case lacks counts as 0."""
-    names = list(dict.fromkeys(name for each in signs for name in each))
-    inputs = np.array([[each.get(name, 0) for name in names] for each in signs], float)
+def fitted(features: Sequence[Mapping[str, float]], right: Sequence[bool]) -> dict[str, float]:
+    """A weight for each feature, by Newton's method. A feature that a case lacks counts as 0."""
+    names = list(dict.fromkeys(name for each in features for name in each))
+    inputs = np.array([[each.get(name, 0) for name in names] for each in features], float)
     weights = np.zeros(len(names))
     for _ in range(_ROUNDS):
         chances = 1 / (1 + np.exp(-inputs @ weights))

@@ -1,5 +1,6 @@
 """What each kind of sketch means, apart from whether the model finds it."""
 
+import re
 from contextlib import suppress
 from datetime import date
 from functools import cache
@@ -42,7 +43,8 @@ def run(kb):
 
         def words(quoted, *_):
             start = meaning.index(quoted) + 1
-            return linked.question.span_at(start, start + len(quoted) - 2)
+            inner = re.search(r"\w(.*\w)?", quoted[1:-1])  # A span has no punctuation at its ends.
+            return linked.question.span_at(start + inner.start(), start + inner.end())
 
         wanted = Meaning(linker.catalog, pattern, words).sketch(meaning)
         _, sketch = replayed(linked, list(Choices(pattern, linker.catalog).of(wanted)))
@@ -73,6 +75,10 @@ def run(kb):
         (f'count Customer; where count({INVOICE}) > "1"', "1"),
         ('list Customer; show avg(.age); top .age desc "2"', "55.5"),
         ("list Line; show sum(.revenue)", "101.5"),
+        ("list Line; show max(.revenue)", "90"),
+        ('list Customer; show .country; not .name contains "Ann"', "France|Spain|USA"),
+        ('list Line; show .quantity; where .unit_price < ".6"', "3"),
+        ('count Invoice; where .total > "-$50"', "3"),
     ],
 )
 def test_a_sketch_of_a_table(run, shop, meaning, expected):
@@ -96,6 +102,25 @@ def test_a_sketch_of_a_table(run, shop, meaning, expected):
 def test_a_sketch_of_nodes_is_answered_with_its_edges(run, films, meaning, expected):
     answer = run(meaning, films)
     assert (sorted(answer.items), bool(answer.edges)) == (expected, True)
+
+
+def test_a_sign_is_part_of_a_stored_value(run, load):
+    nodes = "id,name,type,grade\n1,Ann,Student,A\n2,Bob,Student,A-\n3,Cy,Student,B\n"
+    name = load({"nodes.csv": nodes, "edges.csv": "source,type,target\n1,KNOWS,2\n"}).name
+    assert run('list Student; where .grade = "A-"', name).items == ["Bob"]
+    assert run('list Student; where .grade = "A"', name).items == ["Ann"]
+
+
+def test_tests_of_two_different_nodes_hold_of_one_match(run, load):
+    nodes = "id,name,type,price\na,Austin,Airport,\ns,Sydney,Airport,\no,Oslo,Airport,\n"
+    flights = [("a", "s", 1), ("a", "o", 2), ("o", "s", 2), ("o", "a", 1)]
+    nodes += "".join(f"f{n},F{n},Flight,{price}\n" for n, (_, _, price) in enumerate(flights))
+    edges = "".join(f"f{n},FROM,{a}\nf{n},TO,{b}\n" for n, (a, b, _) in enumerate(flights))
+    name = load({"nodes.csv": nodes, "edges.csv": f"source,type,target\n{edges}"}).name
+    meaning = (
+        'list Flight; show .price; where >FROM Airport = "Austin"; where >TO Airport = "Sydney"'
+    )
+    assert same_table(run(meaning, name).rows, [[1]])
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ COMMON_WORDS = frozenset(
 )
 _MOST_WORDS = 100
 _REFERS_BACK = re.compile(
-    r"\W*(\w+ ){0,3}(of|among) (them\b|(those|these)\b(?! (\w+ )?(who|that|which|whose|with)\b))",
+    r"\W*(\w+ ){0,3}(of|among) (them\b|(those|these)\b(?! (\w+ )?(who|that|which|whose|with)\b))"
+    r"|\W*(what|show|list|give)( (is|are|was|were|me|all))* (their|them)\b",
     re.IGNORECASE,
 )
 

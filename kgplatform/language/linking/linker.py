@@ -21,7 +21,6 @@ _WITH_ID = re.compile(r"(?:(.*)\(#(.+)\)|#(.+))", re.DOTALL)
 _MANY_NAMES = 5_000
 _CLOSE = 0.08
 _MOST_CHOICES = 12
-_MEANING_COST = 0.5
 
 
 def with_id(node: Node) -> str:
@@ -33,13 +32,12 @@ def with_id(node: Node) -> str:
 class Link:
     """What `text` may name: several nodes if they are too close to call.
 
-    `how` is empty for the name itself. `cost` runs from 0, for that, to 0.5.
+    `how` is empty for the name itself.
     """
 
     text: str
     nodes: tuple[Node, ...] = ()
     how: str = ""
-    cost: float = 0.0
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -76,16 +74,14 @@ class Linker:
             return [node for node in self.nodes.find(text) if node.name == text] or [by_id]
         return self.nodes.find(text)
 
-    def link(self, text: str, *, meaning: bool = True) -> Link:
+    def link(self, text: str) -> Link:
         """By name or alias, then by the words of a name, then by meaning."""
         link = self.link_closely(text)
         link = link if link.nodes else self.link_loosely(text)
-        if link.nodes or not meaning:
-            return link
-        return self.link_by_meaning(text)
+        return link if link.nodes else self.link_by_meaning(text)
 
     def link_by_meaning(self, text: str) -> Link:
-        return Link(text, by_meaning(self.domain, text, self.nodes.fuzzy), "meaning", _MEANING_COST)
+        return Link(text, by_meaning(self.domain, text, self.nodes.fuzzy), "meaning")
 
     def link_closely(self, text: str) -> Link:
         """Link a text that differs from a name only in case, punctuation, spacing or plurals."""
@@ -116,7 +112,7 @@ class Linker:
         if best.is_narrower and len(close) == 1:
             return Link(text)
         nodes = tuple(self.domain.nodes[i] for i in close)
-        return Link(text, nodes[:_MOST_CHOICES], best.how, best.cost)
+        return Link(text, nodes[:_MOST_CHOICES], best.how)
 
     def one(self, text: str) -> Node:
         """The node that a command's argument names, or an error that says what might be meant."""

@@ -2,12 +2,11 @@
 
 An embedder puts a thing as close to its siblings as to its synonyms, so nearness alone would
 answer a question about Zener diodes with diodes. The words have to bear the match out.
-training/naming.py fits how much each sign counts.
+training/naming.py fits how much each feature counts.
 """
 
 import json
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from kgplatform.core.errors import MissingExtraError, ModelError
 from kgplatform.language.english import dictionary
 from kgplatform.language.linking.fuzzy import GENERAL_WORDS, FuzzyMatcher
 from kgplatform.language.linking.keys import name_words, question_key
+from kgplatform.language.logistic import probability
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain
 
@@ -45,23 +45,28 @@ def by_meaning(domain: Domain, text: str, names: FuzzyMatcher) -> tuple[Node, ..
         return ()
     node = domain.nodes[str(rows[0]["id"])]
     cosines = [2 * row["score"] - 1 for row in rows]  # The index gives (1 + cosine) / 2.
-    found = signs(text, node.name, cosines, names)
+    found = features(text, node.name, cosines, names)
     return (node,) if found and probability(found, _weights()) >= SURE else ()
 
 
-def signs(text: str, name: str, cosines: Sequence[float], names: FuzzyMatcher) -> dict[str, float]:
+def features(
+    text: str, name: str, cosines: Sequence[float], names: FuzzyMatcher
+) -> dict[str, float]:
     """What speaks for the nearest name, given the nearest few's cosines. Empty if it cannot be."""
     typed, own, all_extra, all_missing = names.aligned(text, name)
     extra, missing = (
         [w for w in each if w not in GENERAL_WORDS] for each in (all_extra, all_missing)
     )
     pairs = [(a, b) for a in extra for b in missing]
-    is_cut_short = question_key(name).startswith(question_key(text))
-    has_a_number = any(map(str.isdigit, "".join(extra))) or not _ORDINALS.isdisjoint(extra)
+    words = name_words(name)
+    is_cut_short = question_key(text) in ("".join(words[:end]) for end in range(len(words)))
+    # Vitamin B1 is not Vitamin B12, nor are antibodies Monoclonal Antibodies.
+    is_numbered = any(map(_tells_siblings_apart, extra + missing * bool(extra)))
+    is_broader = len(typed) == 1 and not extra and own[:1] == missing[:1]
     second = cosines[1] if cosines[1:] else 0
-    if not typed or second >= cosines[0] or (has_a_number and not is_cut_short):
+    if not (typed and own) or second >= cosines[0] or is_broader:
         return {}
-    if any(_differ_in_a_prefix(*pair) for pair in pairs):
+    if (is_numbered and not is_cut_short) or any(_differ_in_a_prefix(*pair) for pair in pairs):
         return {}
     shared = [word for word in own if word not in all_missing]
     return {
@@ -86,14 +91,13 @@ def signs(text: str, name: str, cosines: Sequence[float], names: FuzzyMatcher) -
     }
 
 
-def probability(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    """As logistic regression gives it."""
-    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in found.items())))
-
-
 @cache
 def _weights() -> dict[str, float]:
     return dict(json.loads(WEIGHTS.read_text(encoding="utf-8")))
+
+
+def _tells_siblings_apart(word: str) -> bool:
+    return len(word) == 1 or word in _ORDINALS or any(map(str.isdigit, word))
 
 
 def _differ_in_a_prefix(first: str, second: str) -> bool:

@@ -1,28 +1,36 @@
 """Decides whether the likeliest reading is sure enough to be the answer."""
 
 import math
+import re
 from collections.abc import Container, Mapping
 from typing import Any
 
+from kgplatform.language.english import dictionary
 from kgplatform.language.english.spelling import folded, numberless
 from kgplatform.language.english.words import COMMON_WORDS, refers_back
-from kgplatform.language.linking.semantic import probability
+from kgplatform.language.logistic import probability
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
-from kgplatform.language.reader.links import LINKS, NEAR, SYNONYM, Linked
-from kgplatform.language.reader.mentions import FEMALE, MALE, Mention
+from kgplatform.language.reader.conditions import TEXT_TESTS
+from kgplatform.language.reader.links import SYNONYM, Linked, Tie
+from kgplatform.language.reader.mentions import FEMALE, MALE, Mention, Span
 from kgplatform.language.reader.readings import Reading
 from kgplatform.plan import Table
 from kgplatform.plan.evidence import Evidence
 
 _LEAST_CHANCE = 0.25
 _SURE_OF_NO_ANSWER = 0.6
+_NEGATION = re.compile(r"not|no|never|without|except|excluding|\w+n['\u2019]t")
+_NEGATED_WORDS = 3
+_PLAIN_OPERATORS = ("=", "between", "exists", "them", "true", "present", *TEXT_TESTS)
 
 
-def objection(reading: Reading, linked: Linked, narrowing: Container[str]) -> str:
+def objection(reading: Reading, linked: Linked, kind: str, narrowing: Container[str]) -> str:
     """Why the reading cannot be the answer, however likely it is."""
     question = linked.question.text
-    if dropped := _left_out(reading, linked, narrowing):
+    # Questions about a course are full of negations that only stress the depth.
+    negations = [] if kind == "course" else _unmet_negations(reading, linked)
+    if dropped := _left_out(reading, linked, narrowing) + negations:
         return f"no reading has a place for '{dropped[0]}'"
     if refers_back(question) and all(t.operator != "them" for t in reading.found.sketch.tests):
         return "it seems to follow an earlier answer"
@@ -30,27 +38,27 @@ def objection(reading: Reading, linked: Linked, narrowing: Container[str]) -> st
 
 
 def is_sure(reading: Reading, linked: Linked, kind: str, settings: Mapping[str, Any]) -> bool:
-    """`kind` is the catalog's."""
+    """Whether the reading passes the threshold for this `kind` of graph."""
     if reading.evidence.status != "answered":  # To say why there is no answer risks little.
         return reading.chance >= _SURE_OF_NO_ANSWER
-    found = signs(reading, linked, kind, settings["harmless"])
+    found = features(reading, linked, kind, settings["harmless"])
     return bool(found) and probability(found, settings["weights"]) >= settings["thresholds"][kind]
 
 
-def signs(
+def features(
     reading: Reading, linked: Linked, kind: str, harmless: Container[str]
 ) -> dict[str, float]:
     """What tells a right reading from a wrong one. Empty if it is too unlikely to consider.
 
-    training/ fits a weight to each sign, and another for this kind of graph. `harmless` words are
-    those that answerable questions often have to no purpose, such as "please".
+    training/ fits a weight to each, and another for this kind of graph. `harmless` words are those
+    that answerable questions often have to no purpose, such as "please".
     """
-    if reading.chance < _LEAST_CHANCE:
+    if reading.chance < max(_LEAST_CHANCE, 2 * reading.rival, reading.decline):
         return {}
     sketch, evidence, words = reading.found.sketch, reading.evidence, linked.words
     chance = min(max(reading.chance, 0.005), 0.995)
-    idle = _idle_words(reading, linked)
-    strange = [place for place in idle if words[place] not in harmless]
+    unused = _unused_words(reading, linked)
+    strange = [place for place in unused if words[place] not in harmless]
     terms = [term.item for term in sketch.terms if term.item.owner]
     implied = {term.item for term, _ in sketch.order}  # By a superlative, as a name is by "which".
     terms = [item for item in terms if item not in implied and "naming" not in item.traits]
@@ -60,9 +68,13 @@ def signs(
         "odds": math.log(chance / (1 - chance)),
         "rival": math.sqrt(reading.rival),
         "decline": math.sqrt(reading.decline),
-        "took on trust": "Took '" in evidence.note,
+        "has a note": bool(evidence.note),
+        "unmet negation": bool(_unmet_negations(reading, linked)),
+        "unused values": min(2, len(_unused(reading, linked, "exact"))),
         "finds nothing": not evidence.rows or _is_zero(evidence),
-        "idle names": min(2, sum(linked.links[place, :, 0].max() > 0 for place in idle)),
+        "unused names": min(
+            2, sum(linked.links[place, :, Tie.WHOLE_NAME].max() > 0 for place in unused)
+        ),
         "strange words": min(2, len(strange)),
         "weakest property": min((_support(item, linked) for item in terms), default=1),
         "is table": isinstance(evidence.plan.select, Table) if evidence.plan else 0,
@@ -80,26 +92,60 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     `narrowing` words, such as "famous", are adjectives that mostly make a question unanswerable.
     """
     question, used = linked.question, reading.found.used
-    found = [each for kind in ("number", "date", "quoted") for each in _idle(reading, linked, kind)]
+    found = [
+        each for kind in ("number", "date", "quoted") for each in _unused(reading, linked, kind)
+    ]
     texts = [question[each.span] for each in found]
     # "At least one" and "both of the two" add nothing.
     texts = [t for t in texts if literals.number(t) != 1 and t.lower() not in ("two", "zero", "0")]
     named = [each.span for each in linked.mentions if each.item and each.item.kind == "label"]
-    names = [each.span for each in _idle(reading, linked, "exact")]
-    texts += [question[span] for span in names if span.first and not question[span].islower()]
-    idle = _idle_words(reading, linked)
+    names = [each.span for each in _unused(reading, linked, "exact")]
+    texts += [question[span] for span in names if _is_surely_a_name(question[span], span)]
+    unused = _unused_words(reading, linked)
     starts = [span.first for span in reading.found.sketch.spans() if span in named]
     for place, word in enumerate(question.words):
-        is_narrowing = word.lower() in narrowing and place in idle
+        is_narrowing = word.lower() in narrowing and place in unused
         is_narrowing |= word.lower() == "only" and place + 1 in starts
+        is_dropped = not used[place] and (is_narrowing or not folded(word).isascii())
+        # "Men" is a part of "department", which does not account for it.
         is_of_one_sex = numberless(word.lower()) in (*FEMALE, *MALE)
-        if not used[place] and (is_narrowing or is_of_one_sex or not folded(word).isascii()):
+        if is_dropped or (is_of_one_sex and not _has_a_place(place, reading, linked)):
             texts.append(word)
     placed = {question[span].lower() for span in reading.found.sketch.spans()}
     return [text for text in texts if text.lower() not in placed or literals.number(text)]
 
 
-def unsettled(reading: Reading, linked: Linked) -> str:
+def _is_surely_a_name(text: str, span: Span) -> bool:
+    """Whether words that spell a stored value cannot be there by chance."""
+    is_a_word = len(text) < 4 or dictionary.entries(text.lower())
+    return not is_a_word or (span.first > 0 and not text.islower())
+
+
+def _has_a_place(place: int, reading: Reading, linked: Linked) -> bool:
+    """Whether a word is in a value of the sketch, or is a word of one of its items."""
+    sketch = reading.found.sketch
+    items = (item for item in sketch.items if item in linked.items)
+    is_named = any(linked.links_to(item)[place, : Tie.PART_OF_A_WORD].any() for item in items)
+    return is_named or any(place in span.places for span in sketch.spans())
+
+
+def _unmet_negations(reading: Reading, linked: Linked) -> list[str]:
+    """Words such as "not" just before a part of a sketch that negates nothing."""
+    sketch, words, used = reading.found.sketch, linked.words, reading.found.used
+    may_negate = (t.operator not in _PLAIN_OPERATORS or t.term.is_aggregate for t in sketch.tests)
+    is_negated = any(clause.is_negated for clause in sketch.clauses)
+    if is_negated or any(may_negate) or sketch.order or sketch.reach.without:
+        return []
+    return [
+        word
+        for place, word in enumerate(words)
+        if _NEGATION.fullmatch(word) and not used[place]
+        if {"only", "just", "of", ".", ","}.isdisjoint(words[place + 1 : place + 2])
+        if words[place - 1] != "or" and used[place + 1 : place + 1 + _NEGATED_WORDS].any()
+    ]
+
+
+def ambiguity(reading: Reading, linked: Linked) -> str:
     """Why the question could as well be about another label, if it could."""
     sketch, words = reading.found.sketch, linked.question.words
     for test in (test for test in sketch.tests if "naming" in test.term.item.traits and test.spans):
@@ -122,18 +168,25 @@ def unsettled(reading: Reading, linked: Linked) -> str:
     return ""
 
 
-def _idle(reading: Reading, linked: Linked, kind: str) -> list[Mention]:
-    used = reading.found.used
-    idle = (m for m in linked.mentions if m.kind == kind and not used[list(m.span.places)].any())
-    return list({mention.span: mention for mention in idle}.values())
+def _unused(reading: Reading, linked: Linked, kind: str) -> list[Mention]:
+    """The mentions that the sketch does not use. A number or a date must be used whole."""
+    used, is_whole = reading.found.used, kind in ("number", "date")
+
+    def is_used(mention: Mention) -> bool:
+        words = {place: linked.words[place] for place in mention.span.places}
+        needed = [place for place, w in words.items() if w[0].isalnum() and w not in COMMON_WORDS]
+        return bool(used[needed].all() if is_whole else used[list(words)].any())
+
+    unused = (each for each in linked.mentions if each.kind == kind and not is_used(each))
+    return list({mention.span: mention for mention in unused}.values())
 
 
-def _idle_words(reading: Reading, linked: Linked) -> list[int]:
+def _unused_words(reading: Reading, linked: Linked) -> list[int]:
     """The words that are neither used nor near in meaning to anything that the sketch has."""
     items = [
         linked.items.index(item) for item in reading.found.sketch.items if item in linked.items
     ]
-    nearness = linked.links[:, items, NEAR].max(1)
+    nearness = linked.links[:, items, Tie.NEAR_A_WORD].max(1)
     return [
         place
         for place, word in enumerate(linked.words)
@@ -144,7 +197,7 @@ def _idle_words(reading: Reading, linked: Linked) -> list[int]:
 
 def _support(item: Item, linked: Linked) -> float:
     """How strongly any word is linked to an item, from 0 to 1."""
-    return float(linked.links_to(item)[:, : LINKS.index("value") + 1].max())
+    return float(linked.links_to(item)[:, : Tie.VALUE + 1].max())
 
 
 def _is_zero(evidence: Evidence) -> bool:

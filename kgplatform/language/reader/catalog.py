@@ -176,14 +176,15 @@ class Catalog:
             roles = {"key": table.get("key", ()), "naming": table.get("name", ())}
             for key, item in self.properties(label).items():
                 item.traits |= {role for role, columns in roles.items() if key in keys(columns)}
+                item.traits |= {"unique"} if keys(roles["key"]) == [key] else set()
                 item.traits |= {"foreign key"} if key in foreign else set()
             for link in links:
                 for edge in self.edges:
                     if edge.name == link.get("type") and edge.ends[0] is label:
                         edge.words += map(spaced, link["columns"])
-                        key = self.properties(label).get(keys(link["columns"])[-1])
-                        if key and edge.count == label.count:
-                            key.link = edge
+                        column = self.properties(label).get(keys(link["columns"])[0])
+                        if column and len(link["columns"]) == 1 and edge.count == label.count:
+                            column.link = edge
 
     def _learn(self, vocabulary: Vocabulary) -> None:
         for item in self.items:

@@ -8,7 +8,7 @@ from kgplatform.language.reader.values import UnreadError, Values
 from kgplatform.plan import table
 from kgplatform.plan.table import Aggregate, AnyOf, Condition, Field, Table, Value, Without
 
-_TEXT_TESTS: dict[str, Any] = {"contains": "CONTAINS", "starts": "STARTS WITH", "ends": "ENDS WITH"}
+TEXT_TESTS: dict[str, Any] = {"contains": "CONTAINS", "starts": "STARTS WITH", "ends": "ENDS WITH"}
 
 
 def conditions(left: Value, test: Test, values: Values) -> list[table.Test]:
@@ -30,7 +30,7 @@ def conditions(left: Value, test: Test, values: Values) -> list[table.Test]:
             )
             return [AnyOf(options)] if len(options) > 1 else list(options[0])
         case _, "contains" | "starts" | "ends":
-            return [Condition(left, _TEXT_TESTS[operator], values.words(spans[0]))]
+            return [Condition(left, TEXT_TESTS[operator], values.words(spans[0]))]
         case "label", _:
             return _unless(operator == "<>", Condition(left, "IN", values.nodes(spans[0], item)))
         case "text", "=":

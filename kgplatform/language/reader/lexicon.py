@@ -6,17 +6,15 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from tokenizers import BertWordPieceTokenizer
 
 from kgplatform.language.english import dictionary
+from kgplatform.language.english.spelling import slips_of
 
 Array = NDArray[np.float32]
 
 _MOST_PIECES_A_WORD = 4
-_SHORTEST_SLIP = 4
-_SHORTEST_DOUBLE_SLIP = 9
 
 
 class Lexicon:
@@ -34,13 +32,14 @@ class Lexicon:
     def mended(self, word: str, also: Iterable[str]) -> str:
         """The word or, if it is a slip for one of `also` or for a known word, that word."""
         is_known = word in self.words or len(self._ids(word)) == 1 or dictionary.entries(word)
-        if is_known or not (word.isalpha() and word.isascii()):
+        if is_known:
             return word
-        most = 2 if len(word) >= _SHORTEST_DOUBLE_SLIP else 1
-        near = process.extract(word, [*also, *self.words], scorer=OSA.distance, score_cutoff=most)
-        swapped = [other for other, _, _ in near if sorted(other) == sorted(word)]
-        others = [other for other, _, _ in near if len(word) >= _SHORTEST_SLIP]
-        return next(iter(swapped + others), word)
+        known = [*also, *self.words]
+        # Of a very short word, only swapped letters tell what was meant.
+        slips = slips_of(word, known) if len(word) > 3 else {}
+        swapped = (other for other in known if _is_swapped(word, other))
+        closest = sorted(slips, key=lambda other: (slips[other], not _is_swapped(word, other)))
+        return next(iter(closest or swapped), word)
 
     def sentence(self, words: list[str]) -> tuple[Array, Array]:
         """A vector for each piece, and a matrix that averages them for the whole and each word."""
@@ -62,3 +61,7 @@ class Lexicon:
     def _vectors(self, ids: list[int]) -> Array:
         vectors: Array = self._levels[ids] * self._scales[ids]
         return vectors
+
+
+def _is_swapped(typed: str, word: str) -> bool:
+    return OSA.distance(typed, word) == 1 and sorted(typed) == sorted(word)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from enum import IntEnum
 from functools import cached_property, lru_cache
 from typing import get_args
 
@@ -17,18 +18,28 @@ from kgplatform.language.reader.catalog import Catalog, Item, Kind
 from kgplatform.language.reader.lexicon import Array, Lexicon
 from kgplatform.language.reader.mentions import Mention, Question, ValueIndex
 
-LINKS = (
-    *("whole name", "word of the name", "part of a word", "word family"),
-    *("near the name", "near a word", "value", "word of a value", "in range"),
-)
+
+class Tie(IntEnum):
+    """The ways in which a word can be tied to an item. Each is a column of `Linked.links`."""
+
+    WHOLE_NAME = 0
+    WORD_OF_THE_NAME = 1
+    PART_OF_A_WORD = 2
+    WORD_FAMILY = 3
+    NEAR_THE_NAME = 4
+    NEAR_A_WORD = 5
+    VALUE = 6
+    WORD_OF_A_VALUE = 7
+    IN_RANGE = 8
+
+
 STRUCTURE = ("itself", "owns", "owned", "sibling", "starts", "source", "ends", "target", "adjacent")
 ITEM_TRAITS = (
     *get_args(Kind),
     *("naming", "unique", "few values", "key", "foreign key", "symmetric", "on an edge", "loop"),
 )
 WORD_TRAITS = ("number", "date", "quoted", "capital", "common", "starts a value", "ends a value")
-NAMING = LINKS.index("word family") + 1
-NEAR = LINKS.index("near a word")
+NAMING = Tie.WORD_FAMILY + 1  # The ties before this one are by spelling.
 SYNONYM = 0.35  # From this cosine up, a word is taken to be about an item.
 _STRENGTH = np.array([1, 0.6, 0.4, 0.4, 0.6, 0.4, 1.2, 0.3, 0.1], np.float32)
 _MOST_PROPERTIES = 56
@@ -61,7 +72,7 @@ class Linked:
         return {item: 1 + len(self.question.words) + i for i, item in enumerate(self.items)}
 
     def links_to(self, item: Item) -> Array:
-        """A row for each word, and a column for each of `LINKS`."""
+        """A row for each word, and a column for each `Tie`."""
         return self.links[:, self.items.index(item)]
 
     def names(self, item: Item, words: slice = slice(None)) -> bool:
@@ -69,7 +80,7 @@ class Linked:
         return bool(self.links_to(item)[words, :NAMING].any())
 
     def speaks_of(self, item: Item) -> bool:
-        return self.names(item) or bool(self.links_to(item)[:, NEAR].max() >= SYNONYM)
+        return self.names(item) or bool(self.links_to(item)[:, Tie.NEAR_A_WORD].max() >= SYNONYM)
 
 
 class SchemaLinker:
@@ -123,7 +134,7 @@ class SchemaLinker:
         )
 
     def _mended(self, question: Question, mentions: list[Mention]) -> list[str]:
-        """What may be a name is left as it is typed."""
+        """The words in lower case and with slips mended, except in what may be a name."""
         named = {place for each in mentions if each.kind != "weak" for place in each.span.places}
         own = [word for names in self._names for name in names for word in name]
 
@@ -140,20 +151,26 @@ class SchemaLinker:
         return np.concatenate([_unit(names[0] + names.mean(0)), self._embed(last)])
 
     def _link_word(self, word: str) -> Array:
-        links = np.zeros((len(self._names), len(LINKS)), np.float32)
+        links = np.zeros((len(self._names), len(Tie)), np.float32)
         if not word[0].isalnum():
             return links
         vector, stem, family = self._embed(word), dictionary.stem(word), dictionary.family(word)
         holders = set[Item]().union(*(self._values.with_word.get(w, ()) for w in name_words(word)))
         for place, (item, names) in enumerate(zip(self.catalog.items, self._names, strict=True)):
-            links[place, 4] = (self._name_vectors[place] @ vector).max()
-            links[place, 5] = (self._word_vectors[place] @ vector).max()
+            links[place, Tie.NEAR_THE_NAME] = (self._name_vectors[place] @ vector).max()
+            links[place, Tie.NEAR_A_WORD] = (self._word_vectors[place] @ vector).max()
             if word not in COMMON_WORDS:
                 own = {each for name in names for each in name} - COMMON_WORDS
-                links[place, 1] = any(dictionary.stem(each) == stem for each in own)
-                links[place, 2] = any(_shares_letters(word, stem, each) for each in own)
-                links[place, 3] = any(family & dictionary.family(each) for each in own)
-                links[place, 7] = item in holders
+                links[place, Tie.WORD_OF_THE_NAME] = any(
+                    dictionary.stem(each) == stem for each in own
+                )
+                links[place, Tie.PART_OF_A_WORD] = any(
+                    _shares_letters(word, stem, each) for each in own
+                )
+                links[place, Tie.WORD_FAMILY] = any(
+                    family & dictionary.family(each) for each in own
+                )
+                links[place, Tie.WORD_OF_A_VALUE] = item in holders
         return links
 
     def _link_names(self, question: Question, words: list[str], links: Array) -> None:
@@ -165,7 +182,7 @@ class SchemaLinker:
         for place, names in enumerate(self._names):
             for name in names:
                 for places in runs.get("".join(map(dictionary.stem, name)), ()):
-                    links[places, place, 0] = 1
+                    links[places, place, Tie.WHOLE_NAME] = 1
 
     def _unless_outranked(self, mention: Mention, others: list[Mention], links: Array) -> Mention:
         """Weakens a value that another label has a better claim to.
@@ -180,7 +197,9 @@ class SchemaLinker:
         rivals = [
             each.holder for each in names if each.is_identity and each.owner is not item.owner
         ]
-        is_claimed = any(links[max(0, span.first - 1), self._index[each], 0] for each in rivals)
+        is_claimed = any(
+            links[max(0, span.first - 1), self._index[each], Tie.WHOLE_NAME] for each in rivals
+        )
         is_named = "naming" in item.traits or links[:, self._index[item], :NAMING].any()
         is_outranked = is_claimed or (rivals and not is_named)
         return replace(mention, kind="weak") if is_outranked else mention
@@ -190,12 +209,16 @@ class SchemaLinker:
             places = mention.span.places
             if mention.item:
                 strength = {"exact": 1.0, "slip": 0.7}.get(mention.kind, 0.2)
-                cells = (places, self._index[mention.item], 6)
+                cells = (places, self._index[mention.item], Tie.VALUE)
                 links[cells] = np.maximum(links[cells], strength)
             elif mention.kind == "date":
-                links[places, :, 8] += [i.kind in ("date", "time") for i in self.catalog.items]
+                links[places, :, Tie.IN_RANGE] += [
+                    i.kind in ("date", "time") for i in self.catalog.items
+                ]
             elif (value := literals.number(question[mention.span])) is not None:
-                links[places, :, 8] += [low <= value <= high for low, high in self._ranges]
+                links[places, :, Tie.IN_RANGE] += [
+                    low <= value <= high for low, high in self._ranges
+                ]
 
     def _likeliest(
         self, links: Array, needed: Collection[Item], hidden: Collection[Item], most: int

@@ -17,6 +17,7 @@ _NUMBER_WORDS = (
     | {word: 30 + 10 * place for place, word in enumerate(_TENS)}
     | {"single": 1, "once": 1, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1000}
 )
+_MOST_DIGITS = 15  # A float holds no more exactly.
 _SCALES = {"hundred": 10**2, "thousand": 10**3, "k": 10**3, "million": 10**6, "billion": 10**9}
 _NUMBER = re.compile(
     rf"(-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?|[a-z]+?)"
@@ -40,6 +41,8 @@ def number(text: str) -> int | float | None:
     if not match or (match[1].isalpha() and not text.lower().startswith(match[1])):
         return None
     digits = match[1].replace(",", "")
+    if len(digits) > _MOST_DIGITS:
+        return None
     value = _NUMBER_WORDS.get(digits) if digits.isalpha() else float(digits)
     if value is None or (digits.isalpha() and not match[2] and digits != text.lower()):
         return None
@@ -76,7 +79,7 @@ def clock_time(text: str) -> time | None:
 
 def _period(text: str, day_first: bool) -> Period | None:
     """What the text leaves out shows as a difference between two defaults."""
-    if not re.fullmatch(r"(\d+(st|nd|rd|th)?|of|[a-z]{3,9}|[-/., :])+", text):
+    if not re.fullmatch(r"(\d++(st|nd|rd|th)?|of|[a-z]{3,9}+|[-/., :])+", text):
         return None
     if text.split()[0] in ("of", "and") or text.split()[-1] in ("of", "and") or " and " in text:
         return None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
+from kgplatform.language.english import dictionary
 from kgplatform.language.english.spelling import VOWEL_SIGNS, marks_differ, slips_of
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.linking.keys import name_words, spellings
@@ -63,8 +64,10 @@ class Question:
     def __getitem__(self, span: Span) -> str:
         return self.text[self._matches[span.first].start() : self._matches[span.last].end()]
 
-    def start(self, span: Span) -> int:
-        return self._matches[span.first].start()
+    def around(self, span: Span) -> tuple[str, str]:
+        """The text before the words, and the text after them."""
+        start, end = self._matches[span.first].start(), self._matches[span.last].end()
+        return self.text[:start], self.text[end:]
 
     def span_at(self, start: int, end: int) -> Span | None:
         """The words that lie in a range of characters."""
@@ -138,7 +141,7 @@ class ValueIndex:
         return [Mention(span, kind, i, tuple(dict.fromkeys(v))) for i, v in by_item.items()]
 
     def _mended(self, word: str) -> str:
-        if word in self.with_word or word in COMMON_WORDS:
+        if word in self.with_word or word in COMMON_WORDS or dictionary.entries(word):
             return word
         slips = slips_of(word, self._vocabulary)
         return min(slips, key=slips.__getitem__, default=word)

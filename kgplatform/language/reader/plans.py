@@ -86,7 +86,7 @@ def _explained(sketch: Sketch, table: Table) -> Table:
     ranked_by = [each for each in ranked_by if isinstance(each, Aggregate) or not table.is_grouped]
     whose = [*table.groups] if table.is_grouped else [Field(0)] * (not is_named)
     columns = tuple(dict.fromkeys((*table.columns, *whose, *ranked_by)))
-    most = len(table.columns) - len(sketch.beside) + _MOST_TO_EXPLAIN
+    most = len(table.columns) - len(sketch.extra_columns) + _MOST_TO_EXPLAIN
     return replace(table, columns=columns[:most], groups=groups)
 
 
@@ -129,6 +129,7 @@ def _path(sketch: Sketch, start: Anchor, goal: Anchor, catalog: Catalog, linked:
     """A route between two airports keeps to routes, and the shortest goes by their length."""
     reach, label = sketch.reach, sketch.root.label
     loops = [e for e in linked.items if e.ends == (label, reach.label) == (label, label)]
+    loops = [edge for edge in loops if not edge.hops]
     named = reach.cost.holder if reach.cost else next(filter(linked.speaks_of, loops), None)
     if reach.along and not reach.cost:
         edge, step = reach.along.edge, Step(reach.along.edge.name, reach.along.direction)
@@ -137,7 +138,8 @@ def _path(sketch: Sketch, start: Anchor, goal: Anchor, catalog: Catalog, linked:
     else:
         without = {each.name for each in reach.without}
         types = dict.fromkeys(each.name for each in catalog.edges if each.name not in without)
-        return Path(start, goal, Step(tuple(types) if without else (), "any"))
+        step = Step(tuple(types) if without else (), "any")
+        return Path(start, goal, step, reach.cost.name if reach.cost else None)
     lengths = [i for i in catalog.properties(edge).values() if _LENGTH.search(i.words[0])]
     is_by_length = _BY_LENGTH.fullmatch(linked.question.text) and sketch.form == "path"
     cost = reach.cost or (lengths[0] if is_by_length and lengths else None)

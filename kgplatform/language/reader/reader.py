@@ -7,7 +7,7 @@ from functools import cache
 from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.outcome import Understood, unsupported
-from kgplatform.language.reader.acceptance import is_sure, objection, unsettled
+from kgplatform.language.reader.acceptance import ambiguity, is_sure, objection
 from kgplatform.language.reader.catalog import catalog_of
 from kgplatform.language.reader.links import Linked, SchemaLinker
 from kgplatform.language.reader.mentions import Question
@@ -21,7 +21,7 @@ from kgplatform.store.read.domain import Domain
 
 Run = Callable[[Understood], Evidence]
 
-_MOST_WORDS = 120
+_MOST_WORDS = 120  # With punctuation marks.
 _WORTH_OFFERING = 0.15
 _TOGETHER_SURE = 0.85
 
@@ -43,14 +43,14 @@ class Reader:
         if not found:
             return unsupported()
         best, settings = found[0], self._network.settings
-        if reason := objection(best, linked, settings["narrowing"]):
+        if reason := objection(best, linked, self.catalog.kind, settings["narrowing"]):
             return unsupported(reason)
         # In a graph made from text, every node is an entity, whatever its label.
         is_of_all = "entities" in map(str.lower, words) and len(self.catalog.labels) > 1
         if is_of_all and self._domain.record.text and best.evidence.value is not None:
             return unsupported("it may mean all entities, or only those of one type")
         if is_sure(best, linked, self.catalog.kind, settings):
-            doubt = unsettled(best, linked)
+            doubt = ambiguity(best, linked)
             return Evidence(status="ambiguous", note=doubt) if doubt else best.evidence
         near = [each for each in found if each.chance >= _WORTH_OFFERING and each.evidence.plan]
         plans = tuple(dict.fromkeys(str(each.evidence.plan) for each in near))
@@ -60,7 +60,7 @@ class Reader:
         return unsupported(nearest=plans)
 
     def read(
-        self, question: str, previous: tuple[str, ...], run: Run
+        self, question: str, previous: tuple[str, ...], run: Run, *, exhaustive: bool = False
     ) -> tuple[Linked, list[Reading]]:
         """The question's links, and its readings with their results, likeliest first."""
         today, names = date.today(), self._domain.derived(Linker)
@@ -71,6 +71,7 @@ class Reader:
                 found.sketch, self.catalog, Values(linked, names, self._index_of, today, previous)
             ),
             run,
+            exhaustive,
         )
 
 

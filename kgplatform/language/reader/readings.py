@@ -32,14 +32,15 @@ def readings(
     sketches: list[Found],
     plan: Callable[[Found], Understood],
     run: Callable[[Understood], Evidence],
+    exhaustive: bool,
 ) -> list[Reading]:
-    """The different results, likeliest first. Plans are run only until one result is sure."""
+    """The different results, likeliest first. Unless `exhaustive`, it stops when one is sure."""
     by_result: dict[object, Reading] = {}
     ran: dict[Understood, Evidence] = {}
     for found in (each for each in sketches if each.sketch.form != "decline"):
         try:
             understood = plan(found)
-            if understood not in ran and len(ran) == _MOST_RUN:
+            if understood not in ran and len(ran) == _MOST_RUN and not exhaustive:
                 continue
             evidence = ran[understood] = ran.get(understood) or run(understood)
         except UnreadError as error:
@@ -48,7 +49,7 @@ def readings(
             evidence = unsupported()
         reading = by_result.setdefault(_result(found, evidence), Reading(0, found, evidence))
         reading.chance += found.chance
-        if reading.chance >= _SETTLED:
+        if reading.chance >= _SETTLED and not exhaustive:
             break
     ranked = sorted(by_result.values(), key=lambda reading: -reading.chance)
     for best in ranked[:1]:
@@ -58,7 +59,7 @@ def readings(
 
 
 def _result(found: Found, evidence: Evidence) -> object:
-    """What was asked for, in any order and without the columns that only explain it."""
+    """The rows and the way that they are sorted, without the columns that only explain them."""
     if evidence.status != "answered" or not evidence.plan:
         return evidence.note
     plan, rows = evidence.plan, evidence.rows
@@ -71,4 +72,5 @@ def _result(found: Found, evidence: Evidence) -> object:
         rows = tuple(row[1:] for row in rows)
     elif isinstance(plan.select, Table) and all(t.function != "all" for t in found.sketch.columns):
         rows = tuple(row[: len(found.sketch.columns)] for row in rows)
-    return frozenset(frozenset(map(repr, row)) for row in rows), evidence.truncated
+    ways = () if found.sketch.limit else tuple(descends for _, descends in found.sketch.order)
+    return frozenset(frozenset(map(repr, row)) for row in rows), ways, evidence.truncated

@@ -77,7 +77,7 @@ class Reach:
 class Sketch:
     """`order` pairs a term with whether it descends. `limit` is 1, or the words that give it.
 
-    The columns `beside` are shown after those that were asked for.
+    `extra_columns` are shown after those that were asked for.
     """
 
     form: str
@@ -88,7 +88,7 @@ class Sketch:
     group: Term | None = None
     distinct: bool = False
     reach: Reach = Reach()
-    beside: tuple[Term, ...] = ()
+    extra_columns: tuple[Term, ...] = ()
 
     @property
     def root(self) -> Variable:

@@ -11,7 +11,7 @@ from kgplatform.language.reader.sketch import Sketch, Term, Variable
 def with_names(sketch: Sketch, linked: Linked) -> Sketch:
     """The name takes the column's place, and the column stays beside it."""
     for place, term in enumerate(sketch.columns if sketch.form == "table" else ()):
-        node = None if term.function else _stood_for(term, sketch, linked)
+        node = None if term.function or term.part else _stood_for(term, sketch, linked)
         others = [each for each in sketch.columns if each is not term and each.variable == node]
         is_shown = any("naming" in each.item.traits or not each.item.owner for each in others)
         if node and node.label.has_names and not is_shown:
@@ -20,11 +20,12 @@ def with_names(sketch: Sketch, linked: Linked) -> Sketch:
                 Term(node, node.label),
                 *sketch.columns[place + 1 :],
             )
-            return replace(sketch, columns=columns, beside=(term,))
+            return replace(sketch, columns=columns, extra_columns=(term,))
     return sketch
 
 
 def _stood_for(term: Term, sketch: Sketch, linked: Linked) -> Variable | None:
+    """The node whose part of a name, foreign key or key this is, unless that was asked for."""
     item, variable = term.item, term.variable
     if item.owner is not variable.label:
         return None

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from kgplatform.language.reader.catalog import Item
-from kgplatform.language.reader.conditions import compared_with, conditions
+from kgplatform.language.reader.conditions import TEXT_TESTS, compared_with, conditions
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.sketch import Clause, Sketch, Term, Test, Variable
 from kgplatform.language.reader.values import UnreadError, Values
@@ -28,7 +28,7 @@ class Tables:
         plain = [clause for clause in sketch.clauses if clause.is_plain]
         terms = [
             *sketch.columns,
-            *sketch.beside,
+            *sketch.extra_columns,
             *(term for term, _ in sketch.order),
             *filter(None, [sketch.group]),
         ]
@@ -55,7 +55,9 @@ class Tables:
             All(sketch.root.label.name),
             joins=joins,
             where=tuple(where),
-            columns=tuple(dict.fromkeys(self._columns(sketch.columns + sketch.beside, numbers))),
+            columns=tuple(
+                dict.fromkeys(self._columns(sketch.columns + sketch.extra_columns, numbers))
+            ),
             groups=(_field(sketch.group, numbers),) if sketch.group else (),
             having=tuple(having),
             order=tuple(Order(_value(term, numbers), descends) for term, descends in sketch.order),
@@ -81,7 +83,8 @@ class Tables:
             tests = tuple(each for test in clause.tests for each in self._test(test, inner))
             if not (joins or tests):
                 raise UnreadError("it is not clear what it rules out")
-            if not joins and _is_of_values(sketch):
+            is_of_text = any(test.operator in TEXT_TESTS for test in clause.tests)
+            if not (joins or is_of_text) and _is_of_values(sketch):
                 # "Countries with no singer over 40" rules out countries, and not only singers.
                 others = self.table(Sketch("table", sketch.columns[:1], _each_alone(clause.tests)))
                 tests = (Condition(_field(sketch.columns[0], numbers), "IN", others),)
@@ -117,15 +120,14 @@ class Tables:
                 second_kind = self.table(Sketch("table", sketch.columns[:1], (*rest, second)))
                 shared = Condition(table.columns[0], "IN", second_kind)
                 return replace(table, where=(*table.where, shared))
-            if one.term.variable == other.term.variable:
-                if one.term.variable != sketch.root:
-                    raise UnreadError("it may ask for both of two things, or for either")
-                return self.table(replace(sketch, clauses=(*rest, Clause((one, other)))))
+            if one.term.variable != sketch.root:
+                raise UnreadError("it may ask for both of two things, or for either")
+            return self.table(replace(sketch, clauses=(*rest, Clause((one, other)))))
         return None
 
     def _contradict(self, one: Test, other: Test) -> bool:
         item = one.term.item
-        if item is not other.term.item or item.kind == "list" or one.term.function:
+        if one.term != other.term or item.kind == "list" or one.term.function:
             return False
         if not (one.spans and other.spans):
             return False
@@ -192,6 +194,6 @@ def _value(term: Term, numbers: Numbers) -> parts.Value:
     factors: list[Field | parts.Arithmetic] = [replace(field, key=key) for key in term.item.factors]
     if factors:
         product = reduce(lambda a, b: parts.Arithmetic(a, "*", b, term.item.name), factors)
-        return Aggregate("avg" if function == "avg" else "sum", product)
+        return Aggregate(function or "sum", product)
     is_distinct = function == "count" and bool(field.key)
     return Aggregate(function, field, is_distinct) if function else field

@@ -1,5 +1,6 @@
 """Turns the words that a sketch points at into nodes, stored values, numbers and dates."""
 
+import re
 from collections.abc import Callable
 from datetime import date, time
 
@@ -19,6 +20,8 @@ from kgplatform.store.read.property_values import LONGEST_TEXT, MOST_TEXTS
 
 TRUE = ("1", "y", "yes", "t", "true")
 FALSE = ("0", "n", "no", "f", "false")
+_MINUS = re.compile(r"((?<![\w-])-|\N{MINUS SIGN}|\bminus )[$€£]?\.?$")
+_POINT = re.compile(r"(?<![\w.])\.$")
 _CLOSE = 0.08
 _FEW_VALUES = 300
 
@@ -85,6 +88,10 @@ class Values:
     def texts(self, span: Span, item: Item) -> tuple[str, ...]:
         """The stored values that the words stand for."""
         text, index = self.words(span), self._index_of(item)
+        before, after = self.linked.question.around(span)
+        for signed in (f"{text}{after[:1]}", f"{before[-1:]}{text}"):  # Grade A- is not grade A.
+            if signed.strip(" ?.,") != text and (same := self._spelt(signed, item)):
+                return same
         found, how = self._mentioned(span, item)
         if not found and (len(item.values) >= MOST_TEXTS or len(text) > LONGEST_TEXT):
             return (text,)
@@ -109,8 +116,10 @@ class Values:
     def number(self, span: Span) -> int | float:
         if (value := literals.number(self.words(span))) is None:
             raise UnreadError(f"'{self.words(span)}' is no number")
-        before = self.linked.question.text[: self.linked.question.start(span)]
-        return -value if before.endswith((" -", " minus ")) else value
+        before, _ = self.linked.question.around(span)
+        if _POINT.search(before) and self.words(span).isdigit():
+            value = float(f".{self.words(span)}")
+        return -value if _MINUS.search(before) else value
 
     def numbers(self, span: Span) -> tuple[int | float, int | float]:
         """A number twice, or the first and last year of "the 1990s" or "last year"."""
@@ -145,13 +154,17 @@ class Values:
             raise UnreadError(f"{item.name} is not a yes or no")
         return found
 
+    def _spelt(self, text: str, item: Item) -> tuple[str, ...]:
+        """The values that differ from the text in letter case at most."""
+        alike = (value for _, value in self._index_of(item).alike(text))
+        return tuple(value for value in alike if value.strip().casefold() == text.casefold())
+
     def _mentioned(self, span: Span, item: Item) -> tuple[tuple[str, ...], str]:
         """The values that the words were linked to, and how if they are not the value itself."""
         text = self.words(span)
         same = tuple(value for _, value in self._index_of(item).alike(text))
-        exact = tuple(value for value in same if value.strip().casefold() == text.casefold())
         if same:
-            return exact or same, ""
+            return self._spelt(text, item) or same, ""
         for mention in self.linked.mentions:
             if mention.span == span and mention.item is item:
                 return mention.values, "spelling" if mention.kind == "slip" else "another word"

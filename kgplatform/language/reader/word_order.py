@@ -2,7 +2,7 @@
 
 from kgplatform.language.english import dictionary
 from kgplatform.language.reader.catalog import Hop
-from kgplatform.language.reader.links import NAMING, NEAR, Linked
+from kgplatform.language.reader.links import NAMING, Linked, Tie
 
 _LEAST_SIMILARITY = 0.25
 _POSSESSIVE = ("'s", "\N{RIGHT SINGLE QUOTATION MARK}s")
@@ -15,7 +15,7 @@ def hint(linked: Linked, hop: Hop, name: int) -> tuple[str, ...]:
     side, in "followed by" or in FOLLOWED_BY, turns that round, as does "Ann's followers".
     """
     words, links = linked.words, linked.links_to(hop.edge)
-    strengths = links[:, :NAMING].max(1) + links[:, NEAR]
+    strengths = links[:, :NAMING].max(1) + links[:, Tie.NEAR_A_WORD]
     verbs = [
         place
         for place, strength in enumerate(strengths)

@@ -1,0 +1,10 @@
+"""Weighs a few features, as logistic regression does. training/regression.py fits the weights."""
+
+import math
+from collections.abc import Mapping
+
+
+def probability(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return 1 / (
+        1 + math.exp(-sum(weights.get(name, 0) * value for name, value in features.items()))
+    )
