@@ -7,6 +7,7 @@ import pytest
 from kgplatform import KnowledgeBase
 from kgplatform.language.linking import linker
 from kgplatform.language.linking.name_index import NameIndex
+from kgplatform.language.linking.linker import Linker
 from tests.support import HEADER, write_files
 
 NAMES = """\
@@ -62,6 +63,17 @@ def test_a_name_is_found_and_a_loose_match_is_owned_up_to(ask, typed, name, how)
 @pytest.mark.parametrize("typed", ["the Zener Diode", "T cells", "CYP2C8", "Product Rule"])
 def test_a_neighbour_of_a_name_is_not_that_name(ask, typed):
     assert ask(f"What builds directly on {typed}?").status == "not_found"
+
+
+def test_a_name_is_found_by_its_meaning_and_its_sibling_is_not(kb, load):
+    names = ["Brain Imaging", "Rainwater Collection", "Tundra Biome", "Vitamin B12", "Hepatitis B"]
+    names += ["Monoclonal Antibodies", "Exothermic Reactions", "Cell Theory"]
+    rows = "".join(f"{number},{name},,ALL\n" for number, name in enumerate(names, start=1))
+    linker = kb._catalog.open(load(HEADER + rows, embeddings=True).name).derived(Linker)
+    for typed, name in [("rainwater harvesting", names[1]), ("tundra", names[2])]:
+        assert [node.name for node in linker.link(typed).nodes] == [name]
+    for typed in ["Vitamin B1", "Hepatitis C", "antibodies", "endothermic reactions"]:
+        assert not linker.link(typed).nodes, typed
 
 
 def test_a_word_of_several_names_is_ambiguous_and_never_a_substring(ask):
