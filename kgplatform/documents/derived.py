@@ -54,7 +54,9 @@ def _store_entities(writer: TextWriter, corpus: Corpus) -> Graph:
     """Store the entity graph. A domain with a graph of its own keeps it in a companion."""
     record, catalog = corpus.domain.record, writer.catalog
     stated = (chunk.id for chunk in corpus.chunks if chunk.id in corpus.facts)
-    graph = resolve({c: ChunkFacts.from_json(corpus.facts[c]) for c in stated}, embedder_of(writer))
+    facts = {chunk: ChunkFacts.from_json(corpus.facts[chunk]) for chunk in stated}
+    stored = corpus.entities.nodes.values() if corpus.entities else ()
+    graph = resolve(facts, embedder_of(writer), {node.id: node.name for node in stored})
     home = record.name if record.is_from_text else f"{record.name}/extracted"
     if len(graph.nodes) and home not in (record.name, record.companion) and catalog.find(home):
         raise DomainError(

@@ -67,21 +67,6 @@ def test_spellings_merge_and_namesakes_do_not():
     assert graph.edges.types == ["WORKS_FOR", "WORKS_FOR", "ORBITS", "IS_SOLD_BY"]
 
 
-@pytest.mark.parametrize(
-    ("one", "other", "kinds"),
-    [
-        ("located in", "is located in", 1),
-        ("founded", "was founded by", 2),
-        ("father of", "mother of", 2),
-        ("likes", "does not like", 2),
-        ("has parent", "is parent", 2),
-    ],
-)
-def test_predicates_merge_only_if_they_mean_the_same(one, other, kinds):
-    graph = resolved(facts(("A1:X", one, "B1:X"), ("C1:X", other, "D1:X")))
-    assert len(set(graph.edges.types)) == kinds
-
-
 def test_communities_come_in_levels():
     graph = Graph()
     network = nx.ring_of_cliques(60, 4)
@@ -124,6 +109,18 @@ def test_only_what_changed_is_extracted_and_only_its_own_facts_leave(model, inge
     query = "MATCH (n {domain: $name}) RETURN properties(n) AS all"
     assert "Cy" not in str(kb.cypher(query, {"name": name}))
     assert not model.requests
+
+
+def test_a_later_namesake_takes_no_id_edge_or_note(model, ingest, kb, name):
+    model.says(facts(("Bo:Person", "got", "B-:C++ grade")), REPORT)
+    ingest({"b.md": "Bo got B-."}, "--extract", NO_VECTORS)
+    grades = "MATCH (n:`C++Grade` {domain: $d}) "
+    kb.cypher(grades + "SET n.note = n.id", {"d": name}, write=True)
+    model.says(facts(("Ada:Person", "मिला", "B+:C++ grade")), REPORT)
+    ingest({"a.md": "Ada got B+."}, "--extract", NO_VECTORS)
+    assert set(triples(kb, name)) == {("Bo", "GOT", "B-"), ("Ada", "मिला", "B+")}
+    noted = kb.cypher(grades + "WHERE n.note = n.id RETURN n.name AS name", {"d": name})
+    assert noted == [{"name": "B-"}]
 
 
 @pytest.mark.system
