@@ -6,8 +6,8 @@ import pytest
 
 from kgplatform import KnowledgeBase
 from kgplatform.language.linking import linker
-from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.language.linking.linker import Linker
+from kgplatform.language.linking.name_index import NameIndex
 from tests.support import HEADER, write_files
 
 NAMES = """\
