@@ -4,6 +4,7 @@ import re
 
 from kgplatform.language.english.dictionary import stem
 from kgplatform.language.english.spelling import folded
+from kgplatform.language.unspaced import search_terms, without_unspaced
 
 COMMON_WORDS = frozenset(
     """a about all also am an and any are as at be been being between but by can could define
@@ -25,7 +26,7 @@ def content_words(text: str) -> list[str]:
     >>> content_words("Why does Ohm's law fail for input/output?")
     ['ohm', 'law', 'fail', 'input', 'output']
     """
-    words = dict.fromkeys(re.findall(r"[^\W_]+", text.lower()))
+    words = dict.fromkeys(_words(text))
     return [word for word in words if word not in COMMON_WORDS][:_MOST_WORDS]
 
 
@@ -39,5 +40,10 @@ def refers_back(question: str) -> bool:
 
 
 def stems(text: str) -> set[str]:
-    words = set(re.findall(r"[^\W_]+", text.lower())) - COMMON_WORDS
-    return {stem(folded(word) or word) for word in words}
+    return {stem(folded(word) or word) for word in set(_words(text)) - COMMON_WORDS}
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii():
+        return re.findall(r"[^\W_]+", text.lower())
+    return [*re.findall(r"[^\W_]+", without_unspaced(text).lower()), *search_terms(text)]

@@ -14,6 +14,13 @@ from kgplatform.language.english.spelling import POSSESSIVE, folded, marks_diffe
 from kgplatform.language.english.words import COMMON_WORDS
 from kgplatform.language.linking import keys
 from kgplatform.language.linking.fuzzy import FuzzyMatcher
+from kgplatform.language.linking.mentions import (
+    is_part_of_a_word,
+    mention_key,
+    mention_word_key,
+    mention_words,
+)
+from kgplatform.language.unspaced import lone_characters, without_unspaced
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -58,7 +65,7 @@ class NameIndex(Generic[T]):
 
     def named(self, term: str) -> list[T]:
         """The things that have a document's term, such as a glossary's heading, as their name."""
-        found = (self._by_name_key.get(keys.name_key(each)) for each in keys.spellings(term))
+        found = (self._by_mention_key.get(mention_key(each)) for each in keys.spellings(term))
         return list(dict.fromkeys(thing for _, thing in next(filter(None, found), [])))
 
     def mentions(self, question: str) -> list[Mention[T]]:
@@ -73,11 +80,13 @@ class NameIndex(Generic[T]):
 
     def occurrences(self, document: str) -> Iterator[T]:
         """Each thing that a document names, once for every time that it does."""
-        words = keys.WORD.findall(document)
-        key = tuple(map(keys.word_key, words))
+        words, lone = mention_words(document), lone_characters(document)
+        key = tuple(map(mention_word_key, words))
 
         def match(first: int, end: int) -> list[T]:
-            entries = self._by_name_key.get(key[first:end], ())
+            entries = self._by_mention_key.get(key[first:end], ())
+            if entries and end - first == 1 and is_part_of_a_word(words[first], lone):
+                return []
             return [thing for name, thing in entries if self._is_meant(name, words[first])]
 
         for _, _, things in _longest_matches([self._longest.get(each, 0) for each in key], match):
@@ -114,7 +123,9 @@ class NameIndex(Generic[T]):
     def _is_meant(self, name: str, first_word: str) -> bool:
         """In a document, a short acronym or a common word counts only with the name's own case."""
         is_acronym = name.isupper() and len(name) <= _LONGEST_ACRONYM and self._has_lower_case
-        if name.isalpha() and (is_acronym or len(name) < 3 or name.lower() in COMMON_WORDS):
+        is_short = len(name) < 3
+        is_a_word = name.isalpha() and without_unspaced(name) == name
+        if is_a_word and (is_acronym or is_short or name.lower() in COMMON_WORDS):
             return first_word in (name, f"{name}s") and first_word not in ("A", "I")
         return True
 
@@ -129,9 +140,9 @@ class NameIndex(Generic[T]):
         return _grouped(parts, keys.question_key) | _grouped(self._entries, keys.question_key)
 
     @cached_property
-    def _by_name_key(self) -> dict[keys.Key, list[tuple[str, T]]]:
+    def _by_mention_key(self) -> dict[keys.Key, list[tuple[str, T]]]:
         spelt = ((each, thing) for name, thing in self._entries for each in keys.spellings(name))
-        return _grouped((each for each in spelt if any(map(str.isalpha, each[0]))), keys.name_key)
+        return _grouped((each for each in spelt if any(map(str.isalpha, each[0]))), mention_key)
 
     @cached_property
     def _by_case(self) -> dict[str, list[tuple[str, T]]]:
@@ -144,7 +155,7 @@ class NameIndex(Generic[T]):
     @cached_property
     def _longest(self) -> dict[str, int]:
         """For each word, the length in words of the longest name that starts with it."""
-        return {key[0]: len(key) for key in sorted(self._by_name_key, key=len)}
+        return {key[0]: len(key) for key in sorted(self._by_mention_key, key=len)}
 
     @cached_property
     def _has_lower_case(self) -> bool:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from kgplatform.core.errors import QueryError
+from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.core.text import Chunk
 from kgplatform.language.english.words import content_words, stems
+from kgplatform.language.unspaced import is_unspaced
 from kgplatform.plan.evidence import Evidence, Node, Passage
 from kgplatform.retrievers.text.question_types import names_in
 from kgplatform.store.read.domain import Domain
@@ -30,10 +32,13 @@ class QuestionSearch(TextSearch):
 
     @cached_property
     def vector(self) -> list[float] | None:
-        """The question's embedding, or None if the text was stored without vectors."""
+        """The question's embedding, or None if there are no vectors that could judge it."""
         from kgplatform.models.embedder import embedder_named
 
         if self._text.embedder is None:
+            return None
+        # The default embedder has no words in these scripts, and finds all such texts alike.
+        if self._text.embedder == DEFAULT_EMBEDDER and is_unspaced(self.question):
             return None
         vector = embedder_named(self._text.embedder).embed([self.question])[0]
         return [round(value, _VECTOR_DIGITS) for value in vector.tolist()]

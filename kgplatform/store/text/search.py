@@ -1,8 +1,10 @@
 """Searches a domain's text for one question, and keeps the Cypher that it ran."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from kgplatform.core.scripts import HAN, HIRAGANA, KATAKANA, SOUTH_EAST_ASIAN
 from kgplatform.core.text import Chunk
 from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.templates import statement
@@ -37,7 +39,8 @@ class TextSearch:
         """`words` are letters and digits in lower case, so that none is read as Lucene's syntax."""
         if not words:
             return {}
-        search = " ".join(f"{field}:({' '.join(words)})" for field in _FIELDS[label])
+        terms = " ".join(map(_term, words))
+        search = " ".join(f"{field}:({terms})" for field in _FIELDS[label])
         return _scores(self._read("by_words", index=self._text.word_index, search=search, k=k))
 
     def similarity(self, vector: Sequence[float], chunks: Iterable[str]) -> Scores:
@@ -71,6 +74,13 @@ class TextSearch:
         cypher = statement(f"text/{name}", None, **{"domain": self._domain.name, **parameters})
         self.ran.append(cypher)
         return self._domain.database.read(cypher)
+
+
+def _term(word: str) -> str:
+    """Lucene indexes each Chinese character or hiragana, but whole runs of katakana or Thai."""
+    if re.match(f"[{HAN}{HIRAGANA}]", word):
+        return f'"{word}"'
+    return f"*{word}*" if re.match(f"[{KATAKANA}{SOUTH_EAST_ASIAN}]", word) else word
 
 
 def _scores(rows: Iterable[Row]) -> Scores:
