@@ -2,7 +2,13 @@ import re
 
 import pytest
 
+from kgplatform.documents.readers import read_sections
 from tests.support import write_files
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda name, content: read_sections(write_files(tmp_path, {name: content}) / name)
 
 
 @pytest.fixture

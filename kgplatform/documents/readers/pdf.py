@@ -9,10 +9,14 @@ import tempfile
 import time
 import unicodedata
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.limits import MB, PDF_MEMORY_BYTES, PDF_MEMORY_RATIO, TEXT_DOCUMENT_BYTES
+from kgplatform.core.scripts import UNSPACED
+from kgplatform.documents.readers.pdf_lines import SOFT_HYPHEN
 from kgplatform.documents.readers.sections import Outline, Section
 
 log = logging.getLogger(__name__)
@@ -20,34 +24,79 @@ log = logging.getLogger(__name__)
 _PASSWORD_NEEDED = 4
 _LEAST_LETTERS = 3
 _SHORT_LINE = 0.7
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_WORKER = Path(__file__).with_name("pdf_worker.py")
+_TOP_LINES = 3
+# Ligatures, the joined forms of Arabic letters, and radicals that stand in for Chinese characters.
+_SHAPED = re.compile(r"[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+# The worker finds its modules where this process does.
+_WORKER = (
+    "import json, runpy, sys; sys.path[:] = json.loads(sys.argv.pop());"
+    f"runpy.run_module('{__package__}.pdf_worker', run_name='__main__')"
+)
 _POLL_SECONDS = 0.005
 
 
 def read(path: Path, data: bytes) -> list[Section]:
-    pages, bookmarks = _contents(path, data)
-    blank = [n for n, text in enumerate(pages, 1) if sum(map(str.isalpha, text)) < _LEAST_LETTERS]
+    pages = _pages(path, data)
+    blank = [number for number, page in enumerate(pages, 1) if _is_blank(page["lines"])]
     if len(blank) == len(pages):
         raise InputError.at(path, None, "has no text layer, so it may be scanned. Run OCR on it.")
     if blank:
         numbers = ", ".join(map(str, blank[:10])) + ", ..." * (len(blank) > 10)
         log.warning("%s: no text on page %s. If that is a scan, run OCR on it.", path, numbers)
+    for page, following in pairwise(pages):
+        _pass_on_early_bookmark(page, following)
     outline = Outline()
-    for index, text in enumerate(pages):
-        outline.turn_to(index + 1)
-        for level, title in (mark[1:] for mark in bookmarks if mark[0] == index):
-            words = r"\s+".join(map(re.escape, title.split()))
-            if found := re.search(rf"^[\d. ]*{words}\s*$", text, re.MULTILINE | re.IGNORECASE):
-                outline.paragraph(_paragraphs(text[: found.start()]))
-                text = text[found.end() :]
-            outline.heading(level, title)
-        outline.paragraph(_paragraphs(text))
+    for number, page in enumerate(pages, 1):
+        outline.turn_to(number)
+        lines, done = list(map(_plain, page["lines"])), 0
+        for level, title, pointed_at in page["bookmarks"]:
+            start, end = _place_of(_plain(title), lines, done, max(pointed_at, done))
+            outline.paragraph(_paragraphs(lines[done:start]))
+            outline.heading(level, _plain(title))
+            done = end
+        outline.paragraph(_paragraphs(lines[done:]))
     return outline.sections()
 
 
-def _contents(path: Path, data: bytes) -> tuple[list[str], list[tuple[int, int, str]]]:
-    """Return each page's text, and each bookmark as (page index, level, title).
+def _pass_on_early_bookmark(page: dict[str, Any], following: dict[str, Any]) -> None:
+    """LaTeX often points a bookmark at the page before its heading."""
+    if page["bookmarks"]:
+        level, title, _ = page["bookmarks"][-1]
+        is_here, is_next = (
+            start < end
+            for lines in (page["lines"], following["lines"][:_TOP_LINES])
+            for start, end in [_place_of(title, lines, 0, 0)]
+        )
+        if is_next and not is_here:
+            page["bookmarks"].pop()
+            following["bookmarks"].insert(0, (level, title, 0))
+
+
+def _place_of(title: str, lines: list[str], first: int, pointed_at: int) -> tuple[int, int]:
+    """The lines that spell a bookmark's title. If none do, the place that it points at."""
+    wanted = _letters(title)
+    # A running head or a list of contents may have the title too, so look below the place first.
+    for start in [*range(pointed_at, len(lines)), *reversed(range(first, pointed_at))]:
+        for found in {_letters(lines[start]), _letters(lines[start].lstrip("0123456789. "))}:
+            end = start + 1
+            while found and found != wanted and wanted.startswith(found) and end < len(lines):
+                found, end = found + _letters(lines[end]), end + 1
+            if found and found == wanted:
+                return start, end
+    return pointed_at, pointed_at
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _is_blank(lines: list[str]) -> bool:
+    return sum(map(str.isalpha, "".join(lines))) < _LEAST_LETTERS
+
+
+def _pages(path: Path, data: bytes) -> list[dict[str, Any]]:
+    """Return each page's lines and bookmarks.
 
     A small PDF can unpack to gigabytes, and PDFium has no limit of its own. So it runs in a process
     that is ended if it outgrows its allowance.
@@ -58,7 +107,8 @@ def _contents(path: Path, data: bytes) -> tuple[list[str], list[tuple[int, int, 
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "in.pdf"), Path(folder, "out.json")
         source.write_bytes(data)
-        command = [sys.executable, "-P", str(_WORKER), str(source), str(result)]
+        modules = json.dumps(list(map(str, sys.path)))
+        command = [sys.executable, "-P", "-c", _WORKER, str(source), str(result), modules]
         with psutil.Popen(command, stderr=subprocess.DEVNULL) as worker:
             try:
                 while worker.poll() is None and worker.memory_info().rss <= allowance:
@@ -77,16 +127,22 @@ def _contents(path: Path, data: bytes) -> tuple[list[str], list[tuple[int, int, 
         raise InputError.at(path, None, "is encrypted. Save a copy without the password.")
     if "pages" not in found:
         raise InputError.at(path, None, "is not a readable PDF. Export or download it again.")
-    return list(map(_plain, found["pages"])), found["bookmarks"]
+    return list(found["pages"])
 
 
 def _plain(text: str) -> str:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return _SHAPED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
-def _paragraphs(text: str) -> str:
+def _paragraphs(lines: list[str]) -> str:
     """Join lines into paragraphs. A line much shorter than the longest ends a paragraph."""
-    lines = [line.strip() for line in text.split("\n")]
-    short = _SHORT_LINE * max(map(len, lines))
-    return "".join(line + (" " if len(line) >= short else "\n") for line in lines)
+    short = _SHORT_LINE * max(map(len, lines), default=0)
+    return "".join(
+        line + ("" if _runs_on(line, short) else " " if len(line) >= short else "\n")
+        for line in lines
+    )
+
+
+def _runs_on(line: str, short: float) -> bool:
+    """Whether the line may end within a word."""
+    return line.endswith(SOFT_HYPHEN) or (len(line) >= short and bool(_UNSPACED.match(line[-1:])))
