@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 HEADING_SEPARATOR = " > "
@@ -63,6 +64,15 @@ class ImportedText:
 
 def content_id(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def heading_path(headings: Iterable[str]) -> str:
+    """Join headings, outermost first. A title such as "If x > 0" gets no-break spaces to stay one.
+
+    >>> heading_path(["Signs", "If x > 0"]).split(HEADING_SEPARATOR)
+    ['Signs', 'If x\\xa0>\\xa00']
+    """
+    return HEADING_SEPARATOR.join(each.replace(HEADING_SEPARATOR, "\xa0>\xa0") for each in headings)
 
 
 def profile_id(entity: str) -> str:

@@ -2,10 +2,14 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
-from kgplatform.core.text import HEADING_SEPARATOR, Chunk, content_id
+from kgplatform.core.tables import tables_in
+from kgplatform.core.text import HEADING_SEPARATOR, Chunk, content_id, heading_path
 from kgplatform.documents.readers.sections import Section
 from kgplatform.models.tokens import token_spans
 
@@ -19,12 +23,20 @@ _LONGEST_TOKEN = 30
 _Spans = Sequence[tuple[int, int]]
 
 
+class _Row(NamedTuple):
+    """A table's row starts at token `first`. The first row starts where the header does."""
+
+    first: int
+    header: str
+    header_tokens: int
+
+
 def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int) -> list[Chunk]:
     """Cut sections into chunks. Ids come from content, so an edit elsewhere changes none."""
     chunks: list[Chunk] = []
     seen: Counter[tuple[str, str]] = Counter()
     for section in sections:
-        heading = HEADING_SEPARATOR.join(section.headings)
+        heading = heading_path(section.headings)
         for index, text in enumerate(split(section.text, size, overlap)):
             seen[heading, text] += 1
             chunks.append(
@@ -42,24 +54,56 @@ def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int)
 
 
 def split(text: str, size: int, overlap: int) -> Iterator[str]:
-    """Yield pieces of at most `size` tokens, cut at a nearby paragraph, sentence or word."""
+    """Yield pieces of at most `size` tokens, cut at a nearby paragraph, sentence or word.
+
+    A table is cut between its rows, with no overlap, and each piece of it has the header.
+    """
     spans, start = _spans(text), 0
-    while len(spans) - start > size:
-        ends = range(start + max(size // 2, overlap + 1), start + size + 1)
-        end = max(ends, key=lambda index: (_break_before(text, spans, index), index))
-        yield text[spans[start][0] : spans[end - 1][1]]
-        start = next((i for i in range(end - overlap, end) if _break_before(text, spans, i)), end)
-    if spans:
-        yield text[spans[start][0] :]
+    rows = _rows_by_token(text, spans, size // 2)
+    while start < len(spans):
+        header, header_tokens = rows[start][1:] if start in rows else ("", 0)
+        last = start + size - header_tokens
+        if last >= len(spans):
+            yield header + text[spans[start][0] :]
+            return
+        ends = range(min(start + max(size // 2, overlap + 1), last), last + 1)
+        clean = [index for index in ends if index not in rows or rows[index].first == index]
+        # A long row moves whole to the next piece. It is cut only if no piece could hold it.
+        clean = clean or [index for index in [rows[last].first] if index > start]
+        end = max(clean or ends, key=lambda index: (_break_before(text, spans, index), index))
+        yield header + text[spans[start][0] : spans[end - 1][1]]
+        shared = () if end in rows else range(end - 1, max(end - overlap - 1, start), -1)
+        prose = takewhile(lambda index: index not in rows, shared)
+        start = min((index for index in prose if _break_before(text, spans, index)), default=end)
+
+
+def _rows_by_token(text: str, spans: _Spans, longest_header: int) -> dict[int, _Row]:
+    rows: dict[int, _Row] = {}
+
+    def token_at(place: int) -> int:
+        return bisect_left(spans, (place, 0))
+
+    for table in tables_in(text):
+        top, body = token_at(table.start), token_at(table.rows[0][0])
+        fits = 0 < body - top <= longest_header
+        header = (f"{table.header}\n", body - top) if fits else ("", 0)
+        rows |= dict.fromkeys(range(top, body), _Row(top, "", 0))
+        for start, end in table.rows:
+            first = token_at(start)
+            row = _Row(top if first == body and fits else first, *header)
+            rows |= dict.fromkeys(range(first, token_at(end)), row)
+    return rows
 
 
 def windows_of(chunk: Chunk) -> list[str]:
-    """Cut a chunk into overlapping windows of equal length, each led by its headings."""
+    """Cut a chunk into overlapping windows, each led by its headings and any table's header."""
     spans = _spans(chunk.text)
     context = ": ".join(chunk.heading.split(HEADING_SEPARATOR)[-2:])[-_HEADING_CHARACTERS:]
     beyond = len(spans) - _WINDOW_TOKENS
     texts = [chunk.text]
-    if beyond > 0:
+    if beyond > 0 and any(tables_in(chunk.text)):
+        texts = list(split(chunk.text, _WINDOW_TOKENS, _WINDOW_OVERLAP))
+    elif beyond > 0:
         steps = math.ceil(beyond / (_WINDOW_TOKENS - _WINDOW_OVERLAP))
         starts = (round(step * beyond / steps) for step in range(steps + 1))
         texts = [chunk.text[spans[i][0] : spans[i + _WINDOW_TOKENS - 1][1]] for i in starts]

@@ -1,5 +1,6 @@
 import io
 import json
+from types import SimpleNamespace
 
 import docx
 import pytest
@@ -9,8 +10,9 @@ from hypothesis import strategies as st
 from kgplatform.core.errors import InputError
 from kgplatform.documents.chunking import chunks_of, split, windows_of
 from kgplatform.documents.ontology import read_ontology
-from kgplatform.documents.readers import read_sections
+from kgplatform.documents.readers import docling, read_sections
 from kgplatform.models.tokens import token_counter
+from kgplatform.retrievers.text.passages import to_passage
 from tests.documents.pdfs import pdf
 from tests.support import write_files, zipped
 
@@ -32,11 +34,6 @@ Brewing
 """
 
 
-@pytest.fixture
-def read(tmp_path):
-    return lambda name, content: read_sections(write_files(tmp_path, {name: content}) / name)
-
-
 def test_markdown_is_split_at_its_real_headings(read):
     assert [(each.headings, each.text) for each in read("a.md", MARKDOWN)] == [
         (("Café",), "Café\n\nSee the guide and `a[i](x.y)`.\n\n```sh\n# not a heading\n```"),
@@ -55,7 +52,7 @@ def test_a_page_loses_its_menus_and_scripts_and_keeps_its_tables(read):
     <h1>Чай</h1><script>x()</script><p>One <b>two</b>,<br>three.<!-- no --></p>
     <table><tr><td>a</td><td>b</td></tr></table>"""
     (section,) = read("a.html", page.encode("koi8-r"))
-    assert section.text == "Чай\n\nOne two,\nthree.\n\na | b"
+    assert section.text == "Чай\n\nOne two,\nthree.\n\n| a | b |"
 
 
 def test_word_keeps_headings_and_tables_in_order(read):
@@ -66,7 +63,7 @@ def test_word_keeps_headings_and_tables_in_order(read):
     document.add_paragraph("In euros.")
     document.save(saved)
     assert [each.text for each in read("a.docx", saved.getvalue())] == [
-        "Prices\n\nTea | 3\n\nIn euros."
+        "Prices\n\n| Tea | 3 |\n\nIn euros."
     ]
 
 
@@ -121,6 +118,36 @@ def test_word_is_read_once_and_whole(read):
     (section,) = read("a.docx", zipped(parts))
     assert section.headings == ("Sizes",)
     assert section.text.split("\n\n") == ["Sizes", "3-5 m^2", "Roughly.", "Boxed.", "Nested."]
+
+
+LONG = f"A baker has {'a very ' * 40}cold kitchen. Why is the dough slow to rise?"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title"),
+    [
+        ("a.md", f"## 1. Salt\nSome.\n## {LONG}\nYeast likes warmth.", LONG),
+        ("a.md", f"## 1. Salt\nSome.\n\n{LONG}\n---\nYeast likes warmth.", LONG),
+        ("a.html", f"<h2>1. Salt</h2>Some.<h2>{LONG}</h2>Yeast likes warmth.", LONG),
+        ("a.md", f"## 1. Salt\nSome.\n## {'x' * 900}\nYeast likes warmth.", f"{'x' * 500}..."),
+        ("a.md", "# Salt\nSome.\n\nOn two\nlines\n===\nYeast likes warmth.", "On two lines"),
+        ("a.md", '## Salt\nSome.\n\n<h2 id="a">Dough</h2>\n\nYeast likes warmth.', "Dough"),
+        ("a.md", "## Salt\nSome.\n## If t > 20\nYeast likes warmth.", "If t\xa0>\xa020"),
+    ],
+    ids=["long", "underlined", "page", "endless", "two lines", "tag", "greater than"],
+)
+def test_a_passage_is_cited_under_its_own_heading(read, name, content, title):
+    chunk = chunks_of(name, read(name, content), 512, 50)[-1]
+    assert chunk.text.endswith("Yeast likes warmth.")
+    assert to_passage(chunk).place == f"{name}, {title}"
+
+
+def test_what_docling_reads_only_in_part_is_refused_with_its_reasons(tmp_path, monkeypatch):
+    error = SimpleNamespace(error_message="Page failed to parse.", page_no=7)
+    result = SimpleNamespace(status="partial_success", errors=[error])
+    monkeypatch.setattr(docling, "_converter", lambda: SimpleNamespace(convert=lambda _: result))
+    with pytest.raises(InputError, match=r"only part of it: Page failed to parse \(page 7\)"):
+        read_sections(write_files(tmp_path, {"a.pdf": pdf("Words")}) / "a.pdf", "docling")
 
 
 def test_a_pdf_knows_its_pages(read):
@@ -216,7 +243,9 @@ def test_the_real_documents(shared):
         return read_sections(shared / "documents" / name)
 
     assert {each.page for each in sections("multi_page.pdf")} == {1, 2, 3, 4, 5}
-    assert any("Kompaktheit" in str(each.headings) for each in sections("GeoTopo-komprimiert.pdf"))
+    book = sections("GeoTopo-komprimiert.pdf")
+    assert any("Kompaktheit" in str(each.headings) for each in book)
+    assert next(each.page for each in book if "Stichwortverzeichnis" in each.headings) == 115
     duck = sections("wiki_duck.html")
     assert ("Duck", "Behaviour", "Feeding") in [each.headings for each in duck]
     assert not any("Random article" in each.text for each in duck)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.limits import FILE_BYTES, TEXT_DOCUMENT_BYTES
+from kgplatform.core.tables import is_rule
 from kgplatform.documents.readers import docling, glossary, html, markdown, pdf, word
 from kgplatform.documents.readers.sections import Section
 from kgplatform.files.text import stem_of, suffix_of
@@ -50,5 +51,6 @@ def read_sections(path: Path, reader: str = LIGHT, data: bytes | None = None) ->
 
 def _tidy(text: str) -> str:
     text = _UNPRINTABLE.sub("", unicodedata.normalize("NFC", text).replace("\xa0", " "))
-    lines = "\n".join(line.rstrip() for line in text.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+    # Each dash in a table's rule is a token, and the rule goes into every chunk of the table.
+    lines = (re.sub("-{4,}", "---", line) if is_rule(line) else line for line in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, lines))).strip()

@@ -7,10 +7,13 @@ from typing import Any
 from zipfile import BadZipFile
 
 from kgplatform.core.errors import InputError, MissingExtraError
+from kgplatform.core.phrases import listed
 from kgplatform.documents.readers.sections import Outline, Section
 from kgplatform.files.unpacking import open_archive
 
 SUFFIXES = (".pdf", ".docx")
+
+_ADVICE = "Check the file, or use --reader light."
 
 
 def read(path: Path, data: bytes) -> list[Section]:
@@ -18,11 +21,13 @@ def read(path: Path, data: bytes) -> list[Section]:
         open_archive(path, data)
     converter = _converter()
     try:
-        document = converter.convert(path).document
+        result = converter.convert(path)
     except Exception as error:  # Its backends and models raise errors with no common root.
-        advice = "Check the file, or use --reader light."
-        raise InputError.at(path, None, f"Docling could not read it: {error} {advice}") from error
-    outline = Outline()
+        raise InputError.at(path, None, f"Docling could not read it: {error} {_ADVICE}") from error
+    if result.status != "success":  # It raises nothing when it loses some of the pages.
+        reasons = listed(list(dict.fromkeys(map(_reason, result.errors)))) or "it gave no reason"
+        raise InputError.at(path, None, f"Docling read only part of it: {reasons}. {_ADVICE}")
+    document, outline = result.document, Outline()
     for item, _ in document.iterate_items():
         if item.prov:
             outline.turn_to(item.prov[0].page_no)
@@ -33,6 +38,11 @@ def read(path: Path, data: bytes) -> list[Section]:
         else:
             outline.paragraph(getattr(item, "text", ""))
     return outline.sections()
+
+
+def _reason(error: Any) -> str:
+    page = getattr(error, "page_no", None)  # Older releases do not say.
+    return str(error.error_message).rstrip(".") + (f" (page {page})" if page else "")
 
 
 @cache

@@ -4,6 +4,7 @@ It walks the tree itself: markdownify loses headings in tables and lists, and ga
 """
 
 import re
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from w3lib.encoding import html_body_declared_encoding
 
 from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section, superscript
+from kgplatform.documents.readers.tables import Cell, table_text
 from kgplatform.files.text import text_of
 
 _NOT_CONTENT = {
@@ -33,18 +35,21 @@ _SELF_CLOSED = re.compile(r"<(script|title|style|iframe|textarea)\b[^<>]*/>", re
 
 
 def read(path: Path, data: bytes) -> list[Section]:
+    outline = Outline()
+    add_page(outline, path, _decode(path, data))
+    return outline.sections()
+
+
+def add_page(outline: Outline, path: Path, source: str) -> None:
     # A browser shows what follows </html>, and libxml2 would drop it.
-    source = _SELF_CLOSED.sub("", _PAGE_END.sub("", _decode(path, data)))
+    source = _SELF_CLOSED.sub("", _PAGE_END.sub("", source))
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     page = etree.fromstring(source.encode(errors="replace") or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise InputError.at(path, None, "is nested too deeply. Save it as text.")
-    if page is None:
-        return []
-    walker = _PageWalker()
-    for content in page.xpath("//main[not(@hidden or ancestor::main)]") or [page]:
-        walker.read(content)
-    return walker.outline.sections()
+    if page is not None:
+        for content in page.xpath("//main[not(@hidden or ancestor::main)]") or [page]:
+            _PageWalker(outline).read(content)
 
 
 def _decode(path: Path, data: bytes) -> str:
@@ -68,9 +73,80 @@ def _is_content(element: Any) -> bool:
     )
 
 
+def _rows(table: Any) -> list[Any]:
+    """A table's rows, with its head first and its foot last."""
+    paths = ("thead/tr", "tr | tbody/tr | form/tr", "tfoot/tr")
+    rows = (row for path in paths for row in table.xpath(path))
+    return [row for row in rows if _is_content(row) and _is_content(row.getparent())]
+
+
+def _cells(row: Any) -> list[Any]:
+    return list(filter(_is_content, row.iterchildren("td", "th")))
+
+
+def _holds_data(table: Any) -> bool:
+    """Whether a table is one of data, and not a way to lay out a page."""
+    rows = list(map(_cells, _rows(table)))
+    cells = [cell for row in rows for cell in row]
+    has_headers = any(map(_is_header, cells))
+    layout = (*_HEADINGS, *(() if has_headers else ("table", "pre")))
+    # Broken markup leaves text between the cells, which only a walk of the whole table finds.
+    parts = [*cells, *table.iterfind("caption")]
+    return (
+        table.get("role") not in ("presentation", "none")
+        and any(len(row) > 1 for row in rows)
+        and not any(next(c.iter(*layout), None) is not None for c in cells if not _is_header(c))
+        and _letters(table) == sum(map(_letters, parts))
+    )
+
+
+def _letters(element: Any) -> int:
+    """Count the characters that an element shows, without its spaces."""
+    count, walk = 0, etree.iterwalk(element, events=("start",))
+    for _, each in walk:
+        shown = "" if each is element else each.tail or ""
+        if _is_content(each):
+            shown += each.text or ""
+        else:
+            walk.skip_subtree()
+        count += len("".join(shown.split()))
+    return count
+
+
+def _is_header(cell: Any) -> bool:
+    return bool(cell.tag == "th" or cell.getparent().getparent().tag == "thead")
+
+
+def _table_text(table: Any) -> str:
+    rows = _rows(table)
+    # No cell reaches past the end of its head, body or foot, and one with a span of 0 goes to it.
+    left = Counter(row.getparent() for row in rows)
+    cells = []
+    for row in rows:
+        cells.append([_cell(each, left[row.getparent()]) for each in _cells(row)])
+        left[row.getparent()] -= 1
+    return "\n\n".join([*map(_flat_text, table.iterfind("caption")), table_text(cells)])
+
+
+def _cell(element: Any, rows_left: int) -> Cell:
+    columns, rows = (_span(element.get(name, "")) for name in ("colspan", "rowspan"))
+    rows = min(rows or rows_left, rows_left)
+    return Cell(_flat_text(element), columns or 1, rows, _is_header(element))
+
+
+def _span(value: str) -> int:
+    return int(digits[1]) if (digits := re.match(r"\s*([0-9]{1,5})", value)) else 1
+
+
+def _flat_text(element: Any) -> str:
+    outline = Outline()
+    _PageWalker(outline, finds_tables=False).read(element)
+    return " ".join(word for section in outline.sections() for word in section.text.split())
+
+
 class _PageWalker:
-    def __init__(self) -> None:
-        self.outline = Outline()
+    def __init__(self, outline: Outline, *, finds_tables: bool = True) -> None:
+        self.outline, self._finds_tables = outline, finds_tables
         self._words: list[str] = []
         self._heading_level: int | None = None
         self._open_pre = 0
@@ -82,10 +158,14 @@ class _PageWalker:
                 if _is_content(element):
                     self._end(element.tag)
                 self._add(None if element is root else element.tail)
-            elif _is_content(element):
-                self._start(element)
-            else:
+            elif not _is_content(element):
                 walk.skip_subtree()
+            elif element.tag == "table" and self._finds_tables and _holds_data(element):
+                self._end_paragraph()
+                self.outline.paragraph(_table_text(element))
+                walk.skip_subtree()
+            else:
+                self._start(element)
         self._end_paragraph()
 
     def _start(self, element: Any) -> None:

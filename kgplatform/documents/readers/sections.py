@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-_LONGEST_HEADING = 200
+# Every chunk under a heading carries it, so a longer one is whole only in the text.
+_LONGEST_HEADING = 500
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,13 @@ class Outline:
 
     def heading(self, level: int, title: str) -> None:
         title = " ".join(title.split())
-        if not 0 < len(title) <= _LONGEST_HEADING:
-            self.paragraph(title)
+        if not title:
             return
+        label = title if len(title) <= _LONGEST_HEADING else f"{title[:_LONGEST_HEADING]}..."
         # A heading with only subsections gets no section, but stays in their `headings`.
-        if self._paragraphs or (self._title and self._headings[-1][0] >= level):
+        if self._paragraphs or (self._title and not self._is_kept_above(level)):
             self._close()
-        self._headings = [*(each for each in self._headings if each[0] < level), (level, title)]
+        self._headings = [*(each for each in self._headings if each[0] < level), (level, label)]
         self._title = [title]
 
     def paragraph(self, text: str) -> None:
@@ -58,6 +59,10 @@ class Outline:
         if self._title or self._paragraphs:
             self._close()
         return self._sections
+
+    def _is_kept_above(self, level: int) -> bool:
+        last_level, label = self._headings[-1]
+        return last_level < level and [label] == self._title
 
     def _close(self) -> None:
         headings = tuple(title for _, title in self._headings)

@@ -5,6 +5,7 @@ It walks the XML itself: mammoth misses custom heading styles, and moves notes t
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -13,6 +14,7 @@ from lxml import etree
 
 from kgplatform.core.errors import InputError
 from kgplatform.documents.readers.sections import Outline, Section, superscript
+from kgplatform.documents.readers.tables import Cell, table_text
 from kgplatform.files.unpacking import open_archive
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -49,8 +51,8 @@ def _sections(archive: ZipFile) -> list[Section]:
     }
     outline = Outline()
     for block in _blocks(body):
-        if _name(block) == "tr":
-            outline.paragraph(" | ".join(map(_all_text, _outermost(block, ("tc",)))))
+        if _name(block) == "tbl":
+            outline.paragraph(table_text(list(map(_cells, _outermost(block, ("tr",))))))
         elif (level := _heading_level(block, styles)) is not None:
             outline.heading(level, _text(block))
         else:
@@ -87,11 +89,41 @@ def _optional_part(archive: ZipFile, name: str) -> list[Any]:
 
 
 def _blocks(element: Any) -> Iterator[Any]:
-    """Yield paragraphs and table rows. A text box follows the paragraph that anchors it."""
-    for block in _outermost(element, ("p", "tr")):
-        yield block
-        if _name(block) == "p":
+    """Yield paragraphs and tables. A text box follows the paragraph that anchors it."""
+    for block in _outermost(element, ("p", "tbl")):
+        is_frame = _name(block) == "tbl" and not _has_columns(block)
+        if not is_frame:
+            yield block
+        if is_frame or _name(block) == "p":
             yield from _blocks(block)
+
+
+def _has_columns(table: Any) -> bool:
+    return any(len(list(_outermost(row, ("tc",)))) > 1 for row in _outermost(table, ("tr",)))
+
+
+def _cells(row: Any) -> list[Cell]:
+    mark = row.find("{*}trPr/{*}tblHeader")
+    is_header = mark is not None and _value(mark) not in ("0", "false", "off")
+    skipped = _count(row.find("{*}trPr/{*}gridBefore"))
+    cells = [Cell("", skipped)] if skipped else []
+    for cell in _outermost(row, ("tc",)):
+        columns = _count(cell.find("{*}tcPr/{*}gridSpan")) or 1
+        if cells and _continues(cell, "hMerge"):
+            cells[-1] = replace(cells[-1], columns=cells[-1].columns + columns)
+        else:
+            continues = _continues(cell, "vMerge")
+            cells.append(Cell(_all_text(cell), columns, is_header=is_header, continues=continues))
+    return cells
+
+
+def _continues(cell: Any, merge: str) -> bool:
+    mark = cell.find(f"{{*}}tcPr/{{*}}{merge}")
+    return mark is not None and _value(mark) != "restart"
+
+
+def _count(element: Any) -> int:
+    return int(value) if re.fullmatch("[0-9]{1,4}", value := _value(element)) else 0
 
 
 def _outermost(element: Any, names: tuple[str, ...]) -> Iterator[Any]:
