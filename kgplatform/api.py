@@ -315,6 +315,7 @@ class KnowledgeBase:
         chunk_tokens: int | None = None,
         overlap: int | None = None,
         reader: str | None = None,
+        exclude: str | Sequence[str] | None = None,
         embeddings: bool = True,
         dry_run: bool = False,
     ) -> "IngestResult":
@@ -329,6 +330,7 @@ class KnowledgeBase:
             chunk_tokens: The most tokens in a chunk.
             overlap: How many tokens neighbouring chunks share.
             reader: "light" or "docling", for PDF and DOCX files.
+            exclude: Patterns of files and folders to leave out, such as "quiz*.md".
             embeddings: Whether to embed the chunks.
             dry_run: Only read the files and estimate the cost.
         """
@@ -336,7 +338,9 @@ class KnowledgeBase:
         from kgplatform.documents.ontology import read_ontology
 
         model = self._models.session("--extract", "kg ingest PATH") if extract or ontology else None
-        given = {"chunks": chunks, "chunk_tokens": chunk_tokens, "overlap": overlap}
+        given: dict[str, Any] = {"chunks": chunks, "chunk_tokens": chunk_tokens, "overlap": overlap}
+        if exclude is not None:
+            given["exclude"] = [str(pattern) for pattern in _several(exclude) if pattern]
         bounds = {"reader": reader, "ontology": read_ontology(Path(ontology)) if ontology else None}
         name = checked_name(self._catalog.chosen(domain))
         ingestion = Ingestion(self._catalog, name, _paths(paths), given | bounds, model)

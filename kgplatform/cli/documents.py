@@ -32,6 +32,10 @@ def ingest(
     reader: Annotated[
         Literal["light", "docling"] | None, Option(help="What reads PDF and DOCX files.")
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        Option(metavar="PATTERN", help="Leave out files or folders, such as 'quiz*'. Repeatable."),
+    ] = None,
     no_embeddings: options.NoEmbeddings = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only read the files and estimate.")] = False,
     model: options.Model = None,
@@ -48,6 +52,7 @@ def ingest(
         chunk_tokens=chunk_tokens,
         overlap=overlap,
         reader=reader,
+        exclude=exclude or None,
         embeddings=not no_embeddings,
         dry_run=dry_run,
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kgplatform.core.errors import InputError, UsageError
+from kgplatform.core.phrases import counted
 from kgplatform.core.text import reading_order
 from kgplatform.documents.readers import READERS
 from kgplatform.files.text import suffix_of
@@ -18,7 +19,10 @@ _NOT_CONTENT = ("__MACOSX", "__pycache__", "node_modules")
 
 
 def find_documents(
-    paths: Sequence[Path], stored: Mapping[str, str | None], is_copy_of: Callable[[Path, str], bool]
+    paths: Sequence[Path],
+    stored: Mapping[str, str | None],
+    is_copy_of: Callable[[Path, str], bool],
+    exclude: Sequence[str] = (),
 ) -> dict[str, Path]:
     """Map names to files. A name is the path from the given folder, that folder included.
 
@@ -31,6 +35,7 @@ def find_documents(
     for path in paths:
         for file, depth in _files_at(path):
             files.setdefault(file, depth)
+    files = _without(files, exclude)
     known = {Path(path): name for name, path in stored.items() if path}
     taken = stored.keys() - gone_from(paths, stored)
     gone = {name for name, path in stored.items() if path and not Path(path).exists()}
@@ -46,14 +51,37 @@ def find_documents(
     return dict(sorted(named.items(), key=lambda item: reading_order(item[0])))
 
 
-def gone_from(paths: Sequence[Path], stored: Mapping[str, str | None]) -> list[str]:
-    """Name the stored documents that were in one of these folders, and no longer exist."""
+def gone_from(
+    paths: Sequence[Path], stored: Mapping[str, str | None], exclude: Sequence[str] = ()
+) -> list[str]:
+    """Name the stored documents of these folders that no longer exist, or are now excluded."""
     folders = [path.resolve() for path in paths if path.is_dir()]
-    return [
-        name
-        for name, path in stored.items()
-        if path and any(map(Path(path).is_relative_to, folders)) and not Path(path).exists()
-    ]
+
+    def is_gone(file: Path) -> bool:
+        depths = [len(file.relative_to(f).parts) + 1 for f in folders if file.is_relative_to(f)]
+        is_excluded = any(_matches(file, depth, each) for depth in depths for each in exclude)
+        return is_excluded or (bool(depths) and not file.exists())
+
+    return [name for name, path in stored.items() if path and is_gone(Path(path))]
+
+
+def _without(files: Mapping[Path, int], patterns: Sequence[str]) -> dict[Path, int]:
+    kept = dict(files)
+    for pattern in patterns:
+        matched = [file for file, depth in files.items() if _matches(file, depth, pattern)]
+        log.info("--exclude '%s' leaves out %s.", pattern, counted(len(matched), "file"))
+        for file in matched:
+            kept.pop(file, None)
+    if not kept:
+        given = " ".join(f"--exclude '{pattern}'" for pattern in patterns)
+        raise UsageError(f"{given} leaves no file. Give another pattern, or --exclude '' for none.")
+    return kept
+
+
+def _matches(file: Path, depth: int, pattern: str) -> bool:
+    """Whether the pattern fits the end of the file's path, or of a folder's below the given one."""
+    places = [file, *file.parents][: max(depth - 1, 1)]
+    return bool(Path(pattern).parts) and any(place.match(pattern) for place in places)
 
 
 def _files_at(path: Path) -> Iterator[tuple[Path, int]]:

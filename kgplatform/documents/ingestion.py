@@ -83,11 +83,11 @@ class Ingestion:
         self._before = Corpus(Domain(catalog.database, record)) if record else None
         self._stored = self._before.documents if self._before else {}
         places = {name: row["path"] for name, row in self._stored.items()}
-        self._removed = gone_from(paths, places)
+        self._removed = gone_from(paths, places, self._settings.exclude)
         self._changed: dict[str, Document] = {}
         self._sizes: dict[str, int] = {}
         self._failed: list[IngestFailure] = []
-        self._read(find_documents(paths, places, self._is_copy_of))
+        self._read(find_documents(paths, places, self._is_copy_of, self._settings.exclude))
         self._unextracted = self._without_facts() if model else []
         self._estimate = (
             model_calls.estimate(self._unextracted, self._extractor, model) if model else None

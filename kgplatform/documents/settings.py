@@ -1,6 +1,6 @@
 """How a domain's documents are read, chunked and extracted. Settings last between ingests."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,7 @@ class TextSettings:
     reader: str = LIGHT
     chunks: str = NODES
     ontology: Ontology | None = None
+    exclude: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.chunk_tokens < _LEAST_CHUNK_TOKENS:

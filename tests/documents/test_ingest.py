@@ -54,6 +54,22 @@ def test_only_what_changed_is_redone(ingest, kb, name, tmp_path):
     assert (kb.ingest(moved, name).embedded, len(kb.documents(name))) == (0, 1)
 
 
+def test_excluded_files_stay_out_until_the_patterns_change(ingest, kb, kg, name, tmp_path):
+    def names(*options):
+        ingest({}, "--no-embeddings", *options)
+        return [row["name"].removeprefix("notes/") for row in kb.documents(name)]
+
+    everything = ["a.md", "one/quiz-1.md", "one/sims/b.md"]
+    (tmp_path / "notes/one/sims").mkdir(parents=True)
+    ingest(dict.fromkeys(everything, TEA), "--no-embeddings")
+    assert names("--exclude", "quiz*", "--exclude", "sims/", "--exclude", "no*") == ["a.md"]
+    assert names() == ["a.md"]
+    assert names("--exclude", "one/*.md") == ["a.md", "one/sims/b.md"]
+    refused = kg("ingest", tmp_path / "notes", "-d", name, "--exclude", "*.md", code=2)
+    assert "leaves no file" in refused.stderr
+    assert names("--exclude", "") == everything
+
+
 def test_files_of_one_name_are_both_kept(kb, name, tmp_path):
     for folder in ("one", "two"):
         kb.ingest(write_files(tmp_path / folder, {"a.md": folder}) / "a.md", name, embeddings=False)
