@@ -76,7 +76,7 @@ def run(kb):
         ('list Customer; show avg(.age); top .age desc "2"', "55.5"),
         ("list Line; show sum(.revenue)", "101.5"),
         ("list Line; show max(.revenue)", "90"),
-        ('list Customer; show .country; not .name contains "Ann"', "France|Spain|USA"),
+        ('list Customer; show .country; not .sex contains "F"', "France|USA"),
         ('list Line; show .quantity; where .unit_price < ".6"', "3"),
         ('count Invoice; where .total > "-$50"', "3"),
     ],
