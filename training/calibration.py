@@ -11,6 +11,7 @@ from typing import Any
 from benchmarks import wording
 from kgplatform import KnowledgeBase
 from kgplatform.answer.answer import Answer, Usage
+from kgplatform.core.errors import QueryError
 from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english import dictionary
@@ -84,7 +85,10 @@ def judged(home: Path, model: Path, asked: Sequence[Case]) -> list[Judged]:
 
 
 def _judge(case: Case, reader: Reader, context: Context, settings: Mapping[str, Any]) -> Judged:
-    linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
+    try:
+        linked, readings = reader.read(case["question"], (), partial(ckg.run, context))
+    except QueryError:
+        return Judged(case, {}, False)
     if not readings or readings[0].evidence.status != "answered":
         return Judged(case, {}, False)
     best, kind = readings[0], reader.catalog.kind

@@ -141,7 +141,11 @@ class FuzzyMatcher:
                 return None
             changes.append((_COSTS["acronym"], "acronym"))
         spare = [word for word in left if word not in _PADDING]
-        changes = list(dict.fromkeys(changes))
+        # Each slip counts, so that "Umount Commnad" is nearer Umount Command than Mount Command.
+        changes = [
+            *dict.fromkeys(changes),
+            *[each for each in changes if each[1] == "spelling"][1:],
+        ]
         if len(words) == 1 and _is_far(words[0], max(changes)[1], bool(spare)):
             return None
         if left:

@@ -22,7 +22,7 @@ from kgplatform.store.read.domain import Domain
 
 WEIGHTS = Path(__file__).with_name("semantic.json")
 NEIGHBOURS = 8
-SURE = 0.75
+SURE = 0.7
 _START, _ROOT = 3, 5
 _ORDINALS = {"first", "second", "third", "fourth"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kgplatform.core.errors import UsageError
+from kgplatform.core.errors import QueryError, UsageError
 from kgplatform.language.outcome import Understood, unsupported
 from kgplatform.language.reader.search import Found
 from kgplatform.language.reader.values import UnreadError
@@ -47,6 +47,10 @@ def readings(
             evidence = error.evidence
         except UsageError:  # The plan does not fit the stored types, as for a sum of text.
             evidence = unsupported()
+        except QueryError:
+            if not by_result:
+                raise
+            break  # A rival that runs out of time does not cost the likeliest its answer.
         reading = by_result.setdefault(_result(found, evidence), Reading(0, found, evidence))
         reading.chance += found.chance
         if reading.chance >= _SETTLED and not exhaustive:
