@@ -86,7 +86,9 @@ def _read_loosely(reading: LinkedPhrasing, linker: Linker) -> Understood | Evide
     """Links a name that is spelt otherwise, or reports it absent. None if it may be no name."""
     slot, *others = reading.unknown
     text = reading.match.slots[slot]
-    if others or reading.match.kind in ("describe", "edges") or _MORE_THAN_A_NAME.search(text):
+    if reading.match.kind == "describe" and linker.aliases.find(text):
+        text = re.sub(r"(?i)^an? ", "", text)
+    elif others or reading.match.kind in ("describe", "edges") or _MORE_THAN_A_NAME.search(text):
         return None
     if slot == "category":
         note = f"{linker.domain.name} has no category called '{text}'."
