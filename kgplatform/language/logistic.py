@@ -5,6 +5,4 @@ from collections.abc import Mapping
 
 
 def probability(features: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return 1 / (
-        1 + math.exp(-sum(weights.get(name, 0) * value for name, value in features.items()))
-    )
+    return 1 / (1 + math.exp(-sum(weights[name] * value for name, value in features.items())))
