@@ -106,6 +106,19 @@ def test_a_click_shows_details_and_a_double_click_neighbours(page, http):
     expect(page.locator("#caption")).to_contain_text("2 concepts")
 
 
+def test_a_click_does_not_undo_a_view_that_is_still_loading(page, http):
+    visit(page, http, domain="course", node="2")
+    box = page.locator("#labels [data-id='2']").bounding_box()
+    held = []
+    page.route("**/subgraph", lambda route: held.append(route))
+    with page.expect_request("**/subgraph"):
+        page.get_by_role("button", name="Neighbours", exact=True).click()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] + 6)
+    assert "view=focus" in page.url
+    page.unroute("**/subgraph")
+    expect(page.locator("#caption")).to_contain_text("2 concepts")
+
+
 def test_a_nodes_passages_come_with_their_source(page, http, kb, load, tmp_path):
     domain = load(f"{HEADER}1,Limit,,A\n").name
     (tmp_path / "notes.md").write_text("# Calculus\n\nA limit is what a function nears.")

@@ -5,7 +5,7 @@ import { askPanel } from "./ask.js";
 import { consolePanel, run } from "./console.js";
 import { showDetails } from "./details.js";
 import { button, byId, counted, element, fill } from "./dom.js";
-import { current, go, open } from "./link.js";
+import { choose, current, go, open } from "./link.js";
 import { focusOnSlash, namedLike, picker } from "./picker.js";
 import { sceneOf } from "./scene.js";
 import { Stage } from "./stage.js";
@@ -89,6 +89,8 @@ function actionsFor({ node, goal, mastered }, view, isCourse) {
 
 /** Pins the view too: in a schema the id is a label's, and a lone neighbourhood would move away. */
 function chooseOnGraph(node) {
+  // While the next view loads, pinning the painted one would undo it.
+  if (document.body.ariaBusy === "true") return choose(node);
   const { view, highlight } = painted.scene;
   const { around, node: centre } = current();
   const isLone = view === "focus" && !highlight && !around.length;
