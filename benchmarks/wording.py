@@ -41,8 +41,10 @@ VALIDATION = {
 }
 HELD_OUT = sorted(f"held_out/{path.stem}" for path in SETS.glob("held_out/*.txt"))
 POLE_VOCABULARY = Path(__file__).with_name("pole") / "vocabulary.toml"
+ALL_ROWS = 100_000
 _NO_KEYS = "-no-keys"
-_ALL_ROWS = 100_000
+_FILES = {name: f"questions/{name}" for name in PUBLIC} | VALIDATION
+_FILES["spider/train"] = "people/spider/train"
 
 
 class Graphs:
@@ -95,9 +97,9 @@ def _without_keys(database: Path, copy: Path) -> Path:
 
 
 def cases_of(name: str, data: Path, graphs: Graphs) -> Iterator[Case]:
-    if name not in (*PUBLIC, *VALIDATION):
+    if name not in _FILES:
         return read_set(name, graphs.oracle)
-    path = data / f"{VALIDATION.get(name, f'questions/{name}')}.jsonl"
+    path = data / f"{_FILES[name]}.jsonl"
     cases = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     ending = _NO_KEYS if name.endswith(_NO_KEYS) else ""
     return (case | {"domain": case["domain"] + ending} for case in cases)
@@ -130,7 +132,7 @@ def _is(answer: Answer, expect: Any, kind: str) -> bool:
 
 def lost_at(kb: KnowledgeBase, case: Case) -> str:
     """The stage that lost a question which was not answered rightly."""
-    context = Context(kb._catalog.open(case["domain"]), Options(_ALL_ROWS), None)
+    context = Context(kb._catalog.open(case["domain"]), Options(ALL_ROWS), None)
     reader = context.stored.derived(readers)(context.vocabulary)
     _, readings = reader.read(case["question"], (), partial(ckg.run, context), exhaustive=True)
     answers = [Answer("", reading.evidence, "ckg", Usage()) for reading in readings]
@@ -183,7 +185,7 @@ def main() -> None:
             for domain in {case["domain"] for case in cases}:
                 graphs.load(domain)
             for case in cases:
-                answer = kb.ask(case["question"], case["domain"], retriever="ckg", limit=_ALL_ROWS)
+                answer = kb.ask(case["question"], case["domain"], retriever="ckg", limit=ALL_ROWS)
                 case |= {"verdict": verdict(case, answer), "seconds": answer.usage.seconds}
                 if arguments.losses and case["verdict"] != "right":
                     case["lost at"] = lost_at(kb, case)

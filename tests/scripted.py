@@ -38,10 +38,13 @@ def call(tool, arguments=None, /, **keywords):
     return Say(stop="tool_use", calls=[(tool, keywords if arguments is None else arguments)])
 
 
-def link(tool, sentence, how="as written", **more):
-    """An agent's call of a tool that takes a link, given as "source, relation, target"."""
-    ends = dict(zip(("source", "relation", "target"), sentence.split(", "), strict=True))
-    return call(tool, **ends, how=how, **more)
+def query(*columns, where=(), any_of=(), tool="answer", **more):
+    """An agent's query. Each condition is given as "subject, verb, object"."""
+    conditions = {
+        name: [dict(zip(("subject", "verb", "object"), c.split(", "), strict=True)) for c in given]
+        for name, given in {"where": where, "any_of": any_of}.items()
+    }
+    return call(tool, columns=columns, **conditions, **more)
 
 
 def submit(handle, answer="list"):

@@ -38,7 +38,7 @@ class AnthropicBackend:
             low_cap=failures.CAP_REFUSED, not_strict=r"\bstrict\b|too complex|grammar|[Rr]ecursive"
         )
 
-    def send(self, request: Request, allowance: Allowance) -> Reply:
+    def send(self, request: Request, allowance: Allowance, sample: int) -> Reply:
         def attempt(fallbacks: frozenset[str]) -> Reply:
             options = self._options(request, fallbacks)
             with allowance.call(self._settings.seconds) as seconds:
@@ -92,7 +92,7 @@ def _tools(tools: Sequence[Tool], *, strict: bool) -> list[dict[str, Any]]:
 
 def _message(turn: Turn) -> dict[str, Any]:
     if isinstance(turn, str):
-        return {"role": "user", "content": [{"type": "text", "text": turn}]}
+        return {"role": "user", "content": [{"type": "text", "text": turn.strip() or "…"}]}
     if isinstance(turn, Reply):
         calls = [
             {"type": "tool_use", "id": c.id, "name": c.name, "input": json.loads(c.arguments)}

@@ -83,7 +83,7 @@ class Request:
 class Backend(Protocol):
     url: str
 
-    def send(self, request: Request, allowance: Allowance) -> Reply: ...
+    def send(self, request: Request, allowance: Allowance, sample: int) -> Reply: ...
 
 
 def token_cap(settings: ModelSettings, *, low: bool) -> int:

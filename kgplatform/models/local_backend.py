@@ -1,7 +1,5 @@
 """Calls the built-in model, or another GGUF file, on a llama.cpp server that we manage."""
 
-import json
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,18 +7,14 @@ import openai
 
 from kgplatform.core.errors import ModelError, ModelSetupError
 from kgplatform.core.settings import Settings
-from kgplatform.models import chat, failures, openai_chat
+from kgplatform.models import chat, failures, notation, openai_chat
 from kgplatform.models.allowance import Allowance
-from kgplatform.models.chat import Reply, Request, Tool, ToolCall, Turn
+from kgplatform.models.chat import Reply, Request, Turn
 from kgplatform.runtime.llama.server import ModelServer
 from kgplatform.runtime.llama.weights import Weights
 
-_BRIEF_TOKENS = 512
-_THOUGHT = {"type": "string", "maxLength": 100}
-_HOW_TO_CALL = (
-    'Reply with a short thought and one call: {"thought": ..., "name": ..., "arguments": {...}}. '
-    "Tools:"
-)
+BRIEF_TOKENS = 256
+_TEMPERATURE = 0.7
 
 
 class LocalBackend:
@@ -30,28 +24,31 @@ class LocalBackend:
         version = "" if weights.repository else f"?{weights.path.stat().st_mtime_ns}"
         self.url = weights.path.as_uri() + version
 
-    def send(self, request: Request, allowance: Allowance) -> Reply:
+    def send(self, request: Request, allowance: Allowance, sample: int) -> Reply:
         cap = chat.token_cap(self._settings, low=True)
         if request.tools or allowance.is_brief:
-            cap = self._settings.max_tokens or _BRIEF_TOKENS
+            cap = self._settings.max_tokens or BRIEF_TOKENS
+        # Only the first sample is the likeliest reply, or every other would be the same.
+        own = {"max_tokens": cap, "temperature": _TEMPERATURE if sample else 0, "seed": sample}
         if not request.tools:
-            return self._complete(request, cap, allowance)
-        # With its own tool calls, llama.cpp lets a model ramble first. A schema does not.
-        reply = self._complete(_with_calls_as_json(request), cap, allowance)
-        try:
-            call = json.loads(reply.text)
-            made = ToolCall(
-                f"call{len(request.turns)}", call["name"], json.dumps(call["arguments"])
-            )
-        except (ValueError, LookupError, TypeError):
+            return self._complete(request, own, allowance)
+        # With its own tool calls, llama.cpp lets a model ramble first. Our grammar does not.
+        reply = self._complete(
+            _in_notation(request), own, allowance, notation.grammar(request.tools)
+        )
+        if reply.stop != "done":
             return reply
-        return replace(reply, text=call.get("thought", ""), calls=[made])
+        thought, call = notation.read(reply.text, request.tools, f"call{len(request.turns)}")
+        return replace(reply, text=thought, calls=[call])
 
-    def _complete(self, request: Request, cap: int, allowance: Allowance) -> Reply:
+    def _complete(
+        self, request: Request, own: dict[str, Any], allowance: Allowance, grammar: str = ""
+    ) -> Reply:
         options = openai_chat.options(request, request.schema)
-        options |= {"model": "local", "max_tokens": cap, "temperature": 0}
-        thinks = self._settings.effort not in (None, "none")
+        options |= {"model": "local", **own}
+        thinks = not grammar and self._settings.effort not in (None, "none")
         options["extra_body"] = {"chat_template_kwargs": {"enable_thinking": thinks}}
+        options["extra_body"] |= {"grammar": grammar} if grammar else {}
         with (
             self._server.turn() as endpoint,
             allowance.call(self._settings.seconds) as seconds,
@@ -81,61 +78,15 @@ class LocalBackend:
                 ) from None
 
 
-def _with_calls_as_json(request: Request) -> Request:
-    """The request in plain turns, which any chat template takes, with a schema for one call."""
-    listed = [f"{t.name}{_compact(t.parameters)}: {t.description}" for t in request.tools]
-    system = "\n".join([request.system, "", _HOW_TO_CALL, *listed])
-    return Request(system, list(map(_plain, request.turns)), schema=_one_call_of(request.tools))
+def _in_notation(request: Request) -> Request:
+    """The request in plain turns, which any chat template takes."""
+    signatures = map(notation.signature, request.tools)
+    system = "\n".join([request.system, "", *signatures, "", notation.INSTRUCTION])
 
+    def plain(turn: Turn) -> Turn:
+        if isinstance(turn, Reply):
+            written = (notation.write(turn.text, call, request.tools) for call in turn.calls)
+            return Reply("\n".join(written) or turn.text)
+        return turn if isinstance(turn, str) else "\n".join(result.text for result in turn)
 
-def _plain(turn: Turn) -> Turn:
-    if isinstance(turn, str):
-        return turn
-    if isinstance(turn, Reply):
-        calls = (
-            {"thought": turn.text, "name": c.name, "arguments": json.loads(c.valid_arguments())}
-            for c in turn.calls
-        )
-        return Reply("\n".join(json.dumps(c, ensure_ascii=False) for c in calls) or turn.text)
-    return "\n".join(f"<tool_response>\n{result.text}\n</tool_response>" for result in turn)
-
-
-def _one_call_of(tools: Sequence[Tool]) -> dict[str, Any]:
-    calls = [
-        {
-            "type": "object",
-            "properties": {
-                "thought": _THOUGHT,
-                "name": {"const": tool.name},
-                "arguments": {"additionalProperties": False}
-                | {key: part for key, part in tool.parameters.items() if key != "$defs"},
-            },
-            "required": ["thought", "name", "arguments"],
-            "additionalProperties": False,
-        }
-        for tool in tools
-    ]
-    # A reference is resolved from the root, so the tools' definitions move there.
-    shared = {k: v for tool in tools for k, v in tool.parameters.get("$defs", {}).items()}
-    return {"anyOf": calls, **({"$defs": shared} if shared else {})}
-
-
-def _compact(schema: Any) -> str:
-    """A schema as a signature, which costs fewer tokens. A definition is shown only by its name.
-
-    >>> fields = {"a": {"items": {"$ref": "#/$defs/node"}}, "b": {"enum": [1, 2]}}
-    >>> _compact({"properties": fields, "required": ["a"]})
-    '(a: [node], b?: 1|2)'
-    """
-    match schema:
-        case {"$ref": reference}:
-            return str(reference.rpartition("/")[2])
-        case {"enum": choices}:
-            return "|".join(json.dumps(each, ensure_ascii=False) for each in choices)
-        case {"items": items}:
-            return f"[{_compact(items)}]"
-        case {"properties": fields}:
-            optional = fields.keys() - schema.get("required", ())
-            listed = (f"{n}{'?' * (n in optional)}: {_compact(f)}" for n, f in fields.items())
-            return f"({', '.join(listed)})"
-    return str(schema.get("type") or json.dumps(schema))
+    return Request(system, [turn for turn in map(plain, request.turns) if turn])

@@ -105,7 +105,7 @@ class Model:
             return reply
         with self._slots:
             budget.check()
-            reply = self._backend.send(request, allowance)
+            reply = self._backend.send(request, allowance, sample)
             budget.add(self.price(reply) or 0.0)
         if file and reply.stop == "done" and (reply.text.strip() or reply.calls):
             private_folder(file.parent.parent)

@@ -35,7 +35,7 @@ class OpenAIBackend:
             no_reasoning="[Ee]ncrypted.content",
         )
 
-    def send(self, request: Request, allowance: Allowance) -> Reply:
+    def send(self, request: Request, allowance: Allowance, sample: int) -> Reply:
         def attempt(fallbacks: frozenset[str]) -> Reply:
             by = self._respond if self._is_openai or "responses" in fallbacks else self._complete
             with allowance.call(self._settings.seconds) as seconds:

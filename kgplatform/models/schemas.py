@@ -50,12 +50,16 @@ def conformed(value: Any, schema: Schema, definitions: Schema | None = None) -> 
     definitions = schema.get("$defs", definitions or {})
     if "$ref" in schema:
         return conformed(value, definitions.get(schema["$ref"].split("/")[-1], {}), definitions)
-    for branch in schema.get("anyOf") or schema.get("oneOf") or ():
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
         from jsonschema import Draft202012Validator
 
-        mended = conformed(value, branch, definitions)
-        if Draft202012Validator({**branch, "$defs": definitions}).is_valid(mended):
-            return mended
+        # A value that fits one branch as it is must not be respelt to fit another.
+        tried = [(b, value) for b in branches] + [
+            (b, conformed(value, b, definitions)) for b in branches
+        ]
+        for branch, each in tried:
+            if Draft202012Validator({**branch, "$defs": definitions}).is_valid(each):
+                return each
     if isinstance(value, list):
         return [conformed(each, schema.get("items", {}), definitions) for each in value]
     if isinstance(value, dict):

@@ -14,6 +14,7 @@ from kgplatform.models.model import Budget, Model
 from kgplatform.models.schemas import conformed
 
 _MOST_PAUSES = 3
+_SAMPLES_APART = 1_000  # The numbers between are for the repeats of a benchmark.
 _FAILURES = {
     "refused": "The model refused to answer.",
     "overflow": TOO_LONG,
@@ -49,6 +50,10 @@ class Session:
     def for_one_search(self) -> "Session":
         """This session, for the short replies that find one question's answer in limited time."""
         return replace(self, allowance=Allowance(self.model.question_seconds, is_brief=True))
+
+    def for_try(self, number: int) -> "Session":
+        """This session, for a retriever's later try, which should not just repeat its first."""
+        return replace(self, sample=self.sample + _SAMPLES_APART * number)
 
     def send(
         self,

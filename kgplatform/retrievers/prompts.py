@@ -1,7 +1,7 @@
 """What a model is told about a domain. It is the same for every question, so it can be cached."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.core.schema import Schema
@@ -11,42 +11,36 @@ from kgplatform.store.cypher.syntax import literal, quoted
 
 SCHEMA_CHARACTERS = 6_000
 
-_HOW_MANY = re.compile(
-    r"(?<!and )\bhow many\b|^\W*(count|(what is |what.s )?(the )?(total )?number of)\b",
-    re.IGNORECASE,
-)
 _MOST_PROPERTIES = 20
 _MOST_PHRASES = 4
 
 
-def schema_text(context: Context, budget: int = SCHEMA_CHARACTERS) -> str:
-    """The commonest patterns and labels that fit the budget, and how many were left out.
-
-    The user's vocabulary follows them, in at most half as much again.
-    """
-    schema: Schema = context.schema
-    by_size = sorted(schema.patterns, key=lambda pattern: -pattern.count)
-    patterns = [
-        f"(:{quoted(p.source)})-[:{quoted(p.type)}{_keys(p.properties)}]->(:{quoted(p.target)})"
-        for p in by_size
-    ]
-    linked = {label for pattern in by_size for label in (pattern.source, pattern.target)}
-    labels = [
-        f"(:{quoted(label.name)}{_keys(label.properties)})"
-        for label in sorted(schema.labels, key=lambda label: -label.count)
-        if label.properties or label.name not in linked
-    ]
-    lines = _within(labels, budget // 2)
-    lines += _within(patterns, budget - sum(map(len, lines)))
+def schema_text(context: Context, *, as_cypher: bool = True) -> str:
+    """The domain's schema. The user's vocabulary follows it, in at most half as much again."""
+    lines = [described(context.schema, as_cypher=as_cypher)]
     if context.stored.record.learning_graph:
         lines.append(f"{DEPENDS_ON} goes from a concept to its direct prerequisite.")
     if taught := list(_vocabulary_lines(context.vocabulary)):
-        lines += ["The owner's words for this graph:", *_within(taught, budget // 2, "more")]
+        lines += [
+            "The owner's words for this graph:",
+            *_within(taught, SCHEMA_CHARACTERS // 2, "more"),
+        ]
     return "\n".join(lines)
 
 
-def asks_how_many(question: str) -> bool:
-    return bool(_HOW_MANY.search(question))
+def described(schema: Schema, *, as_cypher: bool) -> str:
+    """The commonest patterns and labels that fit the budget, and how many were left out."""
+    spelt, budget = quoted if as_cypher else str, SCHEMA_CHARACTERS
+    form = "(:{})-[:{}]->(:{})" if as_cypher else "{} {} {}"
+    by_size = sorted(schema.patterns, key=lambda pattern: -pattern.count)
+    links = [form.format(*map(spelt, (p.source, p.type, p.target))) for p in by_size]
+    linked = {label for pattern in by_size for label in (pattern.source, pattern.target)}
+    labels = sorted(schema.labels, key=lambda label: -label.count)
+    # A model copies a pattern whole, so properties stand apart from the patterns.
+    owners = [(n.name, n.properties) for n in labels if n.properties or n.name not in linked]
+    owners += [(pattern.type, pattern.properties) for pattern in by_size if pattern.properties]
+    keys = _within((f"{spelt(name)}: {_keys(own, spelt)}" for name, own in owners), budget // 2)
+    return "\n".join([*_within(links, budget - sum(map(len, keys))), *dict.fromkeys(keys)])
 
 
 def _vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
@@ -72,14 +66,14 @@ def _vocabulary_lines(vocabulary: Vocabulary) -> Iterator[str]:
         yield f"{pin.question} = {pin.cypher.strip()} (write each $value in)"
 
 
-def _keys(properties: Mapping[str, str]) -> str:
+def _keys(properties: Mapping[str, str], spelt: Callable[[str], str]) -> str:
     """A type is shown only where a plain value would not match, as with a date or a list."""
     keys = [
-        quoted(key[:80]) + (f": {kind}" if re.search("DATE|TIME|LIST|BOOLEAN", kind) else "")
+        spelt(key[:80]) + (f" ({kind})" if re.search("DATE|TIME|LIST|BOOLEAN", kind) else "")
         for key, kind in list(properties.items())[:_MOST_PROPERTIES]
     ]
     keys += [f"and {len(properties) - len(keys)} more"] if len(properties) > len(keys) else []
-    return f" {{{', '.join(keys)}}}" if keys else ""
+    return ", ".join(keys)
 
 
 def _within(lines: Iterable[str], budget: int, rest: str = "rarer ones") -> list[str]:

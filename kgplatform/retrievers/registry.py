@@ -45,7 +45,7 @@ class Retriever:
 RETRIEVERS = {
     retriever.name: retriever
     for retriever in (
-        Retriever(AUTO, auto.retrieve, model_calls=3, checks_premise=True),
+        Retriever(AUTO, auto.retrieve, model_calls=2, checks_premise=True),
         Retriever("ckg", ckg.retrieve, checks_premise=True),
         Retriever("rag", rag.retrieve, model_calls=1, writes_prose=True),
         Retriever("hybrid", hybrid.retrieve, False, 1, writes_prose=True, checks_premise=True),
@@ -54,7 +54,7 @@ RETRIEVERS = {
         Retriever(graphrag.GLOBAL, graphrag_global.retrieve, model_calls=3, writes_prose=True),
         Retriever("text2cypher", text2cypher.retrieve, True, 2, checks_premise=True),
         Retriever("semantic-agent", tool_agents.semantic, True, 4, checks_premise=True),
-        Retriever("cot-agent", tool_agents.chain_of_thought, True, 4, checks_premise=True),
+        Retriever("cot-agent", tool_agents.chain_of_thought, True, 2, checks_premise=True),
         Retriever("kg-agent", kg_agent.retrieve, True, 6, writes_prose=True, checks_premise=True),
         Retriever("random", random_baseline.retrieve),
         Retriever(NONE, no_retrieval.retrieve, True, 1),

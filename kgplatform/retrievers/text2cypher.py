@@ -1,4 +1,4 @@
-"""The model writes a query; the server's errors and warnings go back to it for repair."""
+"""The model writes a query, and writes it again if it fails or overlooks part of the question."""
 
 import json
 import re
@@ -6,18 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from kgplatform.core.errors import ModelError, QueryError
+from kgplatform.language.reader.catalog import Item
 from kgplatform.models.chat import Reply, Turn
 from kgplatform.plan.evidence import Edge, Evidence, Node
 from kgplatform.retrievers import examples
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.hints import hints_for
-from kgplatform.retrievers.prompts import asks_how_many, schema_text
+from kgplatform.retrievers.oversights import EDGES, MOST_TRIES, Gist, Tries, asks_how_many
+from kgplatform.retrievers.prompts import described, schema_text
 from kgplatform.store.cypher.fitting import fitted
+from kgplatform.store.cypher.lexer import tokenize
 from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.read import confined, tabulation
 
-_REPAIRS = 2
-_EXAMPLES = 3
 _FENCED = re.compile(r"```(?:cypher\b|[a-z]*\n)?(.*?)(```|\Z)", re.DOTALL | re.IGNORECASE)
 # After a blank line, a capitalised word that is no clause starts a sentence.
 _EXPLANATION = re.compile(
@@ -26,27 +27,35 @@ _EXPLANATION = re.compile(
 )
 _SYSTEM = (
     "Write one read-only Cypher query that answers the question. Reply with the query only. "
-    "Return just the columns that are asked for. Use only the graph's own labels, relationships "
-    "and properties. If they cannot answer the question, reply NONE."
+    "Match only the labels that the question needs, and return just the columns that it asks for."
 )
+_NEGATES = re.compile(r"\bNOT\b(?! NULL)", re.IGNORECASE)
+_COMPARES = re.compile(r" [<>]=? |\bfalse\b|= 0\b|\bIS NULL\b", re.IGNORECASE)
+_RANKS = re.compile(r"\bLIMIT\b|\b(min|max|shortestPath)\(", re.IGNORECASE)
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    name_key = quoted(context.stored.scope.name_keys[0])
-    graph = examples.after(f"{schema_text(context)}\nA node's name is its property {name_key}.")
-    hints = hints_for(question, context)
-    turns = _as_turns(examples.nearest(question, _EXAMPLES, len(hints.sure)), name_key)
-    turns.append(examples.BACK + hints.after(question))
-    steps: list[str] = []
-    for _ in range(_REPAIRS + 1):
-        try:
-            reply = context.timed_model.send(f"{_SYSTEM}\n\n{graph}", turns)
-        except ModelError as error:
-            return Evidence(status="failed", note=str(error), steps=tuple(steps))
+    hints, steps = hints_for(question, context), list[str]()
+    turns = [*_opening(context), hints.after(question, write=_as_cypher)]
+    try:
+        ending = _converse(turns, Tries(question, hints), steps, question, context)
+    except ModelError as error:
+        ending = Evidence(status="failed", note=str(error))
+    return replace(ending, steps=tuple(steps))
+
+
+def _converse(
+    turns: list[Turn], tries: Tries, steps: list[str], question: str, context: Context
+) -> Evidence:
+    for number in range(MOST_TRIES):
+        reply = context.timed_model.for_try(number).send(_SYSTEM, turns)
         query, is_whole = _query_in(reply)
         if re.match(r"NONE\b", query, re.IGNORECASE):
-            note = "The model found that this graph cannot answer the question."
-            return Evidence(status="not_found", note=note, steps=(*steps, "NONE"))
+            steps.append("NONE")
+            return Evidence(
+                status="not_found",
+                note="The model found that this graph cannot answer the question.",
+            )
         fit = fitted(query, context.schema, context.stored.scope)
         try:
             if not is_whole:  # The first half of a query may run, and mean less.
@@ -54,24 +63,62 @@ def retrieve(question: str, context: Context) -> Evidence:
             result = confined.run(context.stored, fit.query, context.limit)
         except QueryError as error:
             problem = str(error)
-            evidence = Evidence(status="failed", note=f"The model's query failed: {problem}")
+            ending = Evidence(status="failed", note=f"The model's query failed: {problem}")
         else:
-            result = replace(result, warnings=[*fit.warnings, *result.warnings])
-            problem, evidence = " ".join(result.warnings), _evidence(result, question, context)
+            # An unknown label makes a count of zero or a NOT true, which is no evidence either.
+            problem = " ".join([*fit.warnings, *result.warnings])
+            ending = Evidence(
+                status="not_found",
+                note=f"The query found nothing. {problem}",
+                cypher=(result.cypher,),
+            )
+        if problem:
+            own = f"This query failed: {query}\n" if is_whole else ""
+            advice = f"{own}{problem[:600]}"
+        else:
+            evidence = _evidence(result, question, context)
+            advice = problem = tries.add(evidence, _gist(fit.query, evidence))
         steps.append("\n".join([query, *fit.mends, problem]).strip())
-        if not problem:
+        if not advice:
             break
-        own = f"Your query: {query}\n" if is_whole else ""
-        turns += [reply, f"{own}{problem[:600]}\nReply with the corrected query, or NONE."]
-    return replace(evidence, steps=tuple(steps))
+        turns.append(advice)
+    return tries.best() or ending
 
 
-def _as_turns(shown: list[examples.Example], name_key: str) -> list[Turn]:
+def _opening(context: Context) -> list[Turn]:
     """As turns, the examples also show a small model that a reply is the query and nothing else."""
-    turns: list[Turn] = []
-    for example in shown:
-        turns += [example.question, Reply(re.sub(r"\bname\b", lambda _: name_key, example.cypher))]
-    return turns
+    name_key = quoted(context.stored.scope.name_keys[0])
+    graph = described(examples.SCHEMA, as_cypher=True)
+    turns: list[Turn] = [f"A node's name is its property {name_key}. The graph:\n{graph}"]
+    for example in examples.fitting(context):
+        query = re.sub(r"\bname\b", lambda _: name_key, example.cypher)
+        turns += [example.hinted, Reply(query)]
+    return [*turns, f"{examples.END}\n{schema_text(context)}"]
+
+
+def _as_cypher(item: Item) -> str:
+    """A relationship is shown with its ends, or a small model takes it for a label."""
+    if item.kind != "edge" or item.hops:
+        return repr(item)
+    source, target = (quoted(end.name) for end in item.ends)
+    return f"(:{source})-[:{quoted(item.name)}]->(:{target})"
+
+
+def _gist(query: str, answer: Evidence) -> Gist:
+    code = "".join(text for kind, text in tokenize(query) if kind != "quoted")
+    labels = {node.type for node in answer.nodes} if len(answer.columns) == 1 else set()
+    return Gist(
+        query.replace("\\'", "'"),
+        negates=bool(_NEGATES.search(code)),
+        spares_one="<>" in code,
+        compares=bool(_COMPARES.search(code)),
+        ranks=bool(_RANKS.search(code)),
+        gives=EDGES
+        if answer.edges and not answer.columns
+        else labels.pop()
+        if len(labels) == 1
+        else "",
+    )
 
 
 def _query_in(reply: Reply) -> tuple[str, bool]:
@@ -86,10 +133,6 @@ def _evidence(result: confined.Result, question: str, context: Context) -> Evide
     """The query's table. Its first column gives the items, and any column the edges."""
     cypher = (result.cypher,)
     everything = [value for row in result.rows for cell in row for value in cell]
-    if result.warnings or not everything:
-        # An unknown label makes a count of zero or a NOT true, which is no evidence either.
-        note = " ".join(["The query found nothing.", *result.warnings])
-        return Evidence(status="not_found", note=note, cypher=cypher)
     table = Evidence(cypher=cypher, total=result.total, truncated=result.total > len(result.rows))
     # Edges alone are shown with their ends, which say more than a column of types.
     if not all(isinstance(value, Edge) for value in everything):

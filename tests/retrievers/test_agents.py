@@ -1,178 +1,107 @@
-import json
-
-import jsonschema
 import pytest
 
-from kgplatform.models import local_backend, schemas
-from kgplatform.models.chat import Request, ToolCall
+from kgplatform.models import local_backend, notation, schemas
+from kgplatform.models.chat import Request
 from kgplatform.retrievers.agents import calls
 from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
 from kgplatform.retrievers.agents.workspace import Workspace
 from kgplatform.retrievers.context import Context, Options
-from tests.scripted import Say, call, link, submit
+from tests.scripted import Say, call, query, submit
 from tests.support import HEADER
 
 both = pytest.mark.parametrize("model", ["anthropic", "openai"], indirect=True)
 
+FILM = "Feature Film"
+ADAS = f"Ada Stone, ACTED_IN, {FILM}"
+ACTED, EXPLORED = query(FILM, where=[ADAS]), query(FILM, where=[ADAS], tool="explore")
 
-def near(sentence, how="as written"):
-    return link("neighbors", sentence, how)
 
-
-def table(of, *columns, where=(), **given):
-    tests = [dict(zip(("field", "op", "value"), each, strict=True)) for each in where]
-    plain = {"via": [], "order": [], "limit": 0, "distinct": False}
-    return call("table", of=of, columns=columns, where=tests, **plain | given)
+@pytest.fixture(autouse=True)
+def roomy_context(model):
+    """The scripted count of tokens is so low that a long prompt would seem to have been cut."""
+    model.loaded = [{"name": "own", "context_length": 32_768}]
 
 
 def last_heard(model, index=-1):
     return str(model.requests[index]["messages"][-1])
 
 
-ACTED = near("Ada Stone, ACTED_IN, ?Feature Film")
-
-
-@pytest.mark.parametrize(
-    ("made", "items"),
-    [
-        ([near("?Person, acted in, salt road")], ["Ada Stone", "Bo Reed"]),
-        ([near("Salt Road, ACTED_IN, ?")], ["Ada Stone", "Bo Reed"]),
-        ([near("Cy Vale, FOLLOWS, ?Person")], ["Bo Reed"]),
-        ([near("?Person, FOLLOWS, Cy Vale")], ["Di Moss"]),
-        ([near("?Person, FOLLOWS, Cy Vale", "Either Way")], ["Bo Reed", "Di Moss"]),
-        ([near("Di Moss, FOLLOWS, ?Person", "repeatedly")], ["Bo Reed", "Cy Vale"]),
-        ([ACTED, near("?Person, ACTED_IN, h1")], ["Bo Reed"]),
-        ([ACTED, near("?Person, DIRECTED, h1")], ["Ada Stone"]),
-        ([ACTED, near("Bo Reed, *, ?h1")], ["Salt Road"]),
-        ([ACTED, call("filter", of="h1", property="released", op=">", value=2000)], ["Salt Road"]),
-        (
-            [ACTED, near("Di Moss, *, ?"), call("combine", a="h1", op="and", b="h2")],
-            ["North Wind"],
-        ),
-        ([link("most", "Person, ACTED_IN, ?Feature Film", k=1)], ["Salt Road"]),
-        ([link("most", "*, FOLLOWS, ?Person", k=1)], ["Bo Reed", "Cy Vale"]),
-        ([link("path", "Di Moss, FOLLOWS, Bo Reed")], ["Di Moss", "Cy Vale", "Bo Reed"]),
-    ],
-)
-def test_each_tool(model, ask, films, made, items):
-    model.says(*made, submit(f"h{len(made)}"))
+def test_a_result_is_explored_and_then_used(model, ask, films):
+    model.says(EXPLORED, query("Person", where=["Person, DIRECTED, h1"]))
     answer = ask("q", films, "cot-agent")
-    assert answer.items == items, answer.steps
+    assert (answer.items, "h1: 2 nodes" in last_heard(model)) == (["Ada Stone"], True)
     assert answer.reading
     assert answer.cypher
 
 
-@pytest.mark.parametrize(
-    ("made", "form", "rows"),
-    [
-        (table("Person", "avg(Person.born)", "count(Person)"), "count", [[1970, 4]]),
-        (table("Bo Reed", "Person.born"), "count", [[1970]]),
-        (
-            table("Person", "Person", where=[("count(ACTED_IN)", ">", "1")]),
-            "count",
-            [[2]],
-        ),
-        (
-            table(
-                "Person",
-                *("Person.name", "count(Feature Film)"),
-                where=[("Person", "<>", "Cy Vale")],
-                via=["DIRECTED"],
-            ),
-            "list",
-            [["Ada Stone", 1]],
-        ),
-        (
-            table(
-                "Di Moss",
-                *("Feature Film", "reviewed it.rating"),
-                order=[{"by": "reviewed it.rating", "first": "lowest"}],
-                limit=1,
-            ),
-            "list",
-            [["North Wind", 40]],
-        ),
-        (
-            link("edges", "Salt Road, all but ACTED_IN, Ada Stone"),
-            "list",
-            [["Ada Stone", "DIRECTED", "Salt Road"]],
-        ),
-        (link("edges", "*, FOLLOWS, Cy Vale"), "list", [["Di Moss", "FOLLOWS", "Cy Vale"]]),
-        (link("edges", "*, FOLLOWS, *", "either way"), "count", [[2]]),
-    ],
-)
-def test_tables_and_edges(model, ask, films, made, form, rows):
-    model.says(made, submit("h1", form))
-    answer = ask("q", films, "cot-agent")
-    assert answer.rows == rows, answer.steps
+def test_a_path_is_an_answer(model, ask, films):
+    model.says(call("path", source="Di Moss", relation="FOLLOWS", target="Bo Reed"))
+    assert ask("q", films, "cot-agent").items == ["Di Moss", "Cy Vale", "Bo Reed"]
 
 
 @both
 def test_the_semantic_agent_searches_then_crawls(model, ask, course):
-    crawl = near("h1, DEPENDS_ON, ?Concept")
+    crawl = call("neighbors", of="h1", relation="DEPENDS_ON", direction="out")
     model.says(call("search", text="Slope"), crawl, submit("h2", "count"))
-    assert ask("q", course, "semantic-agent").value == 1
+    assert ask("How many does it need?", course, "semantic-agent").value == 1
     assert len(model.requests[0]["tools"]) == 4
 
 
 @pytest.mark.parametrize(
     ("bad", "advice"),
     [
-        (call("teleport"), "Use one of neighbors"),
-        (call("neighbors", source="Bo Reed", relation="FOLLOWS", target="?"), "required"),
+        (call("teleport"), "Use one of answer"),
+        (call("answer", where=[]), "required"),
         (call("search", text="Bo Reed", colour="red"), "search takes text"),
-        (near("Bo Reed, FOLLOWS, ?", "up"), "either way"),
-        (call("neighbors", '{"of": "Bo'), "not a JSON object"),
-        (near("Bo Reed, FOLLOWS, Person"), "exactly one end"),
-        (near("Bo Red, *, ?"), "Similar: Bo Reed"),
-        (near("Bo Reed, SANG, ?"), "ACTED_IN, DIRECTED"),
-        (near("Bo Reed, (missing), ?"), "call decline"),
-        (near("Salt Road, FOLLOWS, ?"), "Person ACTED_IN Feature Film"),
-        (call("filter", of="Person", property="height", op=">", value="2"), "one of born, name"),
-        (table("Person", "Person", "Feature Film"), "Set via to"),
-        (table("Person", "Person", via=["FOLLOWS"]), "Nothing joins FOLLOWS"),
-        (table("Person", "Person", where=[("Person.born", ">", "old")]), "INTEGER"),
-        (call("combine", a="h7", op="and", b="h8"), "none yet"),
-        (submit("Bo Reed"), "Submit a handle"),
+        (call("answer", '{"columns": ["Bo'), "not a JSON object"),
+        (query("Person", where=["Bo Red, *, Person"]), "Similar: Bo Reed"),
+        (query("Person", where=["Bo Reed, SANG, Person"]), "ACTED_IN, DIRECTED"),
+        (query("Person", where=["Bo Reed, (missing), Person"]), "call decline"),
+        (query("Person", where=["Salt Road, FOLLOWS, Person"]), "Person ACTED_IN Feature Film"),
+        (query("Person", where=["height, >, 2"]), "no field 'height'"),
+        (query("Person", where=["born, >, old"]), "INTEGER"),
+        (query("Person", FILM), "A link is missing"),
+        (query("Person", where=[ADAS]), "No link has Person"),
+        (query("Person", "released", where=[f"Person, not DIRECTED, {FILM}"]), "beyond a not"),
+        (query("Person", where=["h7, FOLLOWS, Person"]), "none yet"),
+        (query("edges"), "Give the edges as a link"),
+        (query("yes_no"), "Give a condition"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 @pytest.mark.parametrize("model", ["openai"], indirect=True)
 def test_a_bad_call_gets_advice_and_the_agent_goes_on(model, ask, films, bad, advice):
-    model.says(bad, ACTED, submit("h1"))
+    model.says(bad, ACTED)
     assert ask("q", films, "cot-agent").items == ["North Wind", "Salt Road"]
-    assert advice in last_heard(model, 1)
+    assert advice in last_heard(model, 1).replace("\\'", "'")
 
 
 def test_every_tool_is_strict_with_the_real_names_and_the_live_handles(model, ask, films):
-    model.says(ACTED, call("decline"))
+    model.says(EXPLORED, call("decline"))
     assert ask("Did ada stone meet Zork?", films, "cot-agent").status == "not_found"
     first, second = ({t["name"]: t["input_schema"] for t in r["tools"]} for r in model.requests)
     assert all(tool["strict"] for tool in model.requests[0]["tools"])
-    objects = [p for each in first.values() for p in schemas.parts(each) if "properties" in p]
-    assert all(set(each["properties"]) == set(each["required"]) for each in objects)
-    nodes = ["Feature Film", "Person", "Ada Stone", "Zork", "*", "(missing)"]
-    assert first["submit"]["$defs"]["node"]["enum"] == nodes
-    assert second["submit"]["$defs"]["node"]["enum"] == ["h1", *nodes]
-    assert "max(reviewed it.rating)" in first["table"]["$defs"]["field"]["enum"]
+    nodes = [FILM, "Person", "Ada Stone", "Zork", "*", "(missing)"]
+    assert first["path"]["$defs"]["node"]["enum"] == nodes
+    assert set(second["path"]["$defs"]["node"]["enum"]) == {"h1", *nodes}
+    assert {"max(reviewed it.rating)", "max(rating)"} < set(
+        first["answer"]["$defs"]["field"]["enum"]
+    )
+    ends = [
+        p["enum"] for p in schemas.parts(first["answer"]) if "other Person" in p.get("enum", ())
+    ]
+    assert ["Person", "other Person", "Ada Stone", "Zork", "*", "(missing)"] in ends
     assert "No exact match" in last_heard(model, 0)
 
 
 def test_a_local_models_prompt_stays_the_same_while_its_choices_change(kb, films):
     space = Workspace(Context(kb._catalog.open(films), Options(), None))
-
-    def request():
-        described = calls.describe(COT_TOOLS, space, ())
-        return local_backend._with_calls_as_json(Request("s", ["q"], described))
-
-    before, (name, arguments) = request(), ACTED.calls[0]
-    calls.run(COT_TOOLS, space, ToolCall("", name, json.dumps(arguments)))
-    after = request()
-    assert (before.system, "Person" in before.system) == (after.system, False)
-    reply = {"thought": "Done.", "name": "submit", "arguments": submit("h1").calls[0][1]}
-    valid = [jsonschema.Draft202012Validator(each.schema).is_valid for each in (before, after)]
-    assert [valid[0](reply), valid[1](reply)] == [False, True]
-    assert not valid[1](reply | {"thought": "Sorry. " * 20})
+    before = calls.describe(COT_TOOLS, space, ())
+    calls.run(COT_TOOLS, space, notation.read('explore(["Person"])', before)[1])
+    after = calls.describe(COT_TOOLS, space, ())
+    prompts = {local_backend._in_notation(Request("s", ["q"], t)).system for t in (before, after)}
+    assert ["Person" in prompt for prompt in prompts] == [False]
+    assert ["h1" in notation.grammar(tools) for tools in (before, after)] == [False, True]
 
 
 @both
@@ -181,11 +110,12 @@ def test_a_local_models_prompt_stays_the_same_while_its_choices_change(kb, films
     [
         ("It is Casablanca.", 3, "without calling a tool"),
         (Say("It is", "max_tokens"), 2, "cut off"),
-        (ACTED, 3, "repeating"),
+        (EXPLORED, 3, "repeating"),
+        (query("Person", FILM), 4, "A link is missing"),
     ],
 )
-def test_without_a_submission_there_is_no_answer(model, ask, films, last, requests, reason):
-    model.says(ACTED, last)
+def test_what_was_explored_is_no_answer(model, ask, films, last, requests, reason):
+    model.says(EXPLORED, last)
     answer = ask("q", films, "cot-agent")
     assert (answer.status, answer.items, len(model.requests)) == ("failed", [], requests)
     assert reason in answer.text
@@ -193,28 +123,55 @@ def test_without_a_submission_there_is_no_answer(model, ask, films, last, reques
 
 
 def test_a_reply_with_no_call_is_nudged(model, ask, films):
-    model.says("I am sorry.", ACTED, submit("h1"))
+    model.says("I am sorry.", ACTED)
     assert ask("q", films, "cot-agent").items == ["North Wind", "Salt Road"]
     assert "Reply with a tool call" in last_heard(model, 1)
 
 
 def test_an_endless_run_of_new_calls_ends(model, ask, films):
-    model.says(ACTED, *(near(f"Nobody {number}, *, ?") for number in range(50)))
+    model.says(*(query("Person", limit=number + 1, tool="explore") for number in range(50)))
     assert (ask("q", films, "cot-agent").status, len(model.requests)) == ("failed", 8)
 
 
+@pytest.mark.parametrize("retriever", ["cot-agent", "text2cypher"])
 @pytest.mark.parametrize(
-    ("question", "doubt"),
+    ("question", "status", "fault"),
     [
-        ("Which films have Ada Stone but not Bo Reed?", "no account of 'Bo Reed'"),
-        ("Which films have Ada Stone and Zork?", "no account of 'Zork'"),
-        ("How many films has Ada Stone?", "asks for a count"),
+        ("Which films have Ada Stone?", "answered", ""),
+        ("Which films have Ada Stone and Bo Reed?", "failed", "no account of 'Bo Reed'"),
+        ("Which films do not have Ada Stone?", "failed", "no account of 'not'"),
+        ("Which films have Ada Stone and Zork?", "not_found", "nothing called 'Zork'"),
+        ("How many films has Ada Stone?", "failed", "a list, and not a count"),
+        ("Which films had Ada Stone after 2005?", "failed", "no account of '2005'"),
+        ("Which is the latest film with Ada Stone?", "failed", "no account of 'latest'"),
+        ("Which people are in Ada Stone's films?", "failed", "and not Person"),
+        ("Which films has Ada Stone directed?", "answered", "no account of 'DIRECTED'"),
     ],
 )
-def test_an_answer_that_leaves_something_out_is_sent_back_once(model, ask, films, question, doubt):
-    model.says(ACTED, submit("h1"))
-    answer = ask(question, films, "cot-agent")
-    assert (doubt in answer.steps[1], doubt in answer.text, len(model.requests)) == (True, True, 3)
+def test_an_answer_that_overlooks_something_is_not_passed_off(
+    model, ask, films, retriever, question, status, fault
+):
+    cypher = "MATCH ({name: 'Ada Stone'})-[:ACTED_IN]->(f) RETURN f"
+    model.says(ACTED if retriever == "cot-agent" else cypher)
+    answer = ask(question, films, retriever)
+    assert (answer.status, fault in answer.text) == (status, True), answer.text
+    assert (len(model.requests) > 1) == bool(fault)
+
+
+def test_an_empty_answer_does_not_lose_to_one_that_drops_a_condition(model, ask, films):
+    model.says(
+        query(FILM, where=[f"Bo Reed, DIRECTED, {FILM}"]),
+        query(FILM, where=[f"Bo Reed, *, {FILM}"]),
+    )
+    assert ask("Which films has Bo Reed directed?", films, "cot-agent").status == "not_found"
+
+
+def test_a_later_try_is_made_afresh_and_the_best_is_kept(model, ask, films):
+    both_of_them = query(FILM, where=[ADAS, f"Bo Reed, ACTED_IN, {FILM}"])
+    model.says(ACTED, both_of_them)
+    assert ask("Which films have Ada Stone and Bo Reed?", films, "cot-agent").items == ["Salt Road"]
+    first, second = (request["messages"] for request in model.requests)
+    assert [turn["role"] for turn in second[len(first) :]] == ["user"]
 
 
 @both
@@ -231,7 +188,10 @@ def test_a_large_answer_costs_no_more_than_a_small_one(model, ask, load):
     rows = "".join(f"{i},Item {i:04},{1 if i < 8 else 2},A\n" for i in range(3, 5008))
     name, sizes = load(f"{HEADER}1,Few,,A\n2,Lot,,A\n{rows}").name, {}
     for hub in ("Few", "Lot"):
-        model.says(near(f"?, *, {hub}"), submit("h1"))
+        model.says(
+            query("Concept", where=[f"Concept, DEPENDS_ON, {hub}"], tool="explore"),
+            query("Concept", where=["Concept, =, h1"]),
+        )
         answer = ask("q", name, "cot-agent", limit=9_999)
         sizes[len(answer.items)] = len(model.heard())
     assert sizes[5000] - sizes[5] == len("5000") - len("5")
@@ -294,12 +254,3 @@ def test_the_kg_agent_stops_at_eight_steps_and_abstains_when_nothing_is_relevant
     assert (ask("q", web, "kg-agent").status, len(model.requests)) == ("not_found", 9)
     model.says({"needs": ["Cookie"]}, {"next": 0}, "NONE")
     assert ask("q", web, "kg-agent", relevance_filter=False).status == "not_found"
-
-
-def test_a_look_up_answers_with_properties_and_a_second_hop_keeps_its_direction(
-    model, ask, films, course
-):
-    model.says(submit("Bo Reed", "details"))
-    assert "born: 1970" in ask("q", films, "cot-agent").text
-    model.says(near("Slope, DEPENDS_ON, ?"), near("h1, DEPENDS_ON, ?"), submit("h2"))
-    assert ask("q", course, "cot-agent").items == ["Function"]

@@ -3,14 +3,16 @@
 import pytest
 
 from kgplatform.retrievers.registry import OF_TEXT, RETRIEVERS
-from tests.scripted import link, submit
+from tests.scripted import call, query, submit
 from tests.support import stored
 
-CRAWL = [link("neighbors", "?Concept, DEPENDS_ON, Limit"), submit("h1")]
 SCRIPTS = {
     "text2cypher": ["MATCH (n)-[r]->({name: 'Limit'}) RETURN n, r"],
-    "semantic-agent": CRAWL,
-    "cot-agent": CRAWL,
+    "semantic-agent": [
+        call("neighbors", of="Limit", relation="DEPENDS_ON", direction="in"),
+        submit("h1"),
+    ],
+    "cot-agent": [query("Concept", where=["Concept, DEPENDS_ON, Limit"])],
     "kg-agent": [
         {"needs": ["Limit"]},
         {"next": 1},

@@ -58,7 +58,7 @@ def test_one_repair_round_then_the_answer(model, ask, films, first, complaint):
     [
         ("nonsense", "failed", 3),
         ("MATCH (p:Actor) RETURN count(p)", "not_found", 3),
-        ("MATCH (p {name: 'Nobody'}) RETURN p", "not_found", 1),
+        ("MATCH (p {name: 'Nobody'}) RETURN p", "not_found", 2),
         ("NONE", "not_found", 1),
         (Say("", "refusal"), "failed", 1),
     ],
@@ -92,7 +92,7 @@ def test_the_prompt_keeps_its_budget_and_its_prefix(model, ask, load):
     model.says("NONE")
     for question in ("one", "another about n7"):
         ask(question, name, "text2cypher")
-    first, second = (request["system"][0]["text"] for request in model.requests)
+    first, second = (request["messages"][-2]["content"][0]["text"] for request in model.requests)
     assert first == second
     assert len(first) < SCHEMA_CHARACTERS + 1_000
     assert "1980 more" in first
@@ -132,3 +132,18 @@ def test_an_edge_that_can_only_go_the_other_way_is_turned(model, ask, films, pat
     model.says(f"MATCH {pattern} RETURN DISTINCT p")
     answer = ask("q", films, "text2cypher")
     assert (answer.items, answer.steps[0].count("Turned"), len(model.requests)) == (items, turns, 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("MATCH (p:PERSON {id: 'bo'}) RETURN p.Born, 'p.Born'", [[1970, "p.Born"]]),
+        (
+            "MATCH (p:Person)-[:ACTED_IN]->(f) RETURN f.name ORDER BY count(p) DESC LIMIT 1",
+            [["Salt Road", 2]],
+        ),
+    ],
+)
+def test_habits_from_sql_are_mended(model, ask, films, query, rows):
+    model.says(query)
+    assert (ask("q", films, "text2cypher").rows, len(model.requests)) == (rows, 1)

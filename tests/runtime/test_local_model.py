@@ -22,7 +22,10 @@ from kgplatform.core.settings import Settings
 from kgplatform.models.chat import Tool, ToolResult
 from kgplatform.models.model import Model
 from kgplatform.models.session import Session, object_of
+from kgplatform.retrievers.agents import calls
 from kgplatform.retrievers.agents.tool_agents import COT_TOOLS
+from kgplatform.retrievers.agents.workspace import Workspace
+from kgplatform.retrievers.context import Context, Options
 from kgplatform.runtime import processes
 from kgplatform.runtime.llama import weights
 from kgplatform.runtime.llama.server import ModelServer, running_servers, stop_servers
@@ -142,17 +145,16 @@ def test_any_gguf_file_makes_only_valid_calls_for_free(hub, kg):
     assert (talk.meter.cost_usd, talk.meter.input_tokens > 0) == (0, True)
 
 
-def test_the_agents_tools_become_a_grammar(hub, monkeypatch):
+def test_the_agents_tools_become_a_grammar(kb, films, hub, monkeypatch):
     monkeypatch.setenv("KG_MODEL_MAX_TOKENS", "2000")
-    tools = [
-        Tool(tool.name, "", tool.schema(lambda _: {"enum": ["?Farm", "h1"]})) for tool in COT_TOOLS
-    ]
-    reply = session().send("s", ["q"], tools=tools)
-    [call] = reply.calls
-    jsonschema.validate(
-        json.loads(call.arguments), {t.name: t.parameters for t in tools}[call.name]
-    )
-    assert len(reply.text) <= 100
+    space = Workspace(Context(kb._catalog.open(films), Options(), None))
+    tools = calls.describe(COT_TOOLS, space, ['say "é" \\'])
+    replies = [session().for_try(number).send("s", ["q"], tools=tools) for number in range(6)]
+    for [call] in (reply.calls for reply in replies):
+        schema = next(tool.parameters for tool in tools if tool.name == call.name)
+        jsonschema.validate(json.loads(call.arguments), schema)
+    assert max(len(reply.text) for reply in replies) <= 140
+    assert len({repr(reply) for reply in replies}) > 1
 
 
 def test_a_prompt_that_does_not_fit_fails_until_the_context_is_raised(hub, monkeypatch):

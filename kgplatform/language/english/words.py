@@ -13,6 +13,10 @@ COMMON_WORDS = frozenset(
     such tell than that the their them then there these they this those to us was we were what
     whats when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
 )
+# If A has one of these relations to B, then B has it to A.
+_RECIPROCAL = """adjacent adjoin ally border classmate coauthor collaborate colleague compatible
+    conflict correlate cousin covary equivalent friend interact intersect know marry meet near
+    neighbor neighbour overlap partner resemble rival sibling similar spouse synonym teammate"""
 _MOST_WORDS = 100
 _REFERS_BACK = re.compile(
     r"\W*(\w+ ){0,3}(of|among) (them\b|(those|these)\b(?! (\w+ )?(who|that|which|whose|with)\b))"
@@ -28,6 +32,15 @@ def content_words(text: str) -> list[str]:
     """
     words = dict.fromkeys(_words(text))
     return [word for word in words if word not in COMMON_WORDS][:_MOST_WORDS]
+
+
+def is_reciprocal(relation: str) -> bool:
+    """
+    >>> is_reciprocal("married to"), is_reciprocal("follows"), is_reciprocal("known for")
+    (True, False, False)
+    """
+    words = _words(relation)
+    return bool(stems(relation) & stems(_RECIPROCAL)) and not {"for", "as", "about"} & set(words)
 
 
 def refers_back(question: str) -> bool:

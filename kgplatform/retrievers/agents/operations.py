@@ -1,4 +1,4 @@
-"""Operations on handles. MCP offers them as they are, and `tools.py` narrows them for an agent.
+"""Operations on handles. MCP offers them as they are, and the agents' tools use some.
 
 A model reads each one's docstring and signature, so they are terse.
 """
@@ -106,7 +106,7 @@ def lookup(space: Workspace, of: str, where: str = "") -> str:
     """Nodes with their properties."""
     result = space.resolve(of)
     nodes = reduce(plan.Filter, space.tests(where, result.labels), result.nodes)
-    return space.hold(ResultSet(nodes, result.labels, with_details=True))
+    return space.hold(ResultSet(nodes, result.labels, "details"))
 
 
 def path(space: Workspace, a: str, b: str, relation: str = "", direction: Direction = "any") -> str:

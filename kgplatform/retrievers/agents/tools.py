@@ -1,37 +1,56 @@
 """The agents' tools, made for a small model. A model reads each one's docstring.
 
-Every argument is required, since leaving one out would change the answer without a word. A link is
-written as the sentence that it is, such as `?Person DIRECTED Salt Road`, so it has no direction
-to get wrong.
+A link is written as the sentence that it is, such as (Person, DIRECTED, Salt Road), so it has no
+direction to get wrong.
 """
 
-from dataclasses import replace
+import json
+from collections.abc import Mapping, Sequence
 from functools import reduce
-from typing import Any, cast
+from typing import Any
 
 from kgplatform import plan
-from kgplatform.language.linking.linker import with_id
 from kgplatform.models.session import array_of, object_of
 from kgplatform.plan.evidence import Evidence
-from kgplatform.plan.tree import OPPOSITE, Direction, NodeSet, Operator
-from kgplatform.retrievers.agents import operations, tables
-from kgplatform.retrievers.agents.calls import ALL_BUT, ANY, SOUGHT, choice, takes
-from kgplatform.retrievers.agents.workspace import (
-    BadCallError,
-    ResultSet,
-    Workspace,
-    required,
-    typed,
-)
+from kgplatform.plan.tree import Direction, NodeSet
+from kgplatform.retrievers.agents import finding, operations
+from kgplatform.retrievers.agents.calls import choice, takes
+from kgplatform.retrievers.agents.fields import bare_terms, terms
+from kgplatform.retrievers.agents.patterns import ANY
+from kgplatform.retrievers.agents.queries import OPERATORS, Condition, Order, Query
+from kgplatform.retrievers.agents.workspace import BadCallError, ResultSet, Workspace
 
 _SEARCH_RESULTS = 5
-_TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
-_NODE, _FIELD, _RELATION, _END = map(choice, ("node", "field", "relation", "end"))
-_OP = {"enum": ["=", "<>", "<", "<=", ">", ">=", "contains", "starts with"]}
-_HOW = {"enum": ["as written", "either way"]}
+_NODE, _RELATION = choice("node"), choice("relation")
+_CONDITIONS = array_of(choice("condition"), 0, 5)
+_DIRECTION = {"enum": ["any", "out", "in"]}
 
 
-@takes(text=_TEXT)
+_QUERY = {
+    "columns": array_of(choice("column"), 1, 8),
+    "where": _CONDITIONS,
+    "any_of": _CONDITIONS,
+    "order": object_of({"by": choice("field"), "direction": {"enum": ["asc", "desc"]}}),
+    "limit": {"type": "integer"},
+    "distinct": {"type": "boolean"},
+}
+
+
+@takes(**_QUERY)
+def answer(space: Workspace, columns: Sequence[str], **others: Any) -> Evidence:
+    """Give the final answer. A field is Label, key, Label.key, count(Label), or sum, avg, min or
+    max(key). A column is a field, Label.*, edges, count(edges) or yes_no. A condition is a
+    link (node, RELATION, node) or a test (field, op, value)."""
+    return space.answer(finding.build(space, _query(space, columns, **others)))
+
+
+@takes(**_QUERY)
+def explore(space: Workspace, columns: Sequence[str], **others: Any) -> str:
+    """Look at a result, to use it in a later call."""
+    return space.hold(finding.build(space, _query(space, columns, **others)))
+
+
+@takes(text={"type": "string"})
 def search(space: Workspace, text: str) -> str:
     """Find nodes by name or meaning."""
     rows = space.context.search(text, _SEARCH_RESULTS)
@@ -40,132 +59,69 @@ def search(space: Workspace, text: str) -> str:
     # A node with exactly that name is what was sought; its near misses would only mislead.
     exact = space.context.find(text)[:_SEARCH_RESULTS]
     nodes = exact or [space.context.stored.nodes[row["id"]] for row in rows]
-    space.names += [with_id(n) if len(space.context.find(n.name)) > 1 else n.name for n in nodes]
+    space.offer(nodes)
     anchors: list[NodeSet] = [plan.Anchor(node.id, node.name) for node in nodes]
     result = ResultSet(reduce(plan.Union, anchors), frozenset(node.type for node in nodes))
     held = space.hold(result, preview=_SEARCH_RESULTS)
     return held if exact else f"{held}. None has that name. Use one that means it, or decline."
 
 
-@takes(source=_END, relation=_RELATION, target=_END, how={"enum": [*_HOW["enum"], "repeatedly"]})
-def neighbors(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
-    """The nodes at the end marked with ?."""
-    sought, given, direction = _ends(source, target, how)
-    start, among = _resolve(space, given), _resolve(space, sought)
-    label = min(among.labels) if len(among.labels) == 1 else ""
-    depth = None if how == "repeatedly" else 1
-    found = space.walk(start, _unless_any(relation), direction, label, "", depth)
-    match start.selection, found.selection:
-        # Those who act in Ada's films are the others. Those who direct them may include her.
-        case plan.Walk(plan.Anchor() as origin, came), plan.Walk(_, back):
-            if came.types == back.types and back.direction == OPPOSITE[came.direction]:
-                found = found.minus(ResultSet(origin, frozenset()))
-    return space.hold(found if isinstance(among.nodes, plan.All) else among.both(found))
+@takes(of=_NODE, relation=_RELATION, direction=_DIRECTION)
+def neighbors(space: Workspace, of: str, relation: str, direction: Direction) -> str:
+    """The nodes linked to these."""
+    return operations.neighbors(space, of, _unless_any(relation), direction=direction)
 
 
-@takes(source=_NODE, relation=choice("relations"), target=_NODE, how=_HOW)
-def edges(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
-    """The edges themselves. relation may be "all but TYPE"."""
-    direction: Direction = "any" if how == "either way" else "out"
-    of, to = (_unless_any(end.removeprefix(SOUGHT)) for end in (source, target))
-    if to and not of:
-        of, to, direction = to, of, OPPOSITE[direction]
-    if relation.startswith(ALL_BUT):
-        return operations.edges(space, of, to, "", relation.removeprefix(ALL_BUT), direction)
-    return operations.edges(space, of, to, _unless_any(relation), "", direction)
+@takes(source=_NODE, relation=_RELATION, target=_NODE, direction=_DIRECTION)
+def path(
+    space: Workspace, source: str, relation: str, target: str, direction: Direction = "any"
+) -> Evidence:
+    """Answer with the shortest path."""
+    operations.path(space, source, target, _unless_any(relation), direction)
+    return space.answer(list(space.handles.values())[-1])
 
 
-@takes(a=_NODE, op={"enum": ["and", "or", "minus"]}, b=_NODE)
-def combine(space: Workspace, a: str, op: Any, b: str) -> str:
-    """The nodes in both, in either, or in a but not b."""
-    return operations.combine(space, a, op, b)
-
-
-@takes(of=_NODE, property=choice("property"), op=_OP, value=_TEXT)
-def filter_(space: Workspace, of: str, property: str, op: str, value: str) -> str:
-    """The nodes that pass a test."""
-    start = _resolve(space, of)
-    kinds = space.property_types(start.labels)
-    key = required(property, kinds, "property")
-    if "LIST" in kinds[key] or "DATETIME" in kinds[key]:
-        raise BadCallError(f"Test {key} in the where of a table.")
-    test = plan.Compare(key, cast(Operator, op.upper()), typed(value, kinds[key]))
-    return space.hold(ResultSet(plan.Filter(start.nodes, test), start.labels))
-
-
-@takes(source=_END, relation=_RELATION, target=_END, how=_HOW, k=_NUMBER)
-def most(space: Workspace, source: str, relation: str, target: str, how: str, k: int) -> str:
-    """The k nodes at the end marked with ? that have the most neighbors."""
-    sought, counted, direction = _ends(source, target, how)
-    if not sought:
-        raise BadCallError("Say which nodes to rank, as in ?Label.")
-    return operations.most(
-        space, sought, _unless_any(relation), _unless_any(counted), OPPOSITE[direction], int(k)
-    )
-
-
-@takes(
-    of=_NODE,
-    columns=array_of(_FIELD, 1, 8),
-    where=array_of(object_of({"field": _FIELD, "op": _OP, "value": _TEXT}), 0, 4),
-    via=array_of(_RELATION, 0, 4),
-    order=array_of(object_of({"by": _FIELD, "first": {"enum": ["highest", "lowest"]}}), 0, 2),
-    limit=_NUMBER,
-    distinct={"type": "boolean"},
-)
-def table(space: Workspace, **arguments: Any) -> str:
-    """Properties, totals and groups. A field is Label, Label.key, count(Label), or sum, avg, min
-    or max(Label.key). via has the relations that join the labels. limit 0 keeps all rows."""
-    arguments |= {"via": list(map(_unless_any, arguments["via"])), "limit": int(arguments["limit"])}
-    return space.hold(ResultSet(tables.build(space, **arguments), frozenset()))
-
-
-@takes(source=_NODE, relation=_RELATION, target=_NODE, how=_HOW)
-def path(space: Workspace, source: str, relation: str, target: str, how: str) -> str:
-    """The shortest path."""
-    direction: Direction = "any" if how == "either way" else "out"
-    return operations.path(space, source, target, _unless_any(relation), direction)
-
-
-@takes(handle=_NODE, answer={"enum": ["list", "count", "yes_no", "details"]})
-def submit(space: Workspace, handle: str, answer: str) -> Evidence:
+@takes(handle=choice("handle"), answer={"enum": ["list", "count", "yes_no"]})
+def submit(space: Workspace, handle: str, answer: Any) -> Evidence:
     """Give the final answer."""
-    result = _resolve(space, handle)
-    is_a_name = isinstance(result.selection, plan.Anchor) and handle.lower() not in space.handles
-    if is_a_name and answer != "details":
-        raise BadCallError("Submit a handle, not a name. Call another tool to get one.")
-    if isinstance(rows := result.selection, plan.Table):
-        # A table that holds the number is the answer to "how many". Its one row is not.
-        has_total = any(isinstance(column, plan.Aggregate) for column in rows.columns)
-        if answer == "details" or (answer == "count" and has_total):
-            answer = "list"
-        elif answer == "count" and (listed := space.answer(result, "list")).value is not None:
-            return listed
-    if answer == "details":
-        return space.answer(replace(result, with_details=True), "list")
-    return space.answer(result, answer)
+    return operations.submit(space, handle, answer)
 
 
 @takes()
 def decline(space: Workspace) -> Evidence:
     """The graph lacks what is asked."""
-    absent = f" It has nothing called '{space.unknown_name}'." if space.unknown_name else ""
-    return Evidence(status="not_found", note=f"The graph cannot answer that.{absent}")
+    return space.declined()
 
 
-def _ends(source: str, target: str, how: str) -> tuple[str, str, Direction]:
-    """The end that is sought, the one that is given, and the direction from the given one."""
-    if source.startswith(SOUGHT) == target.startswith(SOUGHT):
-        raise BadCallError("Mark exactly one end with ?, as in ?Label: the one that you want.")
-    direction: Direction = "any" if how == "either way" else "out"
-    if source.startswith(SOUGHT):
-        return source[1:], target, OPPOSITE[direction]
-    return target[1:], source, direction
+def _query(
+    space: Workspace,
+    columns: Sequence[str],
+    where: Sequence[Mapping[str, Any]] = (),
+    any_of: Sequence[Mapping[str, Any]] = (),
+    order: Mapping[str, str] | None = None,
+    limit: int = 0,
+    distinct: bool = False,
+) -> Query:
+    return Query(
+        columns,
+        [_condition(each, space) for each in where],
+        [_condition(each, space) for each in any_of],
+        Order(order["by"], order["direction"] == "desc") if order else None,
+        int(limit) if limit > 0 else None,
+        distinct,
+    )
 
 
-def _resolve(space: Workspace, reference: str) -> ResultSet:
-    return (
-        space.resolve(reference) if _unless_any(reference) else ResultSet(plan.All(), space.labels)
+def _condition(given: Mapping[str, Any], space: Workspace) -> Condition:
+    value = given["object"]
+    text = value if isinstance(value, str) else json.dumps(value)
+    subject, verb = given["subject"], given["verb"]
+    # A relation may be called "contains", and then only a property's test has that operator.
+    is_a_node = subject in space.labels or subject not in terms(space.context) | bare_terms(
+        space.context
+    )
+    return Condition(
+        subject, verb, text, verb not in OPERATORS or (verb in space.relations and is_a_node)
     )
 
 

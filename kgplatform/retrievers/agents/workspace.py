@@ -5,7 +5,7 @@ small one, and what it submits is always something that the graph returned.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import reduce
@@ -13,11 +13,14 @@ from typing import cast
 
 from kgplatform import plan
 from kgplatform.language.english.spelling import folded
+from kgplatform.language.english.words import is_reciprocal
 from kgplatform.language.linking.linker import Linker, with_id
+from kgplatform.language.reader.catalog import spaced
 from kgplatform.plan.evidence import Edge, Evidence, Node
 from kgplatform.plan.tree import Direction, NodeSet, Operator, Returns, Selection
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.facts import fact_lines
+from kgplatform.retrievers.hints import Hints, reference_to
 
 _PREVIEW = 3
 _CHOICES_SHOWN = 30
@@ -38,7 +41,7 @@ class ResultSet:
 
     selection: Selection | plan.Table
     labels: frozenset[str]
-    with_details: bool = False
+    returns: Returns = "elements"
 
     @property
     def nodes(self) -> NodeSet:
@@ -57,19 +60,27 @@ class ResultSet:
 
 
 class Workspace:
-    """`names` are those that an agent may use beside handles and labels."""
+    """`names` are those that an agent may use beside handles and labels, each with its labels.
 
-    def __init__(self, context: Context) -> None:
-        self.names: list[str] = []
+    `spellings` has the stored form of the question's values, by their words in lower case, and
+    `items` the labels, types and properties that it names.
+    """
+
+    def __init__(self, context: Context, hints: Hints | None = None) -> None:
+        hints = hints or Hints({})
+        self.items = list(hints.items.values())
+        self.names: dict[str, set[str]] = {}
+        self.spellings = hints.spellings
         self.context = context
         self.handles: dict[str, ResultSet] = {}
         self.unknown_name = ""
-        self._schema = context.schema
+        self._schema, self.name_key = context.schema, context.stored.scope.name_keys[0]
         self.labels = frozenset(label.name for label in self._schema.labels)
         self.relations = sorted({pattern.type for pattern in self._schema.patterns})
+        self.offer(each.node for each in hints.meanings if each.node)
 
     def hold(self, result: ResultSet, *, preview: int = _PREVIEW) -> str:
-        returns: Returns = "details" if result.with_details else "elements"
+        returns: Returns = "details" if result.returns == "details" else "elements"
         evidence = self.context.stored.run(plan.Plan(result.selection, returns), preview)
         handle = f"h{len(self.handles) + 1}"
         self.handles[handle] = result
@@ -83,33 +94,49 @@ class Workspace:
         examples = f" ({'; '.join(shown)}{more})" if shown else ""
         return f"{handle}: {evidence.total} {kind}{examples}"
 
-    def answer(self, result: ResultSet, form: str) -> Evidence:
-        asked = plan.Plan(result.selection, _RETURNS[form])
-        if result.with_details and form == "list":
+    def answer(self, result: ResultSet, form: str = "list") -> Evidence:
+        is_as_made = form == "list" and result.returns != "details"
+        asked = plan.Plan(result.selection, result.returns if is_as_made else _RETURNS[form])
+        if result.returns == "details" and form == "list":
             detailed = self.context.run(plan.Plan(result.selection, "details"))
-            return replace(
-                detailed, plan=asked, columns=(), rows=()
-            )  # Its table is of names alone.
+            return replace(detailed, plan=asked, columns=(), rows=())  # Its table has only names.
         return self.context.run(asked)
 
-    def resolve(self, reference: str) -> ResultSet:
-        """A handle, a node's name, or a label for all its nodes."""
+    def declined(self) -> Evidence:
+        absent = f" It has nothing called '{self.unknown_name}'." if self.unknown_name else ""
+        return Evidence(status="not_found", note=f"The graph cannot answer that.{absent}")
+
+    def offer(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            self.names.setdefault(reference_to(node, self.context), set()).add(node.type)
+
+    def as_stored(self, value: str) -> str:
+        return (
+            value if value in self.spellings.values() else self.spellings.get(value.lower(), value)
+        )
+
+    def is_mutual(self, relation: str) -> bool:
+        """Whether an edge of this type between two nodes of one label holds both ways."""
+        return relation in self.context.vocabulary.symmetric or is_reciprocal(spaced(relation))
+
+    def resolve(self, reference: str, labels: frozenset[str] = frozenset()) -> ResultSet:
+        """A handle, a node's name, or a label for all its nodes. It must be of the `labels`."""
+        meant = [each for each in self.meanings(reference) if each.labels & labels or not labels]
+        if not meant:
+            raise BadCallError(f"{reference} is no {' or '.join(sorted(labels))}.")
+        if len(meant) > 1:
+            raise self.namesakes(reference)
+        return meant[0]
+
+    def meanings(self, reference: str) -> list[ResultSet]:
         if result := self.handles.get(reference.lower()):
-            return result
+            return [result]
         if reference in self.labels:
-            return ResultSet(plan.All(reference), frozenset([reference]))
-        # Names are shown with their label in brackets, and models copy that.
-        bare, _, label = reference.removesuffix(")").rpartition(" (")
-        nodes = self.context.find(reference)
-        nodes = nodes or [node for node in self.context.find(bare.strip('"')) if node.type == label]
-        if len(nodes) == 1:
-            return ResultSet(plan.Anchor(nodes[0].id, nodes[0].name), frozenset([nodes[0].type]))
-        if nodes:
-            self.names += map(with_id, nodes[:_CHOICES_SHOWN])
-            choices = "; ".join(f"{with_id(n)}, a {n.type}" for n in nodes[:_CHOICES_SHOWN])
-            raise BadCallError(f"Several nodes have that name. Use one of: {choices}.")
+            return [ResultSet(plan.All(reference), frozenset([reference]))]
+        if nodes := self._named(reference):
+            return [ResultSet(plan.Anchor(n.id, n.name), frozenset([n.type])) for n in nodes]
         if meant := _matching(reference, self.labels):
-            return ResultSet(plan.All(meant), frozenset([meant]))
+            return self.meanings(meant)
         if re.fullmatch(r"h\d+", reference.lower()):
             handles = ", ".join(self.handles) or "none yet"
             raise BadCallError(f"There is no {reference}. Handles: {handles}.")
@@ -120,6 +147,18 @@ class Workspace:
         hint = f" Similar: {'; '.join(near)}." if near else ""
         advice = "If it is not there, call decline."
         raise BadCallError(f"The graph has no '{reference}'.{hint} {advice}")
+
+    def namesakes(self, reference: str) -> BadCallError:
+        nodes = self._named(reference)[:_CHOICES_SHOWN]
+        self.names |= {with_id(node): {node.type} for node in nodes}
+        choices = "; ".join(f"{with_id(node)}, a {node.type}" for node in nodes)
+        return BadCallError(f"Several nodes have that name. Use one of: {choices}.")
+
+    def _named(self, reference: str) -> list[Node]:
+        # Names are shown with their label in brackets, and models copy that.
+        bare, _, label = reference.removesuffix(")").rpartition(" (")
+        labelled = (node for node in self.context.find(bare.strip('"')) if node.type == label)
+        return self.context.find(self.as_stored(reference)) or list(labelled)
 
     def types(self, text: str) -> tuple[str, ...]:
         known = self.relations
@@ -138,8 +177,8 @@ class Workspace:
     ) -> tuple[plan.Step, frozenset[str], list[plan.Compare]]:
         """A step, the labels that it reaches, and the tests that are for the nodes reached.
 
-        Where the schema allows only one direction, it is taken whatever the model said. A type
-        that the vocabulary calls symmetric is followed both ways.
+        Where the schema allows only one direction, it is taken whatever the model said. A mutual
+        type is followed both ways.
         """
         if _matching(types, self.labels) and not _matching(types, self.relations):
             types, label = "", label or types  # A label where the relation belongs.
@@ -156,10 +195,10 @@ class Workspace:
             and far in (None, other)
         ]
         if not ways:
-            raise BadCallError(f"No such edges. {self._edges_of(start)}")
+            raise BadCallError(f"No such edges. {self.links_of(start.labels)}")
         allowed = {way for way, _, _ in ways}
         taken = cast(Direction, direction if len(allowed) > 1 else allowed.pop())
-        if len(allowed) > 1 and names and set(names) <= set(self.context.vocabulary.symmetric):
+        if len(allowed) > 1 and names and all(map(self.is_mutual, names)):
             taken = "any"
         ways = [each for each in ways if taken in ("any", each[0])]
         reached = frozenset(other for _, other, _ in ways)
@@ -181,7 +220,7 @@ class Workspace:
         return None if goes_out == comes_in else "out" if goes_out else "in"
 
     def property_types(self, labels: frozenset[str]) -> dict[str, str]:
-        kinds = {self.context.stored.scope.name_keys[0]: "STRING"}
+        kinds = {self.name_key: "STRING"}
         for label in self._schema.labels:
             kinds |= label.properties if label.name in labels else {}
         return kinds
@@ -203,10 +242,10 @@ class Workspace:
             tests.append(plan.Compare(key, operator, typed(match[3].strip("'\""), kinds[key])))
         return tests
 
-    def _edges_of(self, start: ResultSet) -> str:
-        patterns = [p for p in self._schema.patterns if {p.source, p.target} & start.labels]
+    def links_of(self, labels: frozenset[str]) -> str:
+        patterns = [p for p in self._schema.patterns if {p.source, p.target} & labels]
         listed = "; ".join(f"{p.source} {p.type} {p.target}" for p in patterns[:_CHOICES_SHOWN])
-        return f"{' or '.join(sorted(start.labels)[:5])} has: {listed or 'no edges'}."
+        return f"{' or '.join(sorted(labels)[:5])} has: {listed or 'no edges'}."
 
 
 def _matching(text: str, choices: Collection[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""Turns SmolLM3's published weights into a 4-bit GGUF file, one block of rows at a time."""
+"""Turns SmolLM3's published weights into a GGUF file, one block of rows at a time."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -54,8 +54,8 @@ def _tensors(shard: Path) -> Iterator[tuple[str, NDArray[np.uint16]]]:
 def _kind(name: str, bits: NDArray[np.uint16]) -> Any:
     if bits.ndim == 1:
         return _Kind.F32
-    # The embeddings are also the output layer, which suffers most from rounding.
-    return _Kind.Q8_0 if "embed_tokens" in name else _Kind.Q4_0
+    # These are half of the weights, and suffer least from rounding.
+    return _Kind.Q4_0 if "gate_proj" in name or "up_proj" in name else _Kind.Q8_0
 
 
 def _quantized(bits: NDArray[np.uint16], name: str) -> NDArray[Any]:

@@ -20,7 +20,10 @@ def serve(folder: Path) -> None:
     import xllamacpp
 
     wanted = json.loads((folder / "settings.json").read_bytes())
-    server = xllamacpp.Server(_configured(xllamacpp.CommonParams(), wanted))
+    parameters = _configured(xllamacpp.CommonParams(), wanted)
+    # On a processor, it reads and writes a third more slowly after a long prompt.
+    parameters.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    server = xllamacpp.Server(parameters)
     (folder / "address.draft").write_text(server.listening_address)
     (folder / "address.draft").replace(folder / "address")
     with suppress(OSError):  # Its home has been deleted.

@@ -20,7 +20,7 @@ from kgplatform.runtime import disk
 log = logging.getLogger(__name__)
 
 BUILT_IN = "local"
-DESCRIPTION = "SmolLM3-3B: a 6.2 GB download that is kept as 1.9 GB, and runs in 4 GB of memory"
+DESCRIPTION = "SmolLM3-3B: a 6.2 GB download that is kept as 2.5 GB, and runs in 4 GB of memory"
 
 _REPOSITORY = "HuggingFaceTB/SmolLM3-3B"
 _REVISION = "fcdab600285a1a9288ed2b08a38e2499bb9cca79"
@@ -33,7 +33,7 @@ _SHARDS = {
     ),
 }
 _DOWNLOAD_BYTES = 6_170_000_000
-_PREPARED_BYTES = 1_870_000_000
+_PREPARED_BYTES = 2_470_000_000
 _WORKING_BYTES = 1_000_000_000  # The context and llama.cpp's buffers, beside the weights.
 _ON_THE_HUB = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[\w.+-]*/)*\w[\w.+-]*\.gguf)", re.IGNORECASE)
 
@@ -98,7 +98,7 @@ def weights_named(name: str, cache: Path) -> Weights:
     """The weights of `local`, `local:PATH` or `local:OWNER/REPO/FILE`."""
     folder, place = cache / "models", name.partition(":")[2]
     if name == BUILT_IN:
-        return Weights(folder / f"smollm3-3b-{_REVISION[:8]}-q4_0.gguf", _REPOSITORY)
+        return Weights(folder / f"smollm3-3b-{_REVISION[:8]}-q4-q8.gguf", _REPOSITORY)
     if (path := Path(place).expanduser()).is_file():
         return Weights(path.resolve())
     if on_the_hub := _ON_THE_HUB.fullmatch(place):

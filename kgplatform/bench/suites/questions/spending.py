@@ -13,7 +13,7 @@ from kgplatform.models.model import Model, no_model
 
 log = logging.getLogger(__name__)
 
-_TYPICAL_CALL = Reply("", input_tokens=1_500, output_tokens=150)
+_TYPICAL_CALL = Reply("", input_tokens=3_000, output_tokens=150)
 _PROSE_CALLS = {None: 0, "direct": 1, "refine": 3, "self": 2, "coach": 2}
 
 
