@@ -88,7 +88,6 @@ def found(kb, tmp_path_factory):
         ),
         ("Farm", '("Farm", "SELLS", "Crop"), ("other Farm", "SELLS", "Crop")', ""),
         ("Farm", '("Farm", "BORDERS", "other Farm"), ("acres", ">", "other Farm.acres")', "Elm"),
-        ("Pest", '("Pest", "CONTAINS", "rye")', "Aphid"),
         ("Farm", '("Farm", "GROWS", "Rye"), ("Pest", "EATS", "Crop")', ""),
         ("Crop", '("Farm", "*", "Crop"), ("Farm", "not GROWS", "Crop")', "Oat"),
         ("count(Farm)", '("Farm", "GROWS", "Crop"), ("count(Crop)", ">", 1)', "1"),
@@ -103,6 +102,10 @@ def found(kb, tmp_path_factory):
 )
 def test_conditions(found, column, conditions, rows):
     assert found(f'["{column}"], where=[{conditions}]') == rows
+
+
+def test_a_relation_may_have_the_name_of_an_operator(found):
+    assert found('["Pest"], where=[("Pest", "CONTAINS", "rye")]', "What contains rye?") == "Aphid"
 
 
 @pytest.mark.parametrize(
