@@ -3,7 +3,8 @@
 Usage: python -m benchmarks.models DATA SET LOG RETRIEVER...
 
 Each answer is added to the file LOG, and a question that it already has is not asked again. Only
-the misses of the tuning sets are shown.
+the misses of the tuning sets are shown. Name `auto` last: it reuses the others' cached replies, and
+whichever comes second seems to take no time.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 from pathlib import Path
 
@@ -121,12 +122,12 @@ def main() -> None:
         cases = SETS[arguments.set](lambda name: cases_of(name, arguments.data, graphs))
         by_domain = itemgetter("domain")
         for domain, own in groupby(sorted(cases, key=by_domain), by_domain):
-            asked = [(r, c) for c in own for r in arguments.retrievers]
+            # One retriever's questions in a row share the start of their prompt.
+            asked = list(product(arguments.retrievers, own))
             asked = [(r, c) for r, c in asked if (r, domain, c["question"]) not in done]
             if asked:
                 graphs.load(domain)
-            # One retriever's questions in a row share the start of their prompt.
-            for retriever, case in sorted(asked, key=itemgetter(0)):
+            for retriever, case in asked:
                 is_tuning = arguments.set.startswith("tuning/")
                 lines.append(answered(kb, case, retriever, shows_misses=is_tuning))
                 print(json.dumps(lines[-1]), file=log)
