@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from kgplatform.language.reader.grammar import Decision, Option
 from kgplatform.language.reader.lexicon import Array, Lexicon
@@ -96,6 +95,8 @@ def step_inputs(progress: Progress, decision: Decision, tags: dict[str, int]) ->
 
 
 def _session(path: Path) -> Any:
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The matrices are too small for more to pay.
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
