@@ -2,4 +2,5 @@
 // Parameters: domain
 MATCH (c:KgText:Chunk {domain: $domain}) WHERE c.id IS NOT NULL
 RETURN c {.id, .source, .position, .text, .heading, .page, .term,
+  is_aside: coalesce(c.is_aside, false),
   mentions: [(c)-[:MENTIONS]->(n {domain: $domain}) | n.id]} AS chunk

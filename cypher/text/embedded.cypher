@@ -1,4 +1,5 @@
-// The chunks of a document that have vectors.
-// Parameters: domain, document
-MATCH (:KgText {domain: $domain, id: $document})<-[:PART_OF]-(c) WHERE (c)<-[:WINDOW_OF]-()
-RETURN c.id AS id
+// Those of some chunks that have vectors.
+// Parameters: ids, domain
+UNWIND $ids AS id
+MATCH (c:KgText {domain: $domain, id: id}) WHERE (c)<-[:WINDOW_OF]-()
+RETURN id

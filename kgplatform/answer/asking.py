@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
@@ -142,5 +143,6 @@ def _with_prose(evidence: Evidence, written: prose.Prose) -> Evidence:
     steps = evidence.steps + written.steps
     if written.text is None:
         note = "What was retrieved does not answer the question."
-        return Evidence(status="not_found", note=note, cypher=evidence.cypher, steps=steps)
+        kept: dict[str, Any] = {"passages": evidence.passages, "cypher": evidence.cypher}
+        return Evidence(status="not_found", note=note, steps=steps, **kept)
     return replace(evidence, prose=written.text, steps=steps)

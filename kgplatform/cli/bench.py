@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from kgplatform.bench.reports.comparison import Comparison
     from kgplatform.bench.reports.report import Report
 
-_SUITES = "ckg, structural, next-concept, extraction, abstention, false-premise or saturation."
+_SUITES = (
+    "ckg, structural, passages, next-concept, extraction, abstention, false-premise or saturation."
+)
 _VALUES_IF_LEFT_OUT = {"--resume": "latest", "--generate": "direct", "--judge": ""}
 
 _report_option = partial(Option, rich_help_panel="Report")

@@ -6,8 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 HEADING_SEPARATOR = " > "
+# Opens or closes a block of code.
+FENCE = r"^[ \t]*(?:```|~~~)"
 # Marks the nodes and edges that a model drew from text, and lists the chunks that state them.
 EXTRACTED, CHUNKS = "extracted", "chunks"
+# Marks what rules found in the text, and no model did. Its one type of edge says only that a
+# sentence names both ends.
+BY_RULE, MENTIONED_WITH = "by_rule", "MENTIONED_WITH"
+# Lists the chunks that are about a node.
+SUBJECT_OF = "subject_of"
 # Not "Entity", or a question about entities would be taken to mean only these.
 UNTYPED = "Untyped"
 IMPORTED = "imported"
@@ -17,7 +24,8 @@ IMPORTED = "imported"
 class Chunk:
     """`source` names its document. `term` is what it defines, if it is an entry of a glossary.
 
-    `mentions` has the ids of the domain's nodes that it names, once it is stored.
+    `mentions` has the ids of the domain's nodes that it names, once it is stored. An aside, such as
+    the specification of a drawing, can be found but states no facts.
     """
 
     id: str
@@ -27,7 +35,13 @@ class Chunk:
     heading: str = ""
     page: int | None = None
     term: str | None = None
+    is_aside: bool = False
     mentions: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """Its own heading, without those above."""
+        return self.heading.rpartition(HEADING_SEPARATOR)[2].replace("\xa0", " ")
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,20 @@
 
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from kgplatform.core.tables import tables_in
-from kgplatform.core.text import HEADING_SEPARATOR, Chunk, content_id, heading_path
+from kgplatform.core.text import FENCE, HEADING_SEPARATOR, Chunk, content_id, heading_path
 from kgplatform.documents.readers.sections import Section
 from kgplatform.models.tokens import token_spans
 
-# Half of what the embedder reads: one sentence is lost in the mean of a longer window.
-_WINDOW_TOKENS = 128
-_WINDOW_OVERLAP = 32
+# About half of what the embedder reads: one sentence is lost in the mean of a longer window.
+_WINDOW_TOKENS = 144
+_WINDOW_OVERLAP = 16
 _HEADING_CHARACTERS = 100
 # The tokenizer makes one token of a word that it does not know, however long.
 _LONGEST_TOKEN = 30
@@ -37,7 +37,7 @@ def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int)
     seen: Counter[tuple[str, str]] = Counter()
     for section in sections:
         heading = heading_path(section.headings)
-        for index, text in enumerate(split(section.text, size, overlap)):
+        for index, text in enumerate(_fenced(section.text, split(section.text, size, overlap))):
             seen[heading, text] += 1
             chunks.append(
                 Chunk(
@@ -48,9 +48,18 @@ def chunks_of(source: str, sections: Sequence[Section], size: int, overlap: int)
                     heading=heading,
                     page=section.page,
                     term=None if index else section.term,
+                    is_aside=section.is_aside,
                 )
             )
     return chunks
+
+
+def _fenced(text: str, pieces: Iterable[str]) -> Iterator[str]:
+    """A piece that starts within a block of code opens one, so that it is still known as code."""
+    fences, start = [each.end() for each in re.finditer(FENCE, text, re.MULTILINE)], -1
+    for piece in pieces:
+        start = max(start, text.find(piece, start + 1)) if fences else start
+        yield "```\n" * (bisect_right(fences, start) % 2) + piece
 
 
 def split(text: str, size: int, overlap: int) -> Iterator[str]:
@@ -104,9 +113,10 @@ def windows_of(chunk: Chunk) -> list[str]:
     if beyond > 0 and any(tables_in(chunk.text)):
         texts = list(split(chunk.text, _WINDOW_TOKENS, _WINDOW_OVERLAP))
     elif beyond > 0:
-        steps = math.ceil(beyond / (_WINDOW_TOKENS - _WINDOW_OVERLAP))
-        starts = (round(step * beyond / steps) for step in range(steps + 1))
-        texts = [chunk.text[spans[i][0] : spans[i + _WINDOW_TOKENS - 1][1]] for i in starts]
+        count = 1 + math.ceil(beyond / (_WINDOW_TOKENS - _WINDOW_OVERLAP))
+        cuts = (n * (len(spans) - _WINDOW_OVERLAP) // count for n in range(count + 1))
+        places = ((spans[a][0], spans[b + _WINDOW_OVERLAP - 1][1]) for a, b in pairwise(cuts))
+        texts = [chunk.text[start:end] for start, end in places]
     return [f"{context}\n{text}".strip() for text in texts]
 
 

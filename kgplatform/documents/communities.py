@@ -1,14 +1,16 @@
 """Finds communities of entities in levels, with Leiden, and reports on each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import networkx as nx
 
-from kgplatform.core.graph import Graph
-from kgplatform.core.text import Community, content_id
+from kgplatform.core.graph import Graph, Value
+from kgplatform.core.text import BY_RULE, Community, content_id
 from kgplatform.models.session import Session
+
+_Edge = tuple[str, str, str, dict[str, Value]]
 
 # A larger community is split again, at the next level.
 _LARGEST_UNSPLIT = 10
@@ -16,6 +18,7 @@ _SEED = 42
 _REPORT_CHARACTERS = 6_000
 _SUMMARY_FACTS = 8
 _TITLE_NAMES = 3
+_MOST_THEMES, _THEME_NAMES = 30, 8
 _TASK = (
     "These facts are about one group of related things. Give the group a short title, and sum up "
     "in a few sentences what it is and what matters in it, from the facts alone."
@@ -24,11 +27,45 @@ _FIELDS = {"title": {"type": "string"}, "summary": {"type": "string"}}
 
 
 def communities_of(graph: Graph) -> list[Community]:
-    """Find the communities and list their facts. An id changes only when those facts do."""
+    """Find the communities and list their facts. An id changes only when those facts do.
+
+    Edges that a rule found count only where there are no others, and then give the themes.
+    """
+    edges = [edge for edge in graph.edges if not edge[3].get(BY_RULE)]
+    return _of_facts(graph, edges) if edges else _themes(graph)
+
+
+def _themes(graph: Graph) -> list[Community]:
+    """The largest groups of things that are named together, each with its most linked first."""
+    network: nx.Graph[str] = nx.Graph()
+    network.add_edges_from((a, b, {"weight": each["weight"]}) for a, _, b, each in graph.edges)
+    names = dict(zip(graph.nodes.ids, graph.nodes.names, strict=True))
+    groups = [members for _, _, level, members in _clusters(network) if level == 0]
+    themes = []
+    for members in sorted(groups, key=lambda each: (-len(each), min(each)))[:_MOST_THEMES]:
+        degrees = dict(network.subgraph(members).degree(weight="weight"))
+        ranked = sorted(members, key=lambda member: (-degrees[member], member))
+        listed = [names[member] for member in ranked]
+        others = f", and {len(listed) - _THEME_NAMES:,} more" * (len(listed) > _THEME_NAMES)
+        themes.append(
+            Community(
+                id=f"community-{content_id(ranked, listed)}",
+                level=0,
+                members=ranked,
+                title=", ".join(listed[:_TITLE_NAMES]),
+                summary=f"{', '.join(listed[:_THEME_NAMES])}{others}.",
+                report="\n".join(_truncated(listed, 1.0)),
+                written_by=BY_RULE,
+            )
+        )
+    return themes
+
+
+def _of_facts(graph: Graph, edges: Sequence[_Edge]) -> list[Community]:
     network: nx.Graph[str] = nx.Graph()
     statements: dict[str, list[tuple[str, str]]] = defaultdict(list)
     names = dict(zip(graph.nodes.ids, graph.nodes.names, strict=True))
-    for source, kind, target, properties in graph.edges:
+    for source, kind, target, properties in edges:
         weight = properties.get("weight")
         earlier = network.get_edge_data(source, target, {"weight": 0.0})["weight"]
         is_weighted = isinstance(weight, float) and weight > 0

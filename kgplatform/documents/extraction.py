@@ -38,9 +38,13 @@ _EXAMPLE_NAMES = ("Mira Olsen", "Brightwater Mills")
 
 @dataclass(frozen=True)
 class Entity:
+    """One that a rule found has a `kind` in place of a type, and may be what its chunk is about."""
+
     name: str
     type: str
     description: str = ""
+    kind: str = ""
+    is_subject: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Triple:
     source: str
     type: str
     target: str
+    sentence: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,8 +95,12 @@ class Extractor:
     def extract(self, text: str, model: Session) -> ChunkFacts:
         examples = [(_EXAMPLE_TEXT, _EXAMPLE_REPLY)]
         reply = model.structured(self.instructions, text, self._fields, examples, self._repair)
-        entities = [Entity(**_tidy(each)) for each in reply["entities"]]
-        relations = [Triple(**_tidy(each)) for each in reply["relations"]]
+        entities = [
+            Entity(*_tidy(each, "name", "type", "description")) for each in reply["entities"]
+        ]
+        relations = [
+            Triple(*_tidy(each, "source", "type", "target")) for each in reply["relations"]
+        ]
         copied = {name for name in _EXAMPLE_NAMES if name not in text}
 
         def are_stated(*names: str) -> bool:
@@ -133,5 +142,5 @@ def _list_of(**fields: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": object_of(fields)}
 
 
-def _tidy(fields: Mapping[str, str]) -> dict[str, str]:
-    return {key: one_line(value) for key, value in fields.items()}
+def _tidy(fields: Mapping[str, str], *keys: str) -> list[Any]:
+    return [one_line(fields[key]) for key in keys]

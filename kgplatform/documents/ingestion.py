@@ -7,6 +7,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,10 @@ from kgplatform.core.progress import progress
 from kgplatform.core.text import Chunk, Document, content_id
 from kgplatform.documents import model_calls
 from kgplatform.documents.chunking import chunks_of
-from kgplatform.documents.derived import update_derived
+from kgplatform.documents.derived import derive, update_derived
 from kgplatform.documents.discovery import find_documents, gone_from
 from kgplatform.documents.extraction import ChunkFacts, Extractor
-from kgplatform.documents.indexing import begin_text, store_documents
+from kgplatform.documents.indexing import begin_text, embedder_of, store_documents
 from kgplatform.documents.model_calls import Estimate, IngestFailure
 from kgplatform.documents.readers import read_document, read_sections
 from kgplatform.documents.settings import TextSettings
@@ -150,24 +151,41 @@ class Ingestion:
         return [chunk for chunk in chunks if chunk.id not in done]
 
     def _store(self, embedder: Embeds | None) -> int:
-        with writing(self._catalog) as graphs:
-            if not self._catalog.find(self._name):
-                graphs.store(Load(Scope(self._name), Graph()))
-            writer = TextWriter(graphs, self._name)
-            begin_text(writer, embedder)
-            text, settings = writer.record, json.loads(json.dumps(asdict(self._settings)))
-            if text.entities and settings != text.settings:
-                writer.update(settled=False)
-            writer.update(settings=settings)
-            documents = {**_unembedded(writer), **self._changed}
-            embedded = store_documents(writer, list(documents.values()))
-            for name in self.preview().removed:
-                writer.remove(name)
-            if not self._model:
-                update_derived(writer)
-                if self._changed and writer.record.entities and not writer.record.imported:
-                    log.warning("The new text has no facts yet. To get them, add --extract.")
+        """The writers' lock is let go for the slow steps, so that no other command waits."""
+        catalog, name = self._catalog, self._name
+        if embedder:  # It may have to be downloaded first.
+            embedder.embed([name])
+        with writing(catalog) as graphs:
+            if not catalog.find(name):
+                graphs.store(Load(Scope(name), Graph()))
+            writer = TextWriter(graphs, name)
+            self._begin(writer, embedder)
+            corpus = writer.current()
+            documents = list({**_unembedded(corpus), **self._changed}.values())
+        embedded = store_documents(corpus, documents, partial(writing_text, catalog, name))
+        if removed := self.preview().removed:
+            with writing_text(catalog, name) as writer:
+                for each in removed:
+                    writer.remove(each)
+        if not self._model:
+            derive(catalog, name)
+            has_facts = catalog.read(name, lambda stored: bool(Corpus(stored).facts))
+            if self._changed and has_facts:
+                log.warning("The new text has no facts yet. To get them, add --extract.")
         return embedded
+
+    def _begin(self, writer: TextWriter, embedder: Embeds | None) -> None:
+        begin_text(writer, embedder)
+        text, has_a_graph = writer.record, not writer.current().domain.record.is_from_text
+        # An ontology says which types the graph may have, and rules know none of them.
+        may_name = not (text.imported or self._settings.ontology)
+        wanted = {
+            "settings": json.loads(json.dumps(asdict(self._settings))),
+            "names_things": may_name and (text.names_things or not has_a_graph),
+        }
+        if (text.entities or wanted["names_things"]) and replace(text, **wanted) != text:
+            writer.update(settled=False)
+        writer.update(**wanted)
 
     def _extract(self, model: Session) -> dict[str, Any]:
         catalog, name = self._catalog, self._name
@@ -176,8 +194,7 @@ class Ingestion:
                 catalog, name, self._unextracted, self._extractor, model
             )
         finally:
-            with writing_text(catalog, name) as writer:
-                update_derived(writer)
+            derive(catalog, name)
         return {
             "extracted": len(self._unextracted) - len(failed),
             "failed": self._failed + failed + model_calls.write_reports(catalog, name, model),
@@ -205,12 +222,10 @@ def remove(writer: TextWriter, references: Sequence[str]) -> list[str]:
     return names
 
 
-def _unembedded(writer: TextWriter) -> dict[str, Document]:
+def _unembedded(corpus: Corpus) -> dict[str, Document]:
     """Find the documents that were stored without vectors, if the text has an embedder now."""
-    corpus = writer.current()
-    rows = [
-        row for row in corpus.documents.values() if row["unembedded"] and writer.record.embedder
-    ]
+    has_vectors = embedder_of(corpus.domain.record.text) is not None
+    rows = [row for row in corpus.documents.values() if row["unembedded"] and has_vectors]
     return {
         name: Document(name, path, digest, tuple(c for c in corpus.chunks if c.source == name))
         for name, path, digest in ((row["name"], row["path"], row["digest"]) for row in rows)

@@ -11,7 +11,7 @@ from kgplatform.store.text.writer import ChunkLink
 MENTIONS, DEFINES = "MENTIONS", "DEFINES"
 
 # What a name adds to a link's weight when it is in the chunk's own heading, or in one above.
-_IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
+IN_HEADING, _IN_OUTER_HEADING = 2.0, 0.5
 
 
 def links_by_name(chunk: Chunk, domain: Domain) -> list[ChunkLink]:
@@ -24,6 +24,6 @@ def links_by_name(chunk: Chunk, domain: Domain) -> list[ChunkLink]:
     links = [ChunkLink(domain.name, node, DEFINES, 1.0) for node in defined]
     for node, count in counts.items():
         weight = 1 + math.log(count)
-        weight += _IN_HEADING * (node in in_own) + _IN_OUTER_HEADING * (node in in_outer)
+        weight += IN_HEADING * (node in in_own) + _IN_OUTER_HEADING * (node in in_outer)
         links.append(ChunkLink(domain.name, node, MENTIONS, round(weight, 2)))
     return links

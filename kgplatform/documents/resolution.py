@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from statistics import mode
 
 from kgplatform.core.graph import Graph, Value, is_reserved_label
-from kgplatform.core.text import CHUNKS, EXTRACTED, UNTYPED, content_id
+from kgplatform.core.text import BY_RULE, CHUNKS, EXTRACTED, SUBJECT_OF, UNTYPED, content_id
 from kgplatform.documents.entity_types import are_alike, has_proper_names
 from kgplatform.documents.extraction import SCHEMA_FREE, ChunkFacts, Entity
 from kgplatform.documents.names import Spelling, family_of, short_forms, spelling_of
@@ -46,12 +46,15 @@ def resolve(
     facts: Mapping[str, ChunkFacts],
     embedder: Embeds | None,
     stored: Mapping[str, str] | None = None,
+    named: Mapping[str, ChunkFacts] | None = None,
 ) -> Graph:
     """Build the graph from `facts`, by chunk id. Every node and edge lists its chunks.
 
-    `stored` has the names of the last graph's nodes by id, so that each keeps its id.
+    `stored` has the names of the last graph's nodes by id, so that each keeps its id. `named` is
+    what rules found. Their edge between two nodes gives way to any that a model found.
     """
     facts = {chunk: _completed(each) for chunk, each in _normalized(facts, embedder).items()}
+    facts |= {chunk: _joined(facts.get(chunk), each) for chunk, each in (named or {}).items()}
     graph = Graph()
     ids: dict[tuple[str, str], str] = {}
     for family, groups in _families(facts, embedder):
@@ -59,15 +62,37 @@ def resolve(
             _add_node(graph, node_id, group.mentions)
             for chunk, entity in group.mentions:
                 ids.setdefault((chunk, entity.name), node_id)
-    edges: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    _add_edges(graph, facts, ids)
+    return graph
+
+
+def _add_edges(
+    graph: Graph, facts: Mapping[str, ChunkFacts], ids: Mapping[tuple[str, str], str]
+) -> None:
+    edges: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
     for chunk, stated in facts.items():
         for each in stated.relations:
-            source, target = ids[chunk, each.source], ids[chunk, each.target]
+            ends = [ids[chunk, each.source], ids[chunk, each.target]]
+            source, target = sorted(ends) if each.sentence else ends
             if source != target:
-                edges[source, each.type, target].append(chunk)
-    for edge, chunks in edges.items():
-        graph.edges.append(*edge, _provenance(chunks) | {"weight": float(len(set(chunks)))})
-    return graph
+                edges[source, each.type, target].setdefault(chunk, each.sentence)
+    typed = {frozenset(edge[::2]) for edge, said in edges.items() if not all(said.values())}
+    for edge, said in edges.items():
+        properties = _provenance(said) | {"weight": float(len(said))}
+        if not all(said.values()):
+            graph.edges.append(*edge, properties)
+        elif frozenset(edge[::2]) not in typed:
+            sentence = next(iter(said.values()))
+            graph.edges.append(*edge, properties | {BY_RULE: True, "description": sentence})
+
+
+def _joined(stated: ChunkFacts | None, named: ChunkFacts) -> ChunkFacts:
+    """What a rule found takes the type that the model gave it in this chunk."""
+    if stated is None:
+        return named
+    types = {spelling_of(each.name): each.type for each in stated.entities}
+    typed = (replace(e, type=types.get(spelling_of(e.name), e.type)) for e in named.entities)
+    return ChunkFacts((*stated.entities, *typed), stated.relations + named.relations)
 
 
 def _normalized(facts: Mapping[str, ChunkFacts], embedder: Embeds | None) -> dict[str, ChunkFacts]:
@@ -128,7 +153,7 @@ def _families(
         for entity in stated.entities:
             families[family_of(entity.name)].append((chunk, entity))
         for each in stated.relations:
-            if each.source != each.target and not _gives_a_name(each.type):
+            if each.source != each.target and not (each.sentence or _gives_a_name(each.type)):
                 related[each.source].add(each.target)
                 related[each.target].add(each.source)
     typed = ([e.type for e in each.entities if e.type != UNTYPED] for each in facts.values())
@@ -224,14 +249,20 @@ def _ids(family: Key, groups: list[_Group], stored: Mapping[str, str]) -> list[s
 
 
 def _add_node(graph: Graph, node_id: str, mentions: list[_Mention]) -> None:
-    entities = [entity for _, entity in mentions]
+    found = [entity for _, entity in mentions]
+    entities = [entity for entity in found if not entity.kind] or found
     name = mode(entity.name for entity in entities)
-    label = mode([entity.type for entity in entities if entity.type != UNTYPED] or [UNTYPED])
+    labels = [entity.type for entity in entities if entity.type != UNTYPED]
+    label = mode(labels or [entity.kind for entity in found if entity.kind] or [UNTYPED])
     properties = _provenance(chunk for chunk, _ in mentions)
+    if entities[0].kind:
+        properties[BY_RULE] = True
+    if about := [chunk for chunk, entity in mentions if entity.is_subject]:
+        properties[SUBJECT_OF] = list(dict.fromkeys(about))
     descriptions = {e.description.casefold(): e.description.rstrip(".") for e in entities}
     if described := list(filter(None, descriptions.values()))[:_MOST_DESCRIPTIONS]:
         properties["description"] = "; ".join(described)
-    if aliases := sorted({entity.name for entity in entities} - {name}):
+    if aliases := sorted({entity.name for entity in found} - {name}):
         properties["aliases"] = list(aliases)
     graph.nodes.append(node_id, name, (label,), properties)
 

@@ -14,7 +14,7 @@ from kgplatform.core.errors import KgError
 from kgplatform.core.rows import Rows
 from kgplatform.core.settings import DEFAULT_EMBEDDER, Settings
 from kgplatform.models import hub
-from kgplatform.models.embedder import embedder_named
+from kgplatform.models.embedder import FULL_PRECISION, embedder_named
 from kgplatform.models.model import Model
 from kgplatform.runtime import disk, jars, launch
 from kgplatform.runtime.llama import weights
@@ -109,7 +109,7 @@ def _embedder(settings: Settings) -> Finding:
         if find_spec(_EXTRAS["sentence-transformers"]):
             return "ok", f"{name}, through sentence-transformers"
         return "failed", f"KG_EMBEDDER is {name}, which needs the 'sentence-transformers' extra."
-    if hub.is_cached("onnx/model.onnx"):
+    if hub.is_cached(FULL_PRECISION):
         return "ok", name
     return "warning", f"{name} is not here yet. The first load downloads it."
 

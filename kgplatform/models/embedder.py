@@ -14,7 +14,10 @@ from kgplatform.models.hub import model_file
 Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
 
+FULL_PRECISION, _EIGHT_BITS = "onnx/model.onnx", "onnx/model_quantized.onnx"
+
 _BATCH = 32
+_PASSAGES_A_BATCH = 4
 _MAX_TOKENS = 256
 
 
@@ -25,18 +28,32 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         if len(texts) <= _BATCH:
             return self._encode(list(texts))
-        # Texts of like length share a batch, so little time goes on padding.
-        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
-        encode, batches = self._encode, []
+        encode = self._encode
         with progress("Embedding", len(texts)) as advance:
-            for start in range(0, len(order), _BATCH):
-                batches.append(encode([texts[index] for index in order[start : start + _BATCH]]))
-                advance(len(batches[-1]))
-        return np.concatenate(batches)[np.argsort(order)]
+            return _in_batches(texts, encode, _BATCH, advance)
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        """Faster, with vectors that are near enough to those of `embed` to be compared."""
+        return _in_batches(texts, self._encode_passages, _PASSAGES_A_BATCH, lambda _: None)
 
     @cached_property
     def _encode(self) -> Encoder:
         return load_encoder(self.name)
+
+    @cached_property
+    def _encode_passages(self) -> Encoder:
+        return _onnx_encoder(_EIGHT_BITS) if self.name == DEFAULT_EMBEDDER else self._encode
+
+
+def _in_batches(
+    texts: Sequence[str], encode: Encoder, size: int, advance: Callable[[int], object]
+) -> Vectors:
+    # Texts of like length share a batch, so little time goes on padding.
+    order, batches = sorted(range(len(texts)), key=lambda index: len(texts[index])), []
+    for start in range(0, len(order), size):
+        batches.append(encode([texts[index] for index in order[start : start + size]]))
+        advance(len(batches[-1]))
+    return np.concatenate(batches)[np.argsort(order)]
 
 
 @cache
@@ -46,10 +63,12 @@ def embedder_named(name: str) -> Embedder:
 
 
 def load_encoder(name: str) -> Encoder:
-    return _onnx_encoder() if name == DEFAULT_EMBEDDER else _sentence_transformer(name)
+    return (
+        _onnx_encoder(FULL_PRECISION) if name == DEFAULT_EMBEDDER else _sentence_transformer(name)
+    )
 
 
-def _onnx_encoder() -> Encoder:
+def _onnx_encoder(file: str) -> Encoder:
     import onnxruntime
     from tokenizers import Tokenizer
 
@@ -61,7 +80,7 @@ def _onnx_encoder() -> Encoder:
     # Threads that spin while they wait take the processor from Neo4j, which runs beside us.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(
-        model_file("onnx/model.onnx"), options, providers=["CPUExecutionProvider"]
+        model_file(file), options, providers=["CPUExecutionProvider"]
     )
 
     def encode(texts: list[str]) -> Vectors:

@@ -58,7 +58,7 @@ class Evidence:
     nodes or edges. `columns` and `rows` are the answer as a table, with dates as ISO text.
     `total` is the size of the result before any cut. `correction` contradicts the
     question's premise. `reasoning` and `prose` are a model's words. `retriever` is the one that
-    ran, if that is not the one asked for.
+    ran, if that is not the one asked for. `quotes` are the parts of passages that answer.
     """
 
     status: Status = "answered"
@@ -67,6 +67,7 @@ class Evidence:
     edges: tuple[Edge, ...] = ()
     supporting: tuple[Node, ...] = ()
     passages: tuple[Passage, ...] = ()
+    quotes: tuple[Passage, ...] = ()
     value: int | float | bool | str | None = None
     details: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     edge_details: Mapping[Edge, Mapping[str, Any]] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from kgplatform.core.graph import DEFAULT_TYPE
+from kgplatform.core.text import BY_RULE
 from kgplatform.language.english.words import refers_back, stems
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
@@ -10,6 +11,8 @@ from kgplatform.retrievers import ckg, graphrag, hybrid, text2cypher
 from kgplatform.retrievers.agents import tool_agents
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.text import question_types
+from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch, to_passage
+from kgplatform.retrievers.text.ranking import rank
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
@@ -17,6 +20,17 @@ _HINT = "With KG_MODEL set, a language model takes such questions."
 
 
 def retrieve(question: str, context: Context) -> Evidence:
+    found, record = _routed(question, context), context.stored.record
+    wanted = min(TOP_CHUNKS, context.limit)
+    if not (record.text and record.is_from_text) or len(found.passages) >= wanted:
+        return found
+    # A domain that is only text always shows its best passages, whatever became of the question.
+    search = QuestionSearch(question, context.stored)
+    nearest = map(to_passage, search.chunks(rank(search).chunks[:wanted]))
+    return replace(found, passages=tuple(dict.fromkeys([*found.passages, *nearest]))[:wanted])
+
+
+def _routed(question: str, context: Context) -> Evidence:
     planned = ckg.retrieve(question, context)
     if planned.status != "answered" and refers_back(question):
         return _by("ckg", "only the planner sees the answer before", planned)
@@ -57,7 +71,7 @@ def _from_text(question: str, context: Context, planned: Evidence) -> Evidence |
     is_missed_by_name = planned.status != "unsupported" and bool(stored.nodes)
     if found.status != "answered":
         is_for_the_graph = has_own_graph and not question_types.asks_for_an_explanation(question)
-        if is_missed_by_name or is_for_the_graph:
+        if is_missed_by_name or (is_for_the_graph and not found.passages):
             return None
     elif is_missed_by_name and has_own_graph and not _has_the_name(question, found):
         return None
@@ -78,13 +92,18 @@ def _guesses_at_a_relationship(question: str, planned: Evidence, context: Contex
 def _gains_from_text(planned: Evidence, domain: Domain) -> bool:
     if planned.plan and planned.plan.returns == "details":
         return _is_imported(domain) or bool(domain.derived(Corpus).documents)
-    return _is_imported(domain) and hybrid.is_about_a_pair(planned)
+    return domain.record.is_from_text and hybrid.is_about_a_pair(planned)
 
 
 def _is_for_the_entities(question: str, domain: Domain) -> bool:
     """Whether the extracted graph suits the question better than the chunks do."""
-    if question_types.is_about_the_whole(question) or not domain.derived(Corpus).documents:
+    corpus = domain.derived(Corpus)
+    if not corpus.documents:
         return True
+    if question_types.is_about_the_whole(question):
+        # Themes that rules found are only lists of names, and say nothing about a subject.
+        has_reports = any(each.written_by != BY_RULE for each in corpus.communities.values())
+        return has_reports or question_types.asks_what_the_text_is_about(question)
     is_a_look_up = _is_imported(domain) and not question_types.asks_for_an_explanation(question)
     return is_a_look_up and bool(domain.derived(Linker).count(question))
 

@@ -11,7 +11,7 @@ from kgplatform.language import set_wording
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.outcome import Understood, unsupported
 from kgplatform.plan.evidence import Evidence
-from kgplatform.retrievers import pinned
+from kgplatform.retrievers import named_things, pinned
 from kgplatform.retrievers.context import Context
 
 _MOST_WORDS = 100
@@ -23,6 +23,12 @@ _MOST_TYPES = 12
 
 
 def retrieve(question: str, context: Context) -> Evidence:
+    if named_things.has_some(context.schema):
+        return named_things.answer(question, context, partial(_planned, question, context))
+    return _planned(question, context)
+
+
+def _planned(question: str, context: Context) -> Evidence:
     evidence = pinned.answer(question, context) or _read(question, context)
     needs_hint = evidence.status == "unsupported" and not evidence.candidates
     return replace(evidence, note=f"{evidence.note} {_hint(context)}") if needs_hint else evidence

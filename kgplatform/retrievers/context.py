@@ -23,7 +23,10 @@ from kgplatform.store.read.domain import Domain
 
 @dataclass(frozen=True)
 class Options:
-    """`previous` has the ids of all the nodes of the answer before, or else is empty."""
+    """`previous` has the ids of all the nodes of the answer before, or else is empty.
+
+    Without `picks_sentences`, passages are the answer as they are, and none is read for a reply.
+    """
 
     limit: int = DEFAULT_RESULT_LIMIT
     seed: int = 0
@@ -31,6 +34,7 @@ class Options:
     relevance_filter: bool = True
     synonyms: VocabularyFile | None = None
     previous: tuple[str, ...] = ()
+    picks_sentences: bool = True
 
     def __post_init__(self) -> None:
         if self.limit < 1:
@@ -45,6 +49,7 @@ class Context:
         self.options = options
         self.limit = options.limit
         self.has_model = model is not None
+        self.picks_sentences = options.picks_sentences and model is None
         self._model = model
 
     @property

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from kgplatform.core.errors import ModelError
-from kgplatform.core.text import Community
+from kgplatform.core.text import BY_RULE, Community
 from kgplatform.language.english.words import stems
 from kgplatform.models.session import Session, object_of
 from kgplatform.plan.evidence import Evidence, Passage
@@ -61,6 +61,8 @@ def retrieve(question: str, context: Context) -> Evidence:
 
 def _ranked(search: QuestionSearch, communities: Sequence[Community]) -> list[Community]:
     """Rank by likeness to the question and by size, as a broad question resembles no report."""
+    if not subject_of(search.question) and all(c.written_by == BY_RULE for c in communities):
+        return sorted(communities, key=lambda each: -len(each.members))
     nearest = search.nearest(max(1, len(communities)), COMMUNITY)
     top = 1.0 if search.vector else max(nearest.values(), default=1.0)
     largest = max([1, *(len(each.members) for each in communities)])

@@ -74,10 +74,12 @@ def retrieve(question: str, context: Context) -> Evidence:
     texts = [f"{graph.nodes[i].name} {each}" for i, each in details.items()]
     texts += [chunk.text for chunk in chunks]
     if not search.is_met_by(texts, nearest | closeness, is_named=bool(named)):
-        return search.nothing()
+        return search.nothing(chunks)
     edges = {Edge(row["source"], row["type"], row["target"]): described(row) for row in relations}
     ends = dict.fromkeys(end for edge in edges for end in (edge.source, edge.target))
+    replies = search.replies(chunks) if context.picks_sentences else []
     return Evidence(
+        quotes=tuple(reply.quote for reply in replies),
         nodes=tuple(graph.nodes[each] for each in details),
         supporting=tuple(graph.nodes[each] for each in ends if each not in details),
         edges=tuple(edges),

@@ -1,26 +1,22 @@
 """`hybrid`: the graph says what the question is about, and then meaning and words rank passages."""
 
-import re
 from dataclasses import replace
 
-from kgplatform.core.text import CHUNKS, EXTRACTED, Chunk
-from kgplatform.language.linking.keys import name_key, spellings
+from kgplatform.core.text import BY_RULE, CHUNKS, EXTRACTED, SUBJECT_OF, Chunk
+from kgplatform.language.statements import facts_of
 from kgplatform.plan.evidence import Edge, Evidence
 from kgplatform.retrievers import ckg
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.graphrag_local import described
-from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch, to_passage
-from kgplatform.retrievers.text.question_types import asks_for_structure
+from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch, places, with_replies
+from kgplatform.retrievers.text.question_types import asks_for_structure, term_asked_for
 from kgplatform.retrievers.text.ranking import rank
+from kgplatform.retrievers.text.replies import definition_of
 
+_BOOKKEEPING = (BY_RULE, CHUNKS, EXTRACTED, SUBJECT_OF)
 _BESIDE_AN_EXACT_ANSWER = 3
 _LOOKED_THROUGH = 15
 _RELATIONS_OF_A_PAIR = 10
-_ASKS_FOR_A_TERM = re.compile(
-    r"(?:what(?:'s| is| are| does)|define|explain|(?:the )?(?:meaning|definition) of)\s+"
-    r"(?:meant by\s+)?(?:(?:an?|the)\s+)?(?P<term>.+?)(?:\s+mean)?\W*",
-    re.IGNORECASE,
-)
 
 
 def retrieve(question: str, context: Context) -> Evidence:
@@ -39,21 +35,28 @@ def after_planning(question: str, context: Context, planned: Evidence) -> Eviden
     if planned.status != "answered":
         ranking = rank(search)
         chunks = search.chunks(ranking.chunks[:_LOOKED_THROUGH])
-        chunks.sort(key=lambda chunk: not _defines_what_is_asked(chunk, question))
-        return search.evidence(chunks[:k], ranking.nearest)
+        chunks.sort(key=lambda chunk: (not _defines(chunk, question), not facts_of(chunk)))
+        return search.evidence(chunks, ranking.nearest, context)
     if not (within := list(planned.names_by_id())):
         return planned
     ranking = rank(search, within)
-    is_about_one_thing = planned.plan and planned.plan.returns == "details"
+    is_about_one_thing = bool(planned.plan and planned.plan.returns == "details")
     best = dict.fromkeys([*(ranking.definitions if is_about_one_thing else []), *ranking.chunks])
-    chunks = search.chunks(list(best)[: min(k, _BESIDE_AN_EXACT_ANSWER)])
+    shown = min(k, _BESIDE_AN_EXACT_ANSWER)
+    chunks = search.chunks(list(best)[: _LOOKED_THROUGH if is_about_one_thing else shown])
     if not any(set(chunk.mentions) & set(within) for chunk in chunks):
         chunks = []  # No chunk names these nodes, so what came is only what was nearest.
     if context.stored.record.is_from_text:
         planned = _in_words(planned, search)
-    return replace(
-        planned, passages=tuple(map(to_passage, chunks)), cypher=(*planned.cypher, *search.ran)
-    )
+    definition = None
+    if is_about_one_thing and chunks and planned.nodes:
+        node = planned.nodes[0]
+        definition = definition_of(node.name, chunks)
+        if not (definition or "description" in planned.details.get(node.id, {})):
+            note = f"No definition of it is known. It is mentioned in: {places(chunks)}."
+            planned = replace(planned, note=f"{planned.note} {note}".lstrip())
+    planned = replace(planned, cypher=(*planned.cypher, *search.ran))
+    return with_replies(planned, chunks[:shown], [definition] if definition else [])
 
 
 def is_about_a_pair(planned: Evidence) -> bool:
@@ -63,7 +66,7 @@ def is_about_a_pair(planned: Evidence) -> bool:
 def _in_words(planned: Evidence, search: QuestionSearch) -> Evidence:
     """Add an extracted graph's descriptions of edges, and drop the chunk ids from its nodes."""
     details = {
-        node: {key: value for key, value in each.items() if key not in (CHUNKS, EXTRACTED)}
+        node: {key: value for key, value in each.items() if key not in _BOOKKEEPING}
         for node, each in planned.details.items()
     }
     pair = planned.names_by_id() if is_about_a_pair(planned) else ()
@@ -73,7 +76,7 @@ def _in_words(planned: Evidence, search: QuestionSearch) -> Evidence:
     return replace(planned, details=details, edge_details={**edge_details, **planned.edge_details})
 
 
-def _defines_what_is_asked(chunk: Chunk, question: str) -> bool:
-    asked = _ASKS_FOR_A_TERM.fullmatch(question.strip())
-    terms = map(name_key, spellings(chunk.term)) if chunk.term else ()
-    return asked is not None and name_key(asked["term"]) in terms
+def _defines(chunk: Chunk, question: str) -> bool:
+    """Whether the chunk is a glossary's entry for the term that is asked for."""
+    asked = term_asked_for(question)
+    return bool(asked and chunk.term and definition_of(asked.term, [chunk]))

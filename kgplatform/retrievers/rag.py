@@ -8,4 +8,4 @@ from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch
 def retrieve(question: str, context: Context) -> Evidence:
     search = QuestionSearch(question, context.stored)
     nearest = search.nearest(min(TOP_CHUNKS, context.limit))
-    return search.evidence(search.chunks(nearest), nearest)
+    return search.evidence(search.chunks(nearest), nearest, context)

@@ -8,6 +8,7 @@ from kgplatform.core.errors import UsageError
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers import (
     auto,
+    bm25,
     ckg,
     graphrag,
     graphrag_global,
@@ -24,7 +25,7 @@ from kgplatform.retrievers.context import Context
 Retrieve: TypeAlias = Callable[[str, Context], Evidence]
 
 AUTO, NONE = "auto", "none"
-OF_TEXT = ("rag", "hybrid", "graphrag", graphrag.LOCAL, graphrag.GLOBAL)
+OF_TEXT = ("rag", "bm25", "hybrid", "graphrag", graphrag.LOCAL, graphrag.GLOBAL)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ RETRIEVERS = {
         Retriever(AUTO, auto.retrieve, model_calls=2, checks_premise=True),
         Retriever("ckg", ckg.retrieve, checks_premise=True),
         Retriever("rag", rag.retrieve, model_calls=1, writes_prose=True),
+        Retriever("bm25", bm25.retrieve, model_calls=1, writes_prose=True),
         Retriever("hybrid", hybrid.retrieve, False, 1, writes_prose=True, checks_premise=True),
         Retriever("graphrag", graphrag.retrieve, model_calls=2, writes_prose=True),
         Retriever(graphrag.LOCAL, graphrag_local.retrieve, model_calls=1, writes_prose=True),

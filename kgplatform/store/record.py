@@ -47,13 +47,15 @@ class TextRecord:
 
     `entities` is the domain that holds the graph drawn from the text: this one, unless it has a
     graph of its own. That graph may have been `imported`. `settled` is false while the links, the
-    entities and the communities may be stale. `settings` are those of the last ingest.
+    entities and the communities may be stale. `settings` are those of the last ingest. With
+    `names_things`, that graph has the things that the text names, beside what a model found.
     """
 
     copy: str
     embedder: str | None = None
     entities: str | None = None
     imported: bool = False
+    names_things: bool = False
     settled: bool = True
     settings: Mapping[str, Any] = field(default_factory=dict)
 
@@ -129,7 +131,11 @@ class DomainRecord:
     @property
     def is_from_text(self) -> bool:
         """Whether its only graph is one that was extracted from text."""
-        return bool(self.text and self.text.imported) or not (self.sources or self.scope.registered)
+        if self.text and self.text.imported:
+            return True
+        # A graph that came from Python has no sources either.
+        is_derived = not self.schema.nodes or bool(self.text and self.text.entities == self.name)
+        return is_derived and not (self.sources or self.scope.registered)
 
     def summary(self) -> dict[str, Any]:
         kind = "learning graph" if self.learning_graph else "property graph"

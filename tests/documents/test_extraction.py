@@ -124,7 +124,7 @@ def test_a_later_namesake_takes_no_id_edge_or_note(model, ingest, kb, name):
 
 
 @pytest.mark.system
-def test_what_failed_is_listed_and_tried_again(model, ingest):
+def test_what_failed_is_listed_and_tried_again(model, ingest, kb, name):
     nested = {
         "entities": [{"name": {"first": "Bo"}, "type": "P", "description": ""}],
         "relations": [],
@@ -133,7 +133,7 @@ def test_what_failed_is_listed_and_tried_again(model, ingest):
     model.says(ADA, nested, nested, cut, cut, REPORT)
     result = ingest(FILES | {"c.md": "Cy is idle."}, "--extract")
     assert [each["source"] for each in result["failed"]] == ["notes/b.md", "notes/c.md"]
-    assert result["relations"] == 1
+    assert [kind for _, kind, _ in triples(kb, name)].count("WORKS_FOR") == 1
     model.says(BO, facts(), REPORT)
     result = ingest({}, "--extract")
     assert (result["failed"], result["extracted"], result["relations"]) == ([], 2, 2)

@@ -21,15 +21,13 @@ def texts(kb, name):
 def test_what_can_be_read_goes_in_and_the_rest_is_listed(ingest, kb, name):
     files = {"a.md": TEA, "b.pdf": pdf("Cover", "Yeast makes dough rise."), "scan.pdf": pdf("")}
     result = ingest(files | {"logo.png": b"\x89PNG"})
-    assert (result["documents"], result["chunks"], result["entities"]) == (2, 4, 0)
+    assert (result["documents"], result["chunks"]) == (2, 4)
     assert [each["source"] for each in result["failed"]] == ["notes/scan.pdf"]
     answer = kb.ask("Why does dough rise?", name)
     assert (answer.retriever, answer.text) == (
         "hybrid",
         "Yeast makes dough rise. (notes/b.pdf, page 2)",
     )
-    assert [(row["nodes"], row["edges"]) for row in kb.domains() if row["name"] == name] == [(0, 0)]
-    assert kb.search("dough", name) == []
 
 
 def test_with_nothing_readable_no_domain_is_made(ingest, kb, name):
@@ -118,7 +116,7 @@ def test_a_reload_keeps_the_text_and_links_new_concepts(
 
 
 def test_an_export_says_that_it_leaves_the_text(load, ingest, kg, name, tmp_path):
-    ingest({"a.md": TEA}, "--no-embeddings")
+    ingest({"a.md": "It rains."}, "--no-embeddings")
     assert "no graph" in kg("export", name, "--out", tmp_path / "out", code=1).stderr
     load(COURSE)
     assert "not the text" in kg("export", name, "--out", tmp_path / "out").stderr
@@ -136,7 +134,8 @@ def test_nothing_is_left_behind(ingest, kb, kg, name, command):
         nodes = kb.cypher("MATCH (n:KgText|KgWindow|KgLeftover) RETURN count(n) AS n")
         return nodes, kb._database.read(Cypher("SHOW INDEXES YIELD name RETURN count(name)"))
 
-    ingest({"a.md": "A first text, so that the sizes below start from a used database."})
+    # The sizes start from a used database. A domain keeps its index of names until it is dropped.
+    ingest({"a.md": {"remove": "We met Ada Stone.", "drop": "It rains."}[command]})
     kb.remove("notes/a.md", name)
     before = size()
     ingest({"a.md": TEA})

@@ -1,7 +1,5 @@
 import pytest
 
-from kgplatform.answer.quoting import quote
-from kgplatform.plan.evidence import Evidence, Passage
 from kgplatform.retrievers.registry import OF_TEXT
 from tests.support import COURSE, stored, write_files
 
@@ -77,11 +75,6 @@ def test_auto_sends_explanations_to_the_text(kb, book, question, retriever, stat
 )
 def test_a_shared_word_does_not_answer_for_an_absent_name(kb, book, question, retriever):
     assert kb.ask(question, book, retriever=retriever).status == "not_found"
-
-
-def test_a_quotation_does_not_start_after_a_title():
-    evidence = Evidence(passages=(Passage("It rained. Dr. Hayes left.", "a.md", chunk="1"),))
-    assert quote("Where is Hayes?", evidence) == "Dr. Hayes left. (a.md)"
 
 
 def test_the_graph_constrains_hybrid_and_rag_walks_no_edge(kb, book):

@@ -64,7 +64,8 @@ def published(tmp_path_factory):
     shapes |= {f"layers.0.{name}_layernorm": (WIDTH,) for name in ("input", "post_attention")}
     header, data, random = {}, b"", np.random.default_rng(0)
     for name, shape in shapes.items():
-        header[f"model.{name}.weight"] = {"shape": shape, "data_offsets": [len(data)]}
+        place = [len(data), len(data) + 2 * int(np.prod(shape))]
+        header[f"model.{name}.weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": place}
         bits = random.standard_normal(shape, np.float32).view(np.uint32) >> 16
         if name == "embed_tokens":  # Stray bytes in a string are not UTF-8, and fail the reply.
             bits[[n for text, n in vocab.items() if "~" < text < "\u0100" or text > "\u0120"]] = 0

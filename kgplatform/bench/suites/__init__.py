@@ -5,6 +5,7 @@ from kgplatform.bench.suites import ckg, robustness, structural
 from kgplatform.bench.suites.base import Suite
 from kgplatform.bench.suites.extraction import ExtractionSuite
 from kgplatform.bench.suites.next_concept import NextConceptSuite
+from kgplatform.bench.suites.passages import PassageSuite
 from kgplatform.bench.suites.questions.suite import QuestionSuite
 from kgplatform.core.errors import UsageError
 
@@ -15,6 +16,7 @@ SUITES: dict[str, Suite] = {
     "abstention": QuestionSuite(robustness.answerable, robustness.abstention, with_baseline=True),
     "saturation": QuestionSuite(robustness.answerable, robustness.saturation, with_baseline=True),
     "next-concept": NextConceptSuite(),
+    "passages": PassageSuite(),
     "extraction": ExtractionSuite(),
 }
 # This one chooses its questions by the domains. It also reads runs of a user's own files.

@@ -19,6 +19,14 @@ _MARKUP = re.compile(
 )
 _STRUCTURE = re.compile(r"<(table|h[1-6])[\s>]", re.IGNORECASE)
 _TABLE_TAG = re.compile(r"<(/?)table\b", re.IGNORECASE)
+_DETAILS = re.compile(r"<details\b.*?</details>.*?$", re.IGNORECASE | re.DOTALL | re.MULTILINE)
+# Folded text that tells an artist or a program what to draw.
+_SPECIFICATION = re.compile(
+    r"<details\b[^>]*+>\s*+<summary>(image (description|prompt)\b|[^\n]*+\n\W*+type\W{0,2}:"
+    r"[\w *-]{0,40}\b(diagram|microsim|chart|infographic|graph|timeline|map|workflow|table)\b)",
+    re.IGNORECASE,
+)
+_MOST_SPECIFICATION_LINES = 400
 _ATTRIBUTES = re.compile(r"\{:?\s*[#.][^{}]*\}$")
 _LINK_TARGET = re.compile(r"(?<![\w\]`])!?\[([^\[\]\n]+)\]\((?=[^()\s]*[/#.])[^()\s]*+\)")
 _LONGEST_TITLE_SOURCE = 2_000
@@ -44,6 +52,11 @@ def _sections(path: Path, text: str, *, is_markdown: bool) -> list[Section]:
             continue
         start, end = max(token.map[0], done), token.map[1]
         is_html = is_markdown and token.type == "html_block"
+        if is_html and (folded := _specification(lines, start)):
+            outline.paragraph("\n".join(lines[done:start]))
+            outline.aside(_MARKUP.sub("", folded).strip())
+            done = start + folded.count("\n") + 1
+            continue
         if is_html:
             end = _end_of_tables(lines, start, end)
         outline.paragraph("\n".join(lines[done:start]))
@@ -60,6 +73,15 @@ def _sections(path: Path, text: str, *, is_markdown: bool) -> list[Section]:
             outline.paragraph(block)
     outline.paragraph("\n".join(lines[done:]))
     return outline.sections()
+
+
+def _specification(lines: list[str], start: int) -> str:
+    """The block that starts at this line, if it specifies a drawing."""
+    if not lines[start].lstrip().lower().startswith("<details"):
+        return ""
+    ahead = "\n".join(lines[start : start + _MOST_SPECIFICATION_LINES]).lstrip()
+    block = _SPECIFICATION.match(ahead) and _DETAILS.match(ahead)
+    return block[0] if block else ""
 
 
 def _is_heading(markup: str, block: str, is_markdown: bool) -> bool:

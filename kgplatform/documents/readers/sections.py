@@ -14,6 +14,7 @@ class Section:
     text: str
     page: int | None = None
     term: str | None = None
+    is_aside: bool = False
 
 
 def superscript(text: str) -> str:
@@ -50,6 +51,13 @@ class Outline:
         if text.strip():
             self._paragraphs.append(text)
 
+    def aside(self, text: str) -> None:
+        """Add text that states no facts, as a section of its own under the present heading."""
+        if self._paragraphs:
+            self._close()
+        self._paragraphs.append(text)
+        self._close(is_aside=True)
+
     def turn_to(self, page: int) -> None:
         if self._paragraphs and page != self._page:
             self._close()
@@ -64,8 +72,8 @@ class Outline:
         last_level, label = self._headings[-1]
         return last_level < level and [label] == self._title
 
-    def _close(self) -> None:
+    def _close(self, *, is_aside: bool = False) -> None:
         headings = tuple(title for _, title in self._headings)
         text = "\n\n".join([*self._title, *self._paragraphs])
-        self._sections.append(Section(headings, text, self._page))
+        self._sections.append(Section(headings, text, self._page, is_aside=is_aside))
         self._title, self._paragraphs = [], []

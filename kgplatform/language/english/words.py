@@ -2,7 +2,7 @@
 
 import re
 
-from kgplatform.language.english.dictionary import stem
+from kgplatform.language.english.dictionary import entries, stem
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.unspaced import search_terms, without_unspaced
 
@@ -32,6 +32,17 @@ def content_words(text: str) -> list[str]:
     """
     words = dict.fromkeys(_words(text))
     return [word for word in words if word not in COMMON_WORDS][:_MOST_WORDS]
+
+
+def is_english(question: str) -> bool:
+    """Names say nothing of the language, so only the first word may have a capital.
+
+    >>> is_english("Who ruled Kraków?"), is_english("Was ist ein Delta?")
+    (True, False)
+    """
+    first, *others = re.findall(r"[^\W\d_]+", question) or [""]
+    words = [first.lower(), *(word for word in others if not word[0].isupper())]
+    return 2 * sum(word in COMMON_WORDS or bool(entries(word)) for word in words) > len(words)
 
 
 def is_reciprocal(relation: str) -> bool:

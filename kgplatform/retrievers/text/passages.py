@@ -1,15 +1,18 @@
 """What the retrievers of text share: one search for a question, and its passages."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from kgplatform.core.errors import QueryError
+from kgplatform.core.errors import ModelError, QueryError
 from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.core.text import Chunk
 from kgplatform.language.english.words import content_words, stems
 from kgplatform.language.unspaced import is_unspaced
 from kgplatform.plan.evidence import Evidence, Node, Passage
-from kgplatform.retrievers.text.question_types import names_in
+from kgplatform.retrievers.context import Context
+from kgplatform.retrievers.text.question_types import names_in, term_asked_for
+from kgplatform.retrievers.text.replies import Reply, replies_to
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import PROFILE
 from kgplatform.store.text.search import CHUNK, Scores, TextSearch
@@ -20,6 +23,8 @@ TOP_CHUNKS = 5
 _SURELY_RELATED = 0.45
 _LEAST_SHARED_WORDS = 0.5
 _VECTOR_DIGITS = 5
+_PLACES_NAMED = 3
+_NO_ANSWER = "does not seem to answer that"
 
 
 class QuestionSearch(TextSearch):
@@ -35,12 +40,12 @@ class QuestionSearch(TextSearch):
         """The question's embedding, or None if there are no vectors that could judge it."""
         from kgplatform.models.embedder import embedder_named
 
-        if self._text.embedder is None:
+        if self.text.embedder is None:
             return None
         # The default embedder has no words in these scripts, and finds all such texts alike.
-        if self._text.embedder == DEFAULT_EMBEDDER and is_unspaced(self.question):
+        if self.text.embedder == DEFAULT_EMBEDDER and is_unspaced(self.question):
             return None
-        vector = embedder_named(self._text.embedder).embed([self.question])[0]
+        vector = embedder_named(self.text.embedder).embed([self.question])[0]
         return [round(value, _VECTOR_DIGITS) for value in vector.tolist()]
 
     def nearest(self, k: int, label: str = CHUNK) -> Scores:
@@ -68,19 +73,46 @@ class QuestionSearch(TextSearch):
             self.by_words([word], 1, label) for label in (CHUNK, PROFILE)
         )
 
-    def nothing(self) -> Evidence:
-        note = f"The text of {self.domain.name} has nothing on that."
-        return Evidence(status="not_found", note=note, cypher=tuple(self.ran))
-
-    def evidence(self, chunks: Sequence[Chunk], nearest: Scores) -> Evidence:
-        """The passages, with the nodes that they mention in support."""
-        if not self.is_met_by((f"{chunk.heading} {chunk.text}" for chunk in chunks), nearest):
-            return self.nothing()
+    def nothing(self, chunks: Sequence[Chunk] = ()) -> Evidence:
+        """A domain that is only text offers its nearest chunks all the same."""
         return Evidence(
-            passages=tuple(map(to_passage, chunks)),
-            supporting=mentioned(chunks, self.domain),
+            status="not_found",
+            note=f"The text of {self.domain.name} has nothing on that.",
+            passages=tuple(map(to_passage, chunks if self.domain.record.is_from_text else ())),
             cypher=tuple(self.ran),
         )
+
+    def evidence(self, chunks: Sequence[Chunk], nearest: Scores, context: Context) -> Evidence:
+        """The best passages and, unless a model is to write from them, the part that answers."""
+        best = chunks[: min(TOP_CHUNKS, context.limit)]
+        if not self.is_met_by((f"{chunk.heading} {chunk.text}" for chunk in best), nearest):
+            return self.nothing(best)
+        found = Evidence(supporting=mentioned(best, self.domain), cypher=tuple(self.ran))
+        try:
+            replies = self.replies(chunks) if context.picks_sentences else []
+        except ModelError as error:  # The passages are worth having without it.
+            return replace(with_replies(found, best, []), status="not_found", note=str(error))
+        if replies or not context.picks_sentences:
+            return with_replies(found, best, replies)
+        asked = term_asked_for(self.question)
+        lack = f"does not define {asked.term}" if asked and asked.is_surely_a_term else _NO_ANSWER
+        note = f"The text of {self.domain.name} {lack}. The nearest passages: {places(best)}."
+        return replace(with_replies(found, best, []), status="not_found", note=note)
+
+    def replies(self, chunks: Sequence[Chunk]) -> list[Reply]:
+        """A text without vectors was stored to do without models, so its words alone are judged."""
+        return replies_to(self.question, chunks, may_use_a_model=self.text.embedder is not None)
+
+
+def with_replies(found: Evidence, chunks: Sequence[Chunk], replies: Sequence[Reply]) -> Evidence:
+    """The chunks that answer become the first passages."""
+    ordered = list(dict.fromkeys([*(reply.chunk for reply in replies), *chunks]))[: len(chunks)]
+    quotes = tuple(reply.quote for reply in replies)
+    return replace(found, passages=tuple(map(to_passage, ordered)), quotes=quotes)
+
+
+def places(chunks: Iterable[Chunk]) -> str:
+    return "; ".join(list(dict.fromkeys(to_passage(c).place for c in chunks))[:_PLACES_NAMED])
 
 
 def shares_enough(asked: set[str], found: set[str]) -> bool:

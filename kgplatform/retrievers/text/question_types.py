@@ -1,6 +1,7 @@
 """What a question's wording says about where its answer lies."""
 
 import re
+from typing import NamedTuple
 
 from kgplatform.language.english.words import COMMON_WORDS, stems
 
@@ -38,6 +39,64 @@ _NO_SUBJECT = re.compile(
 )
 _WHAT_IS = re.compile(r"\W*what\W+(is|are|was|were|s)\b", re.IGNORECASE)
 _LEAST_DESCRIBING_WORDS = 3
+_ASKS_FOR_A_TERM = re.compile(
+    r"(?:(?:what is )?(?:the )?(?:meaning|definition) of|what(?:'s| is| are)(?: meant by)?"
+    r"|what does(?=.* mean\W*$)|define|(?P<loose>explain|who (?:is|was)))\s+"
+    r"(?:the (?:concept of|term) )?(?:(?:an?|(?P<the>the))\s+)?"
+    r"[\"']?(?P<term>.+?)[\"']?(?:\s+mean)?[\s?.!]*",
+    re.IGNORECASE,
+)
+_LONGEST_TERM = 3
+_OF_THE_GRAPH = re.compile(
+    r"\b((related|relates?|connected|linked|(mentioned|named|appears?)( together)?(?= with))"
+    r"|neighbou?rs?|paths?|edges?|hops?|nodes?|entit(y|ies))\b",
+    re.IGNORECASE,
+)
+_FILLERS = "many list show shortest directly things topics names terms phrases graph"
+_THE_TEXT_ITSELF = re.compile(r"\b(themes?|topics|summar\w+|overview|about)\b", re.IGNORECASE)
+
+
+class TermAsked(NamedTuple):
+    """Words such as "the longest river" may be a description, which no definition answers."""
+
+    term: str
+    is_surely_a_term: bool
+
+
+def term_asked_for(question: str) -> TermAsked | None:
+    """
+    >>> term_asked_for("What is a rip tide?"), term_asked_for("What is the longest river?")[1]
+    (TermAsked(term='rip tide', is_surely_a_term=True), False)
+    """
+    if not (asked := _ASKS_FOR_A_TERM.fullmatch(question.strip())):
+        return None
+    words = re.findall(r"\w+", asked["term"].lower())
+    is_bare = len(words) <= _LONGEST_TERM and COMMON_WORDS.isdisjoint(words)
+    ends_in_a_verb = len(words) > 1 and words[-1].endswith("ed")
+    is_sure = is_bare and not (asked["the"] or asked["loose"] or ends_in_a_verb)
+    return TermAsked(asked["term"], is_sure)
+
+
+def asks_only_for_links(unnamed: str) -> bool:
+    """Whether a question, with its names taken out, has only words for a graph and its parts.
+
+    >>> asks_only_for_links("What is linked to ?"), asks_only_for_links("What degree did  earn?")
+    (True, False)
+    """
+    rest = stems(_OF_THE_GRAPH.sub(" ", unnamed))
+    return speaks_of_the_graph(unnamed) and rest <= stems(_FILLERS)
+
+
+def speaks_of_the_graph(question: str) -> bool:
+    return bool(_OF_THE_GRAPH.search(question))
+
+
+def asks_what_the_text_is_about(question: str) -> bool:
+    """
+    >>> [asks_what_the_text_is_about(f"What are the main {w}?") for w in ("themes", "symptoms")]
+    [True, False]
+    """
+    return bool(_THE_TEXT_ITSELF.search(question)) and not subject_of(question)
 
 
 def asks_for_an_explanation(question: str) -> bool:

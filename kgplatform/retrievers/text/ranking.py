@@ -6,14 +6,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from kgplatform.language.linking.linker import Linker
+from kgplatform.retrievers.text import hops
 from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.store.database import Row
-from kgplatform.store.text.search import Scores
+from kgplatform.store.read.domain import Domain
+from kgplatform.store.text.corpus import Corpus
+from kgplatform.store.text.search import Scores, scaled
 
 _CANDIDATES = 50
 _WORD_MATCHES = 200
 # What the best match by words, and the best by the graph, add to a chunk's cosine.
 _WORDS, _GRAPH = 0.3, 0.3
+_WORDS_AFTER_A_HOP = 0.15
 _MOST_SEEDS = 30
 
 
@@ -34,7 +38,9 @@ def rank(
     Without, the graph favours chunks about the nodes that the question names, and their neighbours.
     """
     seeds = dict.fromkeys(list(within)[:_MOST_SEEDS], 1.0)
-    if use_graph and not seeds:
+    record = search.domain.record
+    # What rules found is too noisy to choose the best chunks. It serves for the second hop.
+    if use_graph and not seeds and not (record.is_from_text and search.text.names_things):
         seeds = _named_and_near(search)
     links = search.about(seeds)
     by_graph = _by_graph(links, seeds)
@@ -48,10 +54,28 @@ def rank(
         candidates = {*by_meaning, *_best(by_words), *_best(by_graph)}
     if search.vector:
         by_meaning |= search.similarity(search.vector, sorted(candidates - by_meaning.keys()))
-    parts = [(1.0, by_meaning), (_WORDS, _scaled(by_words)), (_GRAPH, _scaled(by_graph))]
+    parts = [(1.0, by_meaning), (_WORDS, scaled(by_words)), (_GRAPH, scaled(by_graph))]
     scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
     definitions = [link["id"] for link in links if link["defines"] and link["node"] in within]
-    return Ranking(_best(scores, len(scores)), by_meaning, definitions)
+    ranked, entities = _best(scores, len(scores)), search.domain.derived(Corpus).entities
+    if use_graph and entities and ranked and not within:
+        ranked = _with_second_hop(search, entities, ranked, by_meaning, scaled(by_words))
+    return Ranking(ranked, by_meaning, definitions)
+
+
+def _with_second_hop(
+    search: QuestionSearch, graph: Domain, ranked: list[str], by_meaning: Scores, by_words: Scores
+) -> list[str]:
+    """The chunks that the hop starts from keep their places, so a simple question loses nothing."""
+    origins = ranked[: len(hops.ORIGINS)]
+    gains = hops.gains(search, graph, origins)
+    candidates = {*ranked, *_best(gains)}
+    if search.vector:
+        unknown = sorted(candidates - by_meaning.keys())
+        by_meaning = by_meaning | search.similarity(search.vector, unknown)
+    parts = [(1.0, by_meaning), (_WORDS_AFTER_A_HOP, by_words), (1.0, gains)]
+    scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
+    return list(dict.fromkeys([*origins, *_best(scores, len(scores))]))
 
 
 def _named_and_near(search: QuestionSearch) -> dict[str, float]:
@@ -73,11 +97,6 @@ def _by_graph(links: Iterable[Row], seeds: Mapping[str, float]) -> Scores:
         for chunk, weight in chunks.items():
             scores[chunk] += seeds[node] * weight / math.log(2 + len(chunks))
     return scores
-
-
-def _scaled(scores: Scores) -> Scores:
-    top = max(scores.values(), default=1.0)
-    return {chunk: score / top for chunk, score in scores.items()}
 
 
 def _best(scores: Scores, count: int = _CANDIDATES) -> list[str]:

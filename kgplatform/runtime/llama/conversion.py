@@ -1,7 +1,7 @@
 """Turns SmolLM3's published weights into a GGUF file, one block of rows at a time."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgplatform.core.progress import progress
+from kgplatform.runtime.tensors import tensors_in
 
 _ROWS_AT_ONCE = 4_096
 _Kind = gguf.GGMLQuantizationType
@@ -18,7 +19,7 @@ _Kind = gguf.GGMLQuantizationType
 def convert(folder: Path, shards: Sequence[str], target: Path) -> None:
     """`folder` has config.json, tokenizer.json and the `shards`, which are bfloat16 safetensors."""
     config = json.loads((folder / "config.json").read_bytes())
-    tensors = dict(each for shard in shards for each in _tensors(folder / shard))
+    tensors = {name: bits for shard in shards for name, bits in tensors_in(folder / shard).items()}
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.SMOLLM3, config["num_hidden_layers"])
     writer = gguf.GGUFWriter(target, "smollm3")
     try:
@@ -38,17 +39,6 @@ def convert(folder: Path, shards: Sequence[str], target: Path) -> None:
                 advance(bits.size)
     finally:
         writer.close()
-
-
-def _tensors(shard: Path) -> Iterator[tuple[str, NDArray[np.uint16]]]:
-    """Numpy has no bfloat16, so the values are mapped as their bits."""
-    with shard.open("rb") as file:
-        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        start = file.tell()
-    for name, entry in header.items():
-        if name != "__metadata__":
-            offset, shape = start + entry["data_offsets"][0], tuple(entry["shape"])
-            yield name, np.asarray(np.memmap(shard, "<u2", "r", offset, shape))
 
 
 def _kind(name: str, bits: NDArray[np.uint16]) -> Any:

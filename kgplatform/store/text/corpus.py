@@ -1,6 +1,6 @@
 """Reads all of one version of a domain's text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from functools import cached_property
 from typing import Any
@@ -61,6 +61,11 @@ class Corpus:
             "documents": len(self.documents),
             "extracted": record.companion,
         }
+
+    def embedded(self, chunks: Iterable[str]) -> set[str]:
+        """Those of these chunks that have vectors now."""
+        ids = list(chunks)
+        return {row["id"] for row in self._rows("embedded", ids=ids)} if ids else set()
 
     def notes(self, label: str) -> list[Any]:
         return [row["note"] for row in self._rows("notes", label=label)]

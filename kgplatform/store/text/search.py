@@ -26,13 +26,13 @@ _MOST_NEIGHBOURS = 50
 class TextSearch:
     def __init__(self, domain: Domain, text: TextRecord) -> None:
         self.ran: list[Cypher] = []
-        self._domain, self._text = domain, text
+        self._domain, self.text = domain, text
 
     def by_vector(self, vector: Sequence[float], k: int, label: str = CHUNK) -> Scores:
         if label != CHUNK:
             return _scores(self._read("notes_by_vector", vector=vector, label=label, k=k))
         windows = max(_LEAST_WINDOWS, 6 * k)
-        index = self._text.copy
+        index = self.text.copy
         return _scores(self._read("by_vector", index=index, windows=windows, vector=vector, k=k))
 
     def by_words(self, words: Sequence[str], k: int, label: str = CHUNK) -> Scores:
@@ -41,14 +41,18 @@ class TextSearch:
             return {}
         terms = " ".join(map(_term, words))
         search = " ".join(f"{field}:({terms})" for field in _FIELDS[label])
-        return _scores(self._read("by_words", index=self._text.word_index, search=search, k=k))
+        return _scores(self._read("by_words", index=self.text.word_index, search=search, k=k))
 
     def similarity(self, vector: Sequence[float], chunks: Iterable[str]) -> Scores:
         return _scores(self._read("similarity", vector=vector, ids=list(chunks)))
 
-    def about(self, nodes: Iterable[str]) -> list[Row]:
+    def about(self, nodes: Iterable[str], graph: str | None = None) -> list[Row]:
         """A row for each node and each chunk that mentions it."""
-        return self._read("about", ids=list(nodes))
+        return self._read("about", domain=graph or self._domain.name, ids=list(nodes))
+
+    def linked(self, chunks: Iterable[str], graph: str) -> list[Row]:
+        """A row for each chunk, each of its nodes in `graph`, and each other chunk of that node."""
+        return self._read("linked", ids=list(chunks), graph=graph, most=_MOST_NEIGHBOURS)
 
     def neighbours(self, nodes: Iterable[str]) -> dict[str, list[str]]:
         """Hubs are left out: to be next to one says little."""
@@ -74,6 +78,11 @@ class TextSearch:
         cypher = statement(f"text/{name}", None, **{"domain": self._domain.name, **parameters})
         self.ran.append(cypher)
         return self._domain.database.read(cypher)
+
+
+def scaled(scores: Scores) -> Scores:
+    top = max(scores.values(), default=1.0)
+    return {chunk: score / top for chunk, score in scores.items()}
 
 
 def _term(word: str) -> str:

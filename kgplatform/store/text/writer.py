@@ -1,4 +1,4 @@
-"""Writes a domain's text. Each document, with its vectors and links, is one transaction."""
+"""Writes a domain's text. A document, its vectors and its links are in one transaction."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from kgplatform.core.errors import DomainError
-from kgplatform.core.text import Document, content_id
+from kgplatform.core.text import Chunk, Document, content_id
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.cypher.templates import statement
@@ -19,6 +19,9 @@ from kgplatform.store.write.apply import begin_copy, retire_text
 from kgplatform.store.write.batches import batched
 from kgplatform.store.write.indexes import create_vector_index
 from kgplatform.store.write.writer import Writer, writing
+
+# A chunk's id, and the vector of one part of it.
+Window = tuple[str, list[float]]
 
 _ROWS_A_BATCH = 1_000
 
@@ -83,34 +86,31 @@ class TextWriter:
         create_vector_index(self._database, self.record.copy, dimensions)
         self.update(embedder=embedder)
 
-    def embedded_chunks(self, document: str) -> set[str]:
-        query = statement("text/embedded", domain=self.name, document=_id_of(document))
-        return {row["id"] for row in self._database.scan(query)}
-
     def put(
         self,
-        document: Document,
-        windows: Sequence[tuple[str, list[float]]],
+        documents: Sequence[Document],
+        windows: Sequence[Window],
         links: Mapping[str, Sequence[ChunkLink]],
     ) -> None:
-        """`windows` has a chunk's id with each new vector."""
-        chunks = [asdict(chunk) | {"mentions": None} for chunk in document.chunks]
-        properties = {"name": document.name, "path": document.path, "digest": document.digest}
-        place = {"domain": self.name, "document": _id_of(document.name)}
+        """`windows` are the new ones."""
+        rows = [
+            {
+                "id": _id_of(each.name),
+                "properties": {"name": each.name, "path": each.path, "digest": each.digest},
+                "chunks": [_stored(chunk) for chunk in each.chunks],
+            }
+            for each in documents
+        ]
+        kept = [{"id": _id_of(d.name), "kept": [chunk.id for chunk in d.chunks]} for d in documents]
         with self._change() as (run, copy):
-            run(statement("text/delete_chunks", None, **place, kept=[c["id"] for c in chunks]))
-            rest = {"copy": copy, "properties": properties, "chunks": chunks}
-            run(statement("text/put_document", None, **place, **rest))
+            self._send(run, "delete_chunks", kept)
+            self._send(run, "put_documents", rows, copy=copy)
             self._send(run, "add_windows", windows, copy=copy)
             self._send(run, "link", _link_rows(links))
 
     def remove(self, document: str) -> None:
         with self._change() as (run, _):
-            run(
-                statement(
-                    "text/delete_chunks", domain=self.name, document=_id_of(document), kept=[]
-                )
-            )
+            self._send(run, "delete_chunks", [{"id": _id_of(document), "kept": []}])
             run(statement("text/delete", domain=self.name, ids=[_id_of(document)]))
 
     def save_facts(self, chunk: str, facts: str) -> None:
@@ -148,7 +148,7 @@ class TextWriter:
         text = self.record
         with self.catalog.change(self.name) as run:
             yield run, text.copy
-            if outdates_derived or text.entities:
+            if outdates_derived or text.entities or text.names_things:
                 self._save(run, replace(text, settled=False))
 
     def _save(self, run: Runner, text: TextRecord | None) -> None:
@@ -162,6 +162,10 @@ class TextWriter:
 
 def _id_of(document: str) -> str:
     return f"document-{content_id(document)}"
+
+
+def _stored(chunk: Chunk) -> Row:
+    return vars(chunk) | {"is_aside": chunk.is_aside or None, "mentions": None}
 
 
 def _link_rows(links: Mapping[str, Sequence[ChunkLink]]) -> list[Row]:

@@ -148,6 +148,8 @@ def _record(diff: Diff, copy: str, schema: Schema) -> DomainRecord:
     load, old = diff.load, diff.old
     old_model, text = (old.embedding_model, old.text) if old else (None, None)
     vocabulary = old.vocabulary if old and load.vocabulary is None else load.vocabulary
+    if text and text.entities == load.scope.domain and not (load.is_derived or text.imported):
+        text = replace(text, entities=None)  # The user's graph takes its place.
     return replace(
         DomainRecord.of(load.graph, load.scope, copy, schema, load.sources),
         embedding_model=load.embedder.name if load.embedder else old_model,

@@ -33,6 +33,7 @@ class Load:
 
     `replace` allows it to destroy what no file can bring back. `name_key` and `mapping` are only
     kept, in the domain's record. So is `vocabulary`, a file's text; None keeps the domain's own.
+    `is_derived` says that the graph was drawn from the domain's text.
     """
 
     scope: Scope
@@ -43,6 +44,7 @@ class Load:
     name_key: str | None = None
     mapping: str | None = None
     vocabulary: str | None = None
+    is_derived: bool = False
 
 
 @dataclass

@@ -17,7 +17,7 @@ def require_harmless(run: Runner, diff: Diff) -> None:
         return
     reasons = []
     # A graph that was extracted from the domain's text is derived, and can be made again.
-    is_derived = old.text and not old.sources
+    is_derived = old.text and old.is_from_text and not old.sources
     if diff.nodes.is_another_graph and old.sources != load.sources and not is_derived:
         place = ", ".join(old.sources) or "a Python program"
         size = f"{old.schema.nodes:,} nodes and {old.schema.edges:,} edges"

@@ -21,6 +21,7 @@ from kgplatform.models.model import Model
 from kgplatform.plan.evidence import Edge, Evidence, Node, Passage
 from kgplatform.retrievers.context import Options
 from kgplatform.retrievers.facts import fact_lines
+from kgplatform.retrievers.registry import AUTO
 from kgplatform.store.read.domain import Domain
 
 TokenCounter = Callable[[str], int]
@@ -41,6 +42,8 @@ def ask(
     settings, models = setup.settings, setup.models
     seed, natural = settings.seed + repeat, settings.natural_evidence
     options = Options(_RESULT_LIMIT, seed, natural, settings.relevance_filter)
+    # These suites score a text retriever on all that it found, and `auto` on what a user gets.
+    options = replace(options, picks_sentences=system.name == AUTO)
     coach = models.named(settings.coach) if settings.coach else None
     asker = Asker(setup.catalog, options, model, coach, settings.generate, models.budget)
     try:

@@ -1,0 +1,1 @@
+"""Finds the things that a text names, by rule and with no model."""

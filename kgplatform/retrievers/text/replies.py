@@ -1,0 +1,187 @@
+"""Picks the sentence or the table rows that answer a question, if any do."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
+
+from kgplatform.core.tables import tables_in
+from kgplatform.core.text import Chunk
+from kgplatform.language.english.definitions import terms_defined
+from kgplatform.language.english.dictionary import entries
+from kgplatform.language.english.words import content_words, is_english, stems
+from kgplatform.language.linking.keys import name_key, spellings
+from kgplatform.language.statements import facts_of, is_item, sentences_of, unmarked
+from kgplatform.plan.evidence import Passage
+from kgplatform.retrievers.text.question_types import term_asked_for
+
+_QUOTED_ROWS, _CHUNKS_WITH_ROWS = 5, 3
+_QUOTED_ITEMS = 8
+_LONGEST_QUOTE = 900
+_ANY_CELL = "much many value number amount list show find get"
+# The share of a question's words that a sentence must have, if no model can judge it.
+_ENOUGH_SHARED = 0.6
+# The model takes about a millisecond for a token, so it reads only this much.
+_WORDS_A_CHUNK, _WORDS_IN_ALL = 150, 380
+# On the scale of `Span.score`, and chosen on the first half of SQuAD's questions.
+_SURE, _LEAST_SCORE, _CLOSE = 6.0, -12.0, 10.0
+_FOR_MISSING_WORDS, _FOR_EACH_PLACE = 15.0, 5.0
+
+
+class Reply(NamedTuple):
+    text: str
+    chunk: Chunk
+
+    @property
+    def quote(self) -> Passage:
+        chunk = self.chunk
+        return Passage(self.text, chunk.source, chunk.heading, chunk.page, chunk.id)
+
+
+def replies_to(question: str, chunks: Sequence[Chunk], *, may_use_a_model: bool) -> list[Reply]:
+    """None, one or, if the model finds two about as likely, both. `chunks` are best first."""
+    if asked := term_asked_for(question):
+        found = definition_of(asked.term, chunks)
+        if found or asked.is_surely_a_term:
+            return [found] if found else []
+    if rows := next(filter(None, (_rows(question, c) for c in chunks[:_CHUNKS_WITH_ROWS])), None):
+        return [rows]
+    if may_use_a_model and is_english(question):
+        return _by_model(question, chunks)
+    return _by_words(question, chunks)
+
+
+def definition_of(term: str, chunks: Sequence[Chunk]) -> Reply | None:
+    """A glossary's entry, or else the first sentence that defines this very term."""
+    wanted = _keys([term])
+    for chunk in chunks:
+        if chunk.term and wanted & _keys([chunk.term]) and (said := sentences_of(facts_of(chunk))):
+            return Reply(_quoted(said, 0, 0), chunk)
+    for chunk in chunks:
+        # An entry for another term may say in passing what something is called.
+        sentences = [] if chunk.term else sentences_of(facts_of(chunk))
+        for index, sentence in enumerate(sentences):
+            defined = terms_defined(sentence)
+            # "Ada May Stone was a pilot" defines Ada Stone, under that heading.
+            is_titled = not index and wanted & _keys([chunk.title])
+            is_fuller = is_titled and any(stems(term) <= stems(each) for each in defined)
+            bracketed = (f"{re.escape(each)} \\(([^()]+)\\)" for each in defined)
+            other_names = [n for each in bracketed for n in re.findall(each, unmarked(sentence))]
+            if is_fuller or wanted & _keys([*defined, *other_names]):
+                return Reply(_quoted(sentences, index, index), chunk)
+    return None
+
+
+def _keys(terms: Iterable[str]) -> set[tuple[str, ...]]:
+    """A final sign counts: B+ is not B-."""
+    names = (each for term in terms for each in spellings(term))
+    return {(*name_key(each), each[len(each.rstrip("+-")) :]) for each in names}
+
+
+def _by_model(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
+    scores: dict[Reply, float] = {}
+    for place, (score, reply) in enumerate(_readings(question, chunks)):
+        scores[reply] = score - _FOR_EACH_PLACE * place
+        if scores[reply] >= _SURE:
+            break
+    best = sorted(scores, key=lambda reply: -scores[reply])
+    if not best or scores[best[0]] < _LEAST_SCORE:
+        return []
+    least = max(scores[best[0]] - _CLOSE, _LEAST_SCORE)
+    return [best[0], *(r for r in best[1:2] if scores[r] >= least and r.text != best[0].text)]
+
+
+def _readings(question: str, chunks: Sequence[Chunk]) -> Iterator[tuple[float, Reply]]:
+    """Each chunk's likeliest answer with its score, until the model has read its share."""
+    from kgplatform.models.span_finder import best_span
+
+    asked, room = stems(question), _WORDS_IN_ALL
+    for chunk in chunks:
+        sentences = sentences_of(facts_of(chunk))
+        if not (part := _to_the_point(asked - stems(chunk.title), sentences)):
+            continue
+        plain = [unmarked(sentences[index]) for index in part]
+        lead = f"{chunk.title}\n" * bool(chunk.title)
+        span = best_span(question, lead + " ".join(plain))
+        starts = list(accumulate((len(each) + 1 for each in plain[:-1]), initial=len(lead)))
+        first, last = (
+            max(sum(s <= at for s in starts) - 1, 0) for at in (span.start, span.end - 1)
+        )
+        missing = 1 - _share(asked, f"{chunk.heading} {chunk.text}")
+        text = _quoted(
+            sentences, part[first], part[last], (lead + " ".join(plain))[span.start : span.end]
+        )
+        yield span.score - _FOR_MISSING_WORDS * missing, Reply(text, chunk)
+        if (room := room - len(" ".join(plain).split())) < _WORDS_A_CHUNK // 2:
+            return
+
+
+def _to_the_point(asked: set[str], sentences: Sequence[str]) -> list[int]:
+    """The places of as many sentences as may be read: those with the question's words, and near."""
+    shared = [0, *(len(asked & stems(each)) for each in sentences), 0]
+    threes = zip(shared, shared[1:], shared[2:], strict=False)
+    merits = [own + (before + after / 2) / 2 for before, own, after in threes]
+    ranked = sorted(range(len(sentences)), key=lambda index: -merits[index])
+    sizes = accumulate(len(sentences[index].split()) for index in ranked)
+    return sorted(ranked[: max(1, sum(size <= _WORDS_A_CHUNK for size in sizes))])
+
+
+def _by_words(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
+    asked, best, top = stems(question), [], (_ENOUGH_SHARED, 0.0)
+    for chunk in chunks:
+        sentences = sentences_of(facts_of(chunk))
+        for index, sentence in enumerate(sentences):
+            shares = _share(asked - stems(chunk.title), sentence), _share(asked, sentence)
+            if shares > top:
+                best, top = [Reply(_quoted(sentences, index, index), chunk)], shares
+    return best
+
+
+def _quoted(sentences: Sequence[str], first: int, last: int, answer: str = "") -> str:
+    """A sentence that leads into a list comes with the list. A long one is cut around `answer`."""
+    text = " ".join(map(unmarked, sentences[first : last + 1]))
+    items = takewhile(is_item, sentences[last + 1 :][:_QUOTED_ITEMS]) if text[-1] == ":" else ()
+    text = "\n".join([text, *(f"- {unmarked(item)}" for item in items)])
+    start = max(0, min(text.find(answer) - _LONGEST_QUOTE // 2, len(text) - _LONGEST_QUOTE))
+    end = start + _LONGEST_QUOTE
+    return f"{'...' * bool(start)}{text[start:end]}{'...' * (end < len(text))}"
+
+
+def _rows(question: str, chunk: Chunk) -> Reply | None:
+    """A table's best rows under their header, if they have more of the words than any sentence."""
+    text, asked = facts_of(chunk), stems(question) - stems(chunk.title)
+    best, top = None, max((_share(asked, each) for each in sentences_of(text)), default=0.0)
+    for table in tables_in(text):
+        rows = [text[start:end] for start, end in table.rows if asked & stems(text[start:end])]
+        # "PX-160" is in one row, though "PX" and "160" may both be in others.
+        merits = {
+            row: (_share(asked, f"{table.header} {row}"), len(_pairs(question) & _pairs(row)))
+            for row in rows
+        }
+        most = max(merits.values(), default=(0.0, 0))
+        chosen = [row for row in rows if merits[row] == most]
+        if most[0] > top and _has_all(question, f"{chunk.heading} {table.header}", chosen[0]):
+            more = ["..."] * (len(chosen) > _QUOTED_ROWS)
+            shown = "\n".join([table.header, *chosen[:_QUOTED_ROWS], *more]).strip()
+            best, top = Reply(shown, chunk), most[0]
+    return best
+
+
+def _has_all(question: str, header: str, row: str) -> bool:
+    """A row that lacks one word is about another thing, or has no such column."""
+    headed, found = stems(header), stems(f"{header} {row} {_ANY_CELL}")
+
+    def is_met(word: str) -> bool:
+        others = (each for entry in entries(word) for each in (*entry.synonyms, *entry.derived))
+        return stems(word) <= found or any(stems(each) & headed for each in others)
+
+    codes = re.findall(r"\w+-\d\w*", question.lower())
+    return all(map(is_met, content_words(question))) and all(c in row.lower() for c in codes)
+
+
+def _share(asked: set[str], text: str) -> float:
+    return len(asked & stems(text)) / max(len(asked), 1)
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(re.findall(r"\w+", text.lower())))
