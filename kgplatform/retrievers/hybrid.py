@@ -36,7 +36,9 @@ def after_planning(question: str, context: Context, planned: Evidence) -> Eviden
         ranking = rank(search)
         chunks = search.chunks(ranking.chunks[:_LOOKED_THROUGH])
         chunks.sort(key=lambda chunk: (not _defines(chunk, question), not facts_of(chunk)))
-        return search.evidence(chunks, ranking.nearest, context)
+        return search.evidence(
+            chunks, ranking.nearest, context, takes_two_steps=ranking.takes_two_steps
+        )
     if not (within := list(planned.names_by_id())):
         return planned
     ranking = rank(search, within)

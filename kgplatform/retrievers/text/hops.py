@@ -7,6 +7,7 @@ are on the scale of a cosine.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from kgplatform.language.english.words import stems
 from kgplatform.language.linking.linker import Linker
@@ -22,22 +23,31 @@ _ABOUT_A_NAME = 0.3
 _REMAINING_WORDS = 0.35
 # A chunk may be about a thing that the origin names, name it too, or name the origin's own subject.
 _ABOUT, _SHARED, _BACK = 0.4, 0.35, 0.1
+_CLEAR = 0.5
 _MOST_NAMES = 30
 _WORD_MATCHES = 200
 _CHUNKS_OF_A_RARE_THING = 5
 
 
-def gains(search: QuestionSearch, graph: Domain, origins: Sequence[str]) -> Scores:
-    """What the graph adds to each chunk's score. `origins` are the best chunks so far."""
+class Hop(NamedTuple):
+    """`gains` add to chunks' scores. `is_clear` says that one leads surely past the best chunk."""
+
+    gains: Scores
+    is_clear: bool
+
+
+def hop(search: QuestionSearch, graph: Domain, origins: Sequence[str]) -> Hop:
+    """`origins` are the best chunks so far."""
     named = list(graph.derived(Linker).count(search.question))[:_MOST_NAMES]
     # The question has already led to whatever has its own names.
     links = [row for row in search.linked(origins, graph.name) if row["node"] not in named]
     trust = dict(zip(origins, ORIGINS, strict=False))
     about = [row | {"trust": trust[row["origin"]]} for row in links if row["weight"] > 1]
+    of_a_name, of_a_link = _about(_with_spread(search.about(named, graph.name))), _about(about)
     parts = [
-        (_ABOUT_A_NAME, _about(_with_spread(search.about(named, graph.name)))),
+        (_ABOUT_A_NAME, of_a_name),
         (_REMAINING_WORDS, scaled(_by_remaining_words(search, origins[0]))),
-        (_ABOUT, _about(about)),
+        (_ABOUT, of_a_link),
         (_SHARED, _sharing([row for row in links if row["own"] <= 1], trust)),
         (_BACK, _sharing([row for row in links if row["own"] > 1], trust)),
     ]
@@ -45,7 +55,8 @@ def gains(search: QuestionSearch, graph: Domain, origins: Sequence[str]) -> Scor
     for weight, scores in parts:
         for chunk, score in scores.items():
             total[chunk] += weight * score
-    return total
+    leads = (score for c, score in (*of_a_name.items(), *of_a_link.items()) if c != origins[0])
+    return Hop(total, max(leads, default=0) >= _CLEAR)
 
 
 def _with_spread(rows: Sequence[Row]) -> list[Row]:

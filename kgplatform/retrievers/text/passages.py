@@ -82,14 +82,21 @@ class QuestionSearch(TextSearch):
             cypher=tuple(self.ran),
         )
 
-    def evidence(self, chunks: Sequence[Chunk], nearest: Scores, context: Context) -> Evidence:
+    def evidence(
+        self,
+        chunks: Sequence[Chunk],
+        nearest: Scores,
+        context: Context,
+        *,
+        takes_two_steps: bool = False,
+    ) -> Evidence:
         """The best passages and, unless a model is to write from them, the part that answers."""
         best = chunks[: min(TOP_CHUNKS, context.limit)]
         if not self.is_met_by((f"{chunk.heading} {chunk.text}" for chunk in best), nearest):
             return self.nothing(best)
         found = Evidence(supporting=mentioned(best, self.domain), cypher=tuple(self.ran))
         try:
-            replies = self.replies(chunks) if context.picks_sentences else []
+            replies = self.replies(chunks, takes_two_steps) if context.picks_sentences else []
         except ModelError as error:  # The passages are worth having without it.
             return replace(with_replies(found, best, []), status="not_found", note=str(error))
         if replies or not context.picks_sentences:
@@ -99,9 +106,14 @@ class QuestionSearch(TextSearch):
         note = f"The text of {self.domain.name} {lack}. The nearest passages: {places(best)}."
         return replace(with_replies(found, best, []), status="not_found", note=note)
 
-    def replies(self, chunks: Sequence[Chunk]) -> list[Reply]:
+    def replies(self, chunks: Sequence[Chunk], takes_two_steps: bool = False) -> list[Reply]:
         """A text without vectors was stored to do without models, so its words alone are judged."""
-        return replies_to(self.question, chunks, may_use_a_model=self.text.embedder is not None)
+        return replies_to(
+            self.question,
+            chunks,
+            may_use_a_model=self.text.embedder is not None,
+            takes_two_steps=takes_two_steps,
+        )
 
 
 def with_replies(found: Evidence, chunks: Sequence[Chunk], replies: Sequence[Reply]) -> Evidence:

@@ -54,6 +54,10 @@ _OF_THE_GRAPH = re.compile(
 )
 _FILLERS = "many list show shortest directly things topics names terms phrases graph"
 _THE_TEXT_ITSELF = re.compile(r"\b(themes?|topics|summar\w+|overview|about)\b", re.IGNORECASE)
+_NESTED = re.compile(
+    r"\w\W* (that|who|whose|whom|where|which|when) \w|'s \w+\b(?! *\?)|\b(both|same|or)\b"
+    r"|\bthe \w+( \w+)? (of|in) (the )?(\w+ ){0,2}[A-Z\"]\S* \w"
+)
 
 
 class TermAsked(NamedTuple):
@@ -75,6 +79,15 @@ def term_asked_for(question: str) -> TermAsked | None:
     ends_in_a_verb = len(words) > 1 and words[-1].endswith("ed")
     is_sure = is_bare and not (asked["the"] or asked["loose"] or ends_in_a_verb)
     return TermAsked(asked["term"], is_sure)
+
+
+def is_nested(question: str) -> bool:
+    """Whether it describes one named thing by another, or compares two.
+
+    >>> is_nested("Where did Ada's father die?"), is_nested("Who was Ada's father?")
+    (True, False)
+    """
+    return bool(names_in(question) and _NESTED.search(question))
 
 
 def asks_only_for_links(unnamed: str) -> bool:

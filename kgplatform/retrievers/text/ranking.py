@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from kgplatform.language.linking.linker import Linker
 from kgplatform.retrievers.text import hops
 from kgplatform.retrievers.text.passages import QuestionSearch
+from kgplatform.retrievers.text.question_types import is_nested
 from kgplatform.store.database import Row
-from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.text.search import Scores, scaled
 
@@ -23,11 +23,15 @@ _MOST_SEEDS = 30
 
 @dataclass(frozen=True)
 class Ranking:
-    """`chunks` are ids, best first. `definitions` are the chunks that define a seed."""
+    """`chunks` are ids, best first. `definitions` are the chunks that define a seed.
+
+    With `takes_two_steps`, both the wording and the graph say that no one chunk has the answer.
+    """
 
     chunks: list[str]
     nearest: Scores
     definitions: list[str]
+    takes_two_steps: bool = False
 
 
 def rank(
@@ -58,17 +62,18 @@ def rank(
     scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
     definitions = [link["id"] for link in links if link["defines"] and link["node"] in within]
     ranked, entities = _best(scores, len(scores)), search.domain.derived(Corpus).entities
-    if use_graph and entities and ranked and not within:
-        ranked = _with_second_hop(search, entities, ranked, by_meaning, scaled(by_words))
-    return Ranking(ranked, by_meaning, definitions)
+    if within or not (use_graph and entities and ranked):
+        return Ranking(ranked, by_meaning, definitions)
+    hop = hops.hop(search, entities, ranked[: len(hops.ORIGINS)])
+    ranked = _with_gains(search, hop.gains, ranked, by_meaning, scaled(by_words))
+    return Ranking(ranked, by_meaning, definitions, hop.is_clear and is_nested(search.question))
 
 
-def _with_second_hop(
-    search: QuestionSearch, graph: Domain, ranked: list[str], by_meaning: Scores, by_words: Scores
+def _with_gains(
+    search: QuestionSearch, gains: Scores, ranked: list[str], by_meaning: Scores, by_words: Scores
 ) -> list[str]:
     """The chunks that the hop starts from keep their places, so a simple question loses nothing."""
     origins = ranked[: len(hops.ORIGINS)]
-    gains = hops.gains(search, graph, origins)
     candidates = {*ranked, *_best(gains)}
     if search.vector:
         unknown = sorted(candidates - by_meaning.keys())

@@ -24,7 +24,8 @@ _ENOUGH_SHARED = 0.6
 # The model takes about a millisecond for a token, so it reads only this much.
 _WORDS_A_CHUNK, _WORDS_IN_ALL = 150, 380
 # On the scale of `Span.score`, and chosen on the first half of SQuAD's questions.
-_SURE, _LEAST_SCORE, _CLOSE = 6.0, -12.0, 10.0
+_SURE, _LEAST, _CLOSE = 6.0, -12.0, 10.0
+_LEAST_FOR_TWO_STEPS = 3.0  # The model would otherwise answer only the first.
 _FOR_MISSING_WORDS, _FOR_EACH_PLACE = 15.0, 5.0
 
 
@@ -38,7 +39,9 @@ class Reply(NamedTuple):
         return Passage(self.text, chunk.source, chunk.heading, chunk.page, chunk.id)
 
 
-def replies_to(question: str, chunks: Sequence[Chunk], *, may_use_a_model: bool) -> list[Reply]:
+def replies_to(
+    question: str, chunks: Sequence[Chunk], *, may_use_a_model: bool, takes_two_steps: bool
+) -> list[Reply]:
     """None, one or, if the model finds two about as likely, both. `chunks` are best first."""
     if asked := term_asked_for(question):
         found = definition_of(asked.term, chunks)
@@ -47,7 +50,7 @@ def replies_to(question: str, chunks: Sequence[Chunk], *, may_use_a_model: bool)
     if rows := next(filter(None, (_rows(question, c) for c in chunks[:_CHUNKS_WITH_ROWS])), None):
         return [rows]
     if may_use_a_model and is_english(question):
-        return _by_model(question, chunks)
+        return _by_model(question, chunks, _LEAST_FOR_TWO_STEPS if takes_two_steps else _LEAST)
     return _by_words(question, chunks)
 
 
@@ -78,16 +81,16 @@ def _keys(terms: Iterable[str]) -> set[tuple[str, ...]]:
     return {(*name_key(each), each[len(each.rstrip("+-")) :]) for each in names}
 
 
-def _by_model(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
+def _by_model(question: str, chunks: Sequence[Chunk], least: float) -> list[Reply]:
     scores: dict[Reply, float] = {}
     for place, (score, reply) in enumerate(_readings(question, chunks)):
         scores[reply] = score - _FOR_EACH_PLACE * place
         if scores[reply] >= _SURE:
             break
     best = sorted(scores, key=lambda reply: -scores[reply])
-    if not best or scores[best[0]] < _LEAST_SCORE:
+    if not best or scores[best[0]] < least:
         return []
-    least = max(scores[best[0]] - _CLOSE, _LEAST_SCORE)
+    least = max(scores[best[0]] - _CLOSE, _LEAST)
     return [best[0], *(r for r in best[1:2] if scores[r] >= least and r.text != best[0].text)]
 
 
