@@ -82,18 +82,18 @@ def test_the_coach_is_a_second_model(kg, model, one):
     assert "an outline" in model.heard()
 
 
-def test_rephrase_keeps_only_wordings_that_keep_the_names(kg, model, one):
+def test_rephrase_keeps_only_questions_that_keep_the_names(kg, model, one):
     same = "List the prerequisites of Limit"
     model.says(
         {
             "plain": same,
             "paraphrased": same,
             "synonym": "Limit glorps onto what?",
-            "paraphrases": [same] * 4 + ["?"],
+            "paraphrases": [same] * 3 + ["?", "Limit needs Function."],
         }
     )
     scores = kg("bench", "--retriever", "ckg", "--rephrase", *one).json["retrievers"]["ckg"]
-    assert (scores["questions"], scores["by_style"]["synonym"]["metrics"]["f1"]) == (7, 0)
+    assert (scores["questions"], scores["by_style"]["synonym"]["metrics"]["f1"]) == (6, 0)
     assert scores["metrics"]["paraphrase_stability"] > 0
     assert "Graphing" not in model.heard()
 

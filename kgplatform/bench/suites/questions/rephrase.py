@@ -1,6 +1,7 @@
 """Has a model reword questions: three styles, and five paraphrases for stability."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,10 +19,15 @@ _PARAPHRASES = 5
 WORDINGS = len(_STYLES) + _PARAPHRASES
 
 _SYSTEM = (
-    "Reword the question without changing its meaning. "
+    "Reword the question without changing its meaning. Do not answer it. "
     "Keep every name, number and negation exactly. "
     "Reply with JSON: plain (natural English), paraphrased (another sentence structure), synonym "
     f"(other words for verbs and kinds), and paraphrases (a list of {_PARAPHRASES} more)."
+)
+_ASKS = re.compile(
+    r"[?\uff1f]|^\W*(what|which|who|how|list|name|give|show|tell|find|count|identify|provide|state"
+    r"|enumerate|determine|describe|explain|calculate|please)\b",
+    re.IGNORECASE,
 )
 _FIELDS = {**{style: {"type": "string"} for style in _STYLES}, "paraphrases": list_of("string")}
 
@@ -51,9 +57,11 @@ def _names_in(case: Case, catalog: Catalog) -> list[str]:
 
 
 def _variants(case: Case, names: list[str], model: Session) -> list[Case]:
-    reply = model.structured(_SYSTEM, case.question, _FIELDS)
+    reply = model.structured(_SYSTEM, f"The question to reword: {case.question}", _FIELDS)
     wordings = [(style, reply[style]) for style in _STYLES]
     wordings += [("paraphrase", text) for text in reply["paraphrases"][:_PARAPHRASES]]
+    if _ASKS.search(case.question):  # A small model may answer it all the same.
+        wordings = [(style, text if _ASKS.search(text) else "") for style, text in wordings]
     # A wording that has lost a name is a different question, so it is dropped.
     return [
         replace(case, id=f"{case.id}~{n}", question=text, style=style, group=case.group or case.id)
