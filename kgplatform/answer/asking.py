@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
@@ -143,6 +142,11 @@ def _with_prose(evidence: Evidence, written: prose.Prose) -> Evidence:
     steps = evidence.steps + written.steps
     if written.text is None:
         note = "What was retrieved does not answer the question."
-        kept: dict[str, Any] = {"passages": evidence.passages, "cypher": evidence.cypher}
-        return Evidence(status="not_found", note=note, steps=steps, **kept)
+        return Evidence(
+            status="not_found",
+            note=note,
+            passages=evidence.passages,
+            cypher=evidence.cypher,
+            steps=steps,
+        )
     return replace(evidence, prose=written.text, steps=steps)

@@ -169,8 +169,7 @@ class Ingestion:
                     writer.remove(each)
         if not self._model:
             derive(catalog, name)
-            has_facts = catalog.read(name, lambda stored: bool(Corpus(stored).facts))
-            if self._changed and has_facts:
+            if len(self._changed) > 0 and catalog.read(name, lambda s: bool(Corpus(s).facts)):
                 log.warning("The new text has no facts yet. To get them, add --extract.")
         return embedded
 

@@ -14,7 +14,7 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.models.tokens import token_counter
 from kgplatform.plan.evidence import Edge, Evidence, Passage
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.text.passages import QuestionSearch, to_passage
+from kgplatform.retrievers.text.passages import QuestionSearch, quotes_of, to_passage
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import PROFILE, Corpus
@@ -79,7 +79,7 @@ def retrieve(question: str, context: Context) -> Evidence:
     ends = dict.fromkeys(end for edge in edges for end in (edge.source, edge.target))
     replies = search.replies(chunks) if context.picks_sentences else []
     return Evidence(
-        quotes=tuple(reply.quote for reply in replies),
+        quotes=quotes_of(replies),
         nodes=tuple(graph.nodes[each] for each in details),
         supporting=tuple(graph.nodes[each] for each in ends if each not in details),
         edges=tuple(edges),

@@ -5,7 +5,7 @@ are on the scale of a cosine.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from kgplatform.language.linking.linker import Linker
 from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import Domain
-from kgplatform.store.text.search import Scores, scaled
+from kgplatform.store.text.search import Scores, scaled, weighted
 
 # How much a hop from the best chunk counts, and from the next two.
 ORIGINS = (1.0, 0.6, 0.3)
@@ -51,10 +51,7 @@ def hop(search: QuestionSearch, graph: Domain, origins: Sequence[str]) -> Hop:
         (_SHARED, _sharing([row for row in links if row["own"] <= 1], trust)),
         (_BACK, _sharing([row for row in links if row["own"] > 1], trust)),
     ]
-    total: Scores = defaultdict(float)
-    for weight, scores in parts:
-        for chunk, score in scores.items():
-            total[chunk] += weight * score
+    total = weighted(parts, {chunk for _, scores in parts for chunk in scores})
     leads = (score for c, score in (*of_a_name.items(), *of_a_link.items()) if c != origins[0])
     return Hop(total, max(leads, default=0) >= _CLEAR)
 

@@ -119,8 +119,11 @@ class QuestionSearch(TextSearch):
 def with_replies(found: Evidence, chunks: Sequence[Chunk], replies: Sequence[Reply]) -> Evidence:
     """The chunks that answer become the first passages."""
     ordered = list(dict.fromkeys([*(reply.chunk for reply in replies), *chunks]))[: len(chunks)]
-    quotes = tuple(reply.quote for reply in replies)
-    return replace(found, passages=tuple(map(to_passage, ordered)), quotes=quotes)
+    return replace(found, passages=tuple(map(to_passage, ordered)), quotes=quotes_of(replies))
+
+
+def quotes_of(replies: Iterable[Reply]) -> tuple[Passage, ...]:
+    return tuple(replace(to_passage(reply.chunk), text=reply.text) for reply in replies)
 
 
 def places(chunks: Iterable[Chunk]) -> str:

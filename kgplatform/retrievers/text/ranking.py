@@ -11,7 +11,7 @@ from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.retrievers.text.question_types import is_nested
 from kgplatform.store.database import Row
 from kgplatform.store.text.corpus import Corpus
-from kgplatform.store.text.search import Scores, scaled
+from kgplatform.store.text.search import Scores, scaled, weighted
 
 _CANDIDATES = 50
 _WORD_MATCHES = 200
@@ -59,7 +59,7 @@ def rank(
     if search.vector:
         by_meaning |= search.similarity(search.vector, sorted(candidates - by_meaning.keys()))
     parts = [(1.0, by_meaning), (_WORDS, scaled(by_words)), (_GRAPH, scaled(by_graph))]
-    scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
+    scores = weighted(parts, candidates)
     definitions = [link["id"] for link in links if link["defines"] and link["node"] in within]
     ranked, entities = _best(scores, len(scores)), search.domain.derived(Corpus).entities
     if within or not (use_graph and entities and ranked):
@@ -79,7 +79,7 @@ def _with_gains(
         unknown = sorted(candidates - by_meaning.keys())
         by_meaning = by_meaning | search.similarity(search.vector, unknown)
     parts = [(1.0, by_meaning), (_WORDS_AFTER_A_HOP, by_words), (1.0, gains)]
-    scores = {c: sum(weight * part.get(c, 0.0) for weight, part in parts) for c in candidates}
+    scores = weighted(parts, candidates)
     return list(dict.fromkeys([*origins, *_best(scores, len(scores))]))
 
 

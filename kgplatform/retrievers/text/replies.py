@@ -12,7 +12,6 @@ from kgplatform.language.english.dictionary import entries
 from kgplatform.language.english.words import content_words, is_english, stems
 from kgplatform.language.linking.keys import name_key, spellings
 from kgplatform.language.statements import facts_of, is_item, sentences_of, unmarked
-from kgplatform.plan.evidence import Passage
 from kgplatform.retrievers.text.question_types import term_asked_for
 
 _QUOTED_ROWS, _CHUNKS_WITH_ROWS = 5, 3
@@ -32,11 +31,6 @@ _FOR_MISSING_WORDS, _FOR_EACH_PLACE = 15.0, 5.0
 class Reply(NamedTuple):
     text: str
     chunk: Chunk
-
-    @property
-    def quote(self) -> Passage:
-        chunk = self.chunk
-        return Passage(self.text, chunk.source, chunk.heading, chunk.page, chunk.id)
 
 
 def replies_to(

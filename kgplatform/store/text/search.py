@@ -85,6 +85,10 @@ def scaled(scores: Scores) -> Scores:
     return {chunk: score / top for chunk, score in scores.items()}
 
 
+def weighted(parts: Sequence[tuple[float, Scores]], ids: Iterable[str]) -> Scores:
+    return {each: sum(weight * part.get(each, 0.0) for weight, part in parts) for each in ids}
+
+
 def _term(word: str) -> str:
     """Lucene indexes each Chinese character or hiragana, but whole runs of katakana or Thai."""
     if re.match(f"[{HAN}{HIRAGANA}]", word):
