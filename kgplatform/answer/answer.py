@@ -14,6 +14,7 @@ from kgplatform.files.spreadsheet import csv_bytes
 from kgplatform.plan import Table
 from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node, Passage, Status
 from kgplatform.store.cypher.syntax import pasteable
+from kgplatform.store.record import DomainRecord
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +40,7 @@ class Answer:
     retrieved: Evidence | None = None  # What there was before a model wrote prose from it.
     question: str = ""
     domain: str | None = None
+    record: DomainRecord | None = None  # The domain as it was stored when it answered.
 
     @property
     def status(self) -> Status:
@@ -88,6 +90,14 @@ class Answer:
     @property
     def cypher(self) -> list[Cypher]:
         return list(self.evidence.cypher)
+
+    @property
+    def plain_cypher(self) -> str:
+        """A short query for the same rows, with its values written in. Empty with no plan."""
+        from kgplatform.store.cypher.plain import plain_cypher
+
+        record = self.record
+        return plain_cypher(self.evidence, record.scope, record.schema) if record else ""
 
     @property
     def candidates(self) -> list[str]:
@@ -152,6 +162,7 @@ class Answer:
             "edges": [asdict(edge) for edge in self.edges],
             "passages": [asdict(passage) for passage in self.passages],
             "cypher": [asdict(cypher) for cypher in self.cypher],
+            "plain_cypher": self.plain_cypher,
             "truncated": self.truncated,
             "total": self.total,
             "candidates": self.candidates,

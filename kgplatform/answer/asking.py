@@ -46,7 +46,7 @@ class Asker:
     ) -> Answer:
         """A failed query or model call gives a failed answer. A wrong setting raises."""
         # Starting the server is no part of the time that an answer takes.
-        name = self.catalog.open(domain).name
+        record = self.catalog.open(domain).record
         started, meter = time.perf_counter(), Meter()
         model, coach = (
             Session(each, self.budget, self.options.seed, meter) if each else None
@@ -84,7 +84,8 @@ class Asker:
             written.citations if written else (),
             retrieved,
             question,
-            name,
+            record.name,
+            record,
         )
 
 

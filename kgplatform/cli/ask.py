@@ -143,4 +143,5 @@ def print_answer(answer: "Answer", explain: bool = False, as_json: bool = False)
     print_usage(answer.usage, f"{answer.retriever}: ")
     if explain:
         comments = [line for step in [*answer.steps, answer.reading] for line in step.splitlines()]
-        say("\n".join(["", *(f"// {line}" for line in comments), answer.explain()]), fg="cyan")
+        query = f"{plain};" if (plain := answer.plain_cypher) else answer.explain()
+        say("\n".join(["", *(f"// {line}" for line in comments), query]), fg="cyan")

@@ -47,6 +47,7 @@ def test_an_answer_has_every_key_whatever_its_status(kg, course, tmp_path):
         assert answer.keys() >= {
             *("status", "reading", "text", "items", "value", "nodes", "edges", "passages"),
             *("cypher", "truncated", "retriever", "usage", "question", "columns", "rows", "ids"),
+            "plain_cypher",
         }
         assert bool(answer["columns"]) == bool(answer["ids"]) == (answer["status"] == "answered")
         assert answer["usage"].keys() == {"input_tokens", "output_tokens", "cost_usd", "seconds"}
@@ -55,7 +56,7 @@ def test_an_answer_has_every_key_whatever_its_status(kg, course, tmp_path):
 def test_what_explain_prints_runs_as_it_is(kg, course):
     printed = kg("ask", "How does Limit relate to Graphing?", "-d", course, "--explain").stdout
     results = kg("cypher", "--json", stdin=printed.partition("\n")[2]).lines
-    assert {row["node"]["name"] for row in results[-1]["rows"]} == {"Limit", "Graphing", "Function"}
+    assert {row["node"]["name"] for row in results[0]["rows"]} == {"Limit", "Graphing", "Function"}
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,8 @@ class MatchCompiler(Compiler, ABC):
         joins, before = table.joins, list[str]()
         tests: list[Test] = [Condition(Field(0), "IN", table.source), *table.where]
         tests += [test for test in table.having if not isinstance(test.left, Aggregate)]
-        tests += _no_returns(joins, 1)
-        branches = _optional_branches(table)
+        tests += no_returns(joins, 1)
+        branches = optional_branches(table)
         required = set(range(len(joins) + 1)).difference(*branches)
 
         root, clauses = 0, []
@@ -111,7 +111,7 @@ class MatchCompiler(Compiler, ABC):
                 return f"NOT coalesce({every(where)}, false)"
             case Without(more, where):
                 both, bound = joins + more, set(range(len(joins) + 1))
-                tests = [*where, *_no_returns(both, len(bound))]
+                tests = [*where, *no_returns(both, len(bound))]
                 added = set(range(len(bound), len(both) + 1))
                 body = "\n".join([*self._joined(both, added, bound, tests, before), "RETURN 1"])
                 return f"NOT EXISTS {{\n{indent(body, '  ')}\n}}"
@@ -227,7 +227,7 @@ def _needs(test: Test, joins: Joins) -> set[int]:
     return {field.node for field in fields} | {joins[node - 1].parent for node in behind}
 
 
-def _no_returns(joins: Joins, first: int) -> list[Condition]:
+def no_returns(joins: Joins, first: int) -> list[Condition]:
     """A join that goes back along the type that it came by does not return to the same node."""
     tests = []
     for number, join in enumerate(joins[first - 1 :], first):
@@ -262,7 +262,7 @@ def _is_anchored(nodes: NodeSet) -> bool:
     return not isinstance(nodes, plan.All)
 
 
-def _optional_branches(table: Table) -> list[set[int]]:
+def optional_branches(table: Table) -> list[set[int]]:
     """If a count of 0 passes `having`, the branches that are aggregated need not match.
 
     A branch is a node that hangs from those which make the groups, with all that hangs from it.

@@ -11,6 +11,9 @@ from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.lexer import tokenize
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+# Python takes all these for the end of a line, so indenting a query would put spaces after them.
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_ESCAPES = {ord(character): f"\\u{ord(character):04X}" for character in _LINE_ENDS}
 
 
 def quoted(name: str) -> str:
@@ -22,7 +25,7 @@ def quoted(name: str) -> str:
     if _PLAIN_NAME.fullmatch(name):
         return name
     # Cypher expands \\uXXXX before it parses, so an unescaped backslash could spell a backtick.
-    escaped = re.sub(r"[\\\n\r]", lambda match: f"\\u{ord(match[0]):04X}", name)
+    escaped = name.replace("\\", "\\u005C").translate(_ESCAPES)
     return "`" + escaped.replace("`", "``") + "`"
 
 
@@ -46,7 +49,7 @@ def literal(value: object) -> str:
             return f"[{', '.join(map(literal, value))}]"
         case Mapping():
             return "{" + ", ".join(f"{quoted(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False).translate(_ESCAPES)
 
 
 def inline_parameters(query: str, values: Mapping[str, object]) -> str:

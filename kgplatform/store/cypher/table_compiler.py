@@ -33,11 +33,11 @@ class CompiledTable(MatchCompiler):
         return Cypher(query, self._parameters | {"limit": limit})
 
     def _table(self, table: Table) -> str:
-        order = [Order(_per_row(table, o.by, o.descending), o.descending) for o in table.order]
+        order = [Order(per_row(table, o.by, o.descending), o.descending) for o in table.order]
         values = [*table.columns, *(each.by for each in order)]
         if table.is_grouped:
             values += [*table.keys, *(v for v in table.values if isinstance(v, Aggregate))]
-            values += [_per_row(table, t.right) for t in table.having if isinstance(t.right, Field)]
+            values += [per_row(table, t.right) for t in table.having if isinstance(t.right, Field)]
         names = {value: f"v{i}" for i, value in enumerate(dict.fromkeys(values))}
         clauses = [self._grouped(table, names) if table.is_grouped else self._listed(table, names)]
 
@@ -102,7 +102,7 @@ class CompiledTable(MatchCompiler):
         for test in table.having:
             if isinstance(test.left, Aggregate):
                 other = test.right
-                right = names[_per_row(table, other)] if isinstance(other, Field) else ""
+                right = names[per_row(table, other)] if isinstance(other, Field) else ""
                 tests.append(self._condition(test, names[test.left], right, before))
         if not table.keys:  # The average of nothing is no row, rather than an empty one.
             tests.append(f"coalesce({', '.join(names[c] for c in table.columns)}) IS NOT NULL")
@@ -128,7 +128,7 @@ class CompiledTable(MatchCompiler):
         return f"[{', '.join([*sources, self._value(aggregate.of)])}]"
 
 
-def _per_row(table: Table, value: Value, highest: bool = False) -> Value:
+def per_row(table: Table, value: Value, highest: bool = False) -> Value:
     """A group may have many values of a field that does not define it. Its best one is used."""
     if not table.is_grouped or isinstance(value, Aggregate) or value in table.keys:
         return value
