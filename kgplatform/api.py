@@ -35,6 +35,7 @@ from kgplatform.store.record import checked_name
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.text.writer import writing_text
 from kgplatform.store.write.writer import LoadResult, writing
+from kgplatform.teach.marks import PASS_MARK
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from kgplatform.loading import Loader
     from kgplatform.teach.analysis import Analysis
     from kgplatform.teach.changes import Changes
+    from kgplatform.teach.class_report import ClassReport
     from kgplatform.teach.recommendation import Recommendation
     from kgplatform.teach.study_plan import StudyPlan
     from kgplatform.view.picture import Picture
@@ -376,6 +378,9 @@ class KnowledgeBase:
         *,
         mastered: str | Iterable[str] = (),
         mastered_file: PathLike | None = None,
+        pass_mark: float = PASS_MARK,
+        student: str | None = None,
+        max_credits: float | None = None,
     ) -> "StudyPlan":
         """What is still to be learned in `domain`, never a concept before its prerequisite.
 
@@ -383,11 +388,14 @@ class KnowledgeBase:
             goals: The concepts to reach, each by its name or as `#id`.
             mastered: The concepts that the student knows. Each implies its prerequisites.
             mastered_file: A list, checklist, table or JSON file of more such concepts.
+            pass_mark: The lowest percentage in that file that counts as mastery.
+            student: Whose marks to take, if the file has several students'.
+            max_credits: Lay the plan out in terms of at most this many credits.
         """
         from kgplatform.teach import requests
 
-        known = requests.mastered_from(_several(mastered), mastered_file)
-        return requests.plan_for(self._catalog, domain, _several(goals), known)
+        known = requests.mastered_from(_several(mastered), mastered_file, pass_mark, student)
+        return requests.plan_for(self._catalog, domain, _several(goals), known, max_credits)
 
     def recommend(
         self,
@@ -395,6 +403,8 @@ class KnowledgeBase:
         *,
         mastered: str | Iterable[str] = (),
         mastered_file: PathLike | None = None,
+        pass_mark: float = PASS_MARK,
+        student: str | None = None,
         question: str | None = None,
         strategy: str = "hybrid",
         k: int = 5,
@@ -405,6 +415,8 @@ class KnowledgeBase:
         Args:
             mastered: The concepts that the student knows, the latest last.
             mastered_file: A list, checklist, table or JSON file of more such concepts.
+            pass_mark: The lowest percentage in that file that counts as mastery.
+            student: Whose marks to take, if the file has several students'.
             question: What the student asked, if anything.
             strategy: "graph" and "hybrid" offer only what the student is ready for. "vector" and
                 "rerank" go by meaning alone.
@@ -412,11 +424,25 @@ class KnowledgeBase:
         """
         from kgplatform.teach import requests
 
-        known = requests.mastered_from(_several(mastered), mastered_file)
+        known = requests.mastered_from(_several(mastered), mastered_file, pass_mark, student)
         model = self._models.session("A tutoring reply") if tutor and self._models.default else None
         return requests.recommendation_for(
             self._catalog, domain, known, question or "", strategy, k, model
         )
+
+    def class_report(
+        self, path: PathLike, domain: str | None = None, *, pass_mark: float = PASS_MARK
+    ) -> "ClassReport":
+        """From the grade book at `path`, each student's next concepts in `domain`, and the gaps.
+
+        Nothing about the students is stored.
+
+        Args:
+            pass_mark: The lowest percentage that counts as mastery.
+        """
+        from kgplatform.teach.requests import report_on_class
+
+        return report_on_class(self._catalog, domain, path, pass_mark)
 
     def analyze(self, domain: str | None = None, *, top: int = 10) -> "Analysis":
         """The weak points of the course `domain`, with its `top` bottlenecks and hubs."""

@@ -7,6 +7,7 @@ from kgplatform.answer.table import table_of
 from kgplatform.core.graph import CATEGORY, CATEGORY_NAME
 from kgplatform.plan import Edges, Path, Relation, Table
 from kgplatform.plan.evidence import Evidence, Node
+from kgplatform.plan.study import Study, Taught
 
 _MOST_LISTED = 100
 
@@ -67,10 +68,13 @@ def _result(evidence: Evidence) -> str:
     reading = str(plan)[0].upper() + str(plan)[1:]
     match plan.returns, plan.select:
         case "exists", _:
-            proof = _all(_edges(evidence)) if evidence.value and evidence.edges else ""
+            is_shown = evidence.value and evidence.edges and not isinstance(plan.select, Study)
+            proof = _all(_edges(evidence)) if is_shown else ""
             return _sentences(f"{reading}: {'yes' if evidence.value else 'no'}.", proof)
         case "count", _ if evidence.value is not None:
             return f"{reading} is {evidence.value:,}."
+        case _, Taught():
+            return f"{reading}: {_listed(evidence.literals)}."
         case _, Table():
             return _table(reading, evidence)
         case "values", _:

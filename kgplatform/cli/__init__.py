@@ -35,7 +35,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Domains": [domains.domains, domains.show, domains.schema, domains.export, domains.drop],
     "Documents": [documents.ingest, documents.documents, documents.remove],
     "Questions": [ask.ask, ask.search, cypher.cypher],
-    "Teaching": [teach.plan, teach.recommend, teach.analyze, teach.diff],
+    "Teaching": [teach.plan, teach.recommend, teach.class_, teach.analyze, teach.diff],
     "New graphs": [author.generate],
     "Explore and serve": [serve.serve, serve.mcp, serve.viz, serve.bloom],
     "Benchmarks": [bench.bench, bench.score, bench.report, bench.runs, bench.compare],
@@ -54,7 +54,8 @@ completion_init()  # Without add_completion, typer does not register the shells 
 for _panel, _functions in _PANELS.items():
     for _function in _functions:
         _class = bench.BenchCommand if _function is bench.bench else None
-        main.command(cls=_class, rich_help_panel=_panel)(_function)
+        _name = _function.__name__.rstrip("_").replace("_", "-")
+        main.command(_name, cls=_class, rich_help_panel=_panel)(_function)
 main.add_typer(author.build, cls=PlainErrorsGroup, rich_help_panel="New graphs")
 main.add_typer(server.server, cls=PlainErrorsGroup, rich_help_panel="Database")
 main.add_typer(model.model, cls=PlainErrorsGroup, rich_help_panel="Get started")

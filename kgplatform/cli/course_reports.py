@@ -1,4 +1,4 @@
-"""Prints what `kg analyze` and `kg diff` found."""
+"""Prints what `kg class`, `kg analyze` and `kg diff` found."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -9,6 +9,24 @@ if TYPE_CHECKING:
     from kgplatform.plan.evidence import Node
     from kgplatform.teach.analysis import Analysis
     from kgplatform.teach.changes import Changes, EdgeChange
+    from kgplatform.teach.class_report import ClassReport
+
+
+_NAMES_IN_A_CELL = 3
+
+
+def print_class(report: "ClassReport", top: int) -> None:
+    def few(names: Sequence[str]) -> str:
+        more = len(names) - _NAMES_IN_A_CELL
+        return "; ".join([*names[:_NAMES_IN_A_CELL], *[f"{more:,} more"] * (more > 0)])
+
+    rows = ([s.name, len(s.mastered), few(s.gaps), few(s.next)] for s in report.students)
+    print_table(["Student", "Mastered", "Stuck on", "Next"], rows)
+    say(f"\nWhere the class is stuck{'' if report.stuck else ': nowhere'}", bold=True)
+    if gaps := [[g.name, g.students, g.leads_to, few(g.who)] for g in report.stuck[:top]]:
+        print_table(["Concept", "Students", "Leads to", "Who"], gaps)
+    if len(report.stuck) > top:
+        say(f"... and {len(report.stuck) - top:,} more: raise --top, or use --json.", dim=True)
 
 
 def print_analysis(found: "Analysis", top: int) -> None:
@@ -46,12 +64,16 @@ def print_analysis(found: "Analysis", top: int) -> None:
     else:
         section(
             "Used before a prerequisite",
-            ["Concept", "Used from", "Passages", "Prerequisite", "First named in"],
+            ["Concept", "Used from", "Passages", "Prerequisite", "Introduced in"],
             [
                 [u.concept.name, u.used_in, u.passages, u.prerequisite.name, u.introduced_in]
                 for u in found.early_uses
             ],
         )
+        for title, nodes in (("No definition", found.undefined), ("No chapter", found.untaught)):
+            section(title, ["Concept", "Id"], [[node.name, node.id] for node in nodes or ()])
+        terms = [[term] for term in found.unmatched_terms or ()]
+        section("Glossary entries that match no concept", ["Term"], terms)
     say("\nCategories", bold=True)
     print_table(
         ["Category", "Concepts", "Percent", ""],

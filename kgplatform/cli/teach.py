@@ -7,14 +7,17 @@ from typer import Argument, Option
 
 from kgplatform.cli import options
 from kgplatform.cli.connection import knowledge_base
-from kgplatform.cli.course_reports import print_analysis, print_changes
+from kgplatform.cli.course_reports import print_analysis, print_changes, print_class
 from kgplatform.cli.output import print_json, print_usage, say, shown, warn
 from kgplatform.core.errors import KgError, UsageError
+from kgplatform.teach.marks import PASS_MARK
 
 Mastered = Annotated[
     list[str] | None, Option(help="A concept known, with its prerequisites. Repeatable.")
 ]
 MasteredFile = Annotated[Path | None, Option(help="One name a line, a table, or a ticked plan.")]
+PassMark = Annotated[float, Option(metavar="PERCENT", help="The lowest mark that is mastery.")]
+Student = Annotated[str | None, Option(help="Whose marks to take from the file.")]
 
 
 def plan(
@@ -22,6 +25,11 @@ def plan(
     domain: options.Domain = None,
     mastered: Mastered = None,
     mastered_file: MasteredFile = None,
+    pass_mark: PassMark = PASS_MARK,
+    student: Student = None,
+    max_credits: Annotated[
+        float | None, Option(metavar="NUMBER", help="Plan terms of at most this many credits.")
+    ] = None,
     format: Annotated[
         Literal["text", "markdown", "csv", "mermaid"] | None,
         Option(metavar="FORMAT", help="text, markdown, csv or mermaid. By default --out decides."),
@@ -34,7 +42,13 @@ def plan(
     if as_json and format and not out:
         raise UsageError("--json and --format both ask for stdout. Drop one, or add --out.")
     result = knowledge_base().plan(
-        goals, domain, mastered=mastered or (), mastered_file=mastered_file
+        goals,
+        domain,
+        mastered=mastered or (),
+        mastered_file=mastered_file,
+        pass_mark=pass_mark,
+        student=student,
+        max_credits=max_credits,
     )
     if out:
         result.save(out, format, overwrite=force)
@@ -52,6 +66,8 @@ def recommend(
     domain: options.Domain = None,
     mastered: Mastered = None,
     mastered_file: MasteredFile = None,
+    pass_mark: PassMark = PASS_MARK,
+    student: Student = None,
     question: Annotated[
         str | None, Option("-q", "--question", help="What the student asked.")
     ] = None,
@@ -69,6 +85,8 @@ def recommend(
         domain,
         mastered=mastered or (),
         mastered_file=mastered_file,
+        pass_mark=pass_mark,
+        student=student,
         question=question,
         strategy=strategy,
         k=k,
@@ -87,6 +105,29 @@ def recommend(
         for citation in result.citations:
             say(f"[{citation.number}] {' '.join(citation.fact.split())}", dim=True)
     print_usage(result.usage)
+
+
+def class_(
+    file: Annotated[Path, Argument(help="A grade book, as CSV or xlsx.")],
+    domain: options.Domain = None,
+    pass_mark: PassMark = PASS_MARK,
+    out: Annotated[Path | None, Option(help="Write a .csv table or an .html page.")] = None,
+    top: Annotated[int, options.count(help="The most gaps to print.")] = 10,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Give each student's next concepts, and where the class is stuck."""
+    if out and out.resolve() == file.resolve():
+        raise UsageError("--out would replace the grade book. Name another file.")
+    report = knowledge_base().class_report(file, domain, pass_mark=pass_mark)
+    warn(report.notes)
+    if out:
+        report.save(out, overwrite=force)
+        say(f"Wrote {out}", err=True)
+    if as_json:
+        print_json(report.to_dict())
+    elif not out:
+        print_class(report, top)
 
 
 def analyze(

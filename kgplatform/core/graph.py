@@ -1,5 +1,6 @@
 """A property graph held as columns: what every source returns, and what the store writes."""
 
+import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time
@@ -12,6 +13,10 @@ DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "RELATED_TO"
 CONCEPT = "Concept"
 DEPENDS_ON = "DEPENDS_ON"
+COREQUISITE = "COREQUISITE"
+COURSE_TYPES = frozenset({DEPENDS_ON, COREQUISITE})
+# Properties of a course's edges: the place in a choice, and whether both go in the same term.
+ALTERNATIVE, STRICT = "alternative", "strict"
 CATEGORY = "category"
 CATEGORY_NAME = "category_name"
 
@@ -19,6 +24,11 @@ _RESERVED_LABELS = {
     *("Kg", "KgDomain", "KgLeftover", "KgLock", "KgName"),
     *("KgProfile", "KgText", "KgWindow"),
 }
+
+
+def is_credits(key: str) -> bool:
+    """Whether a concept's property is what it counts for in a term."""
+    return bool(re.fullmatch(r"credits?[\W_]*(hours?|points?)?|units|ects", key, re.IGNORECASE))
 
 
 def is_reserved_label(label: str) -> bool:
@@ -117,7 +127,7 @@ class Graph:
 
     @property
     def is_learning_graph(self) -> bool:
-        return set(self.nodes.labels) == {(CONCEPT,)} and set(self.edges.types) <= {DEPENDS_ON}
+        return set(self.nodes.labels) == {(CONCEPT,)} and set(self.edges.types) <= COURSE_TYPES
 
 
 def fingerprint(properties: Mapping[str, object]) -> str:

@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON, Graph, Value
+from kgplatform.core.graph import (
+    CATEGORY,
+    CATEGORY_NAME,
+    CONCEPT,
+    COREQUISITE,
+    COURSE_TYPES,
+    DEPENDS_ON,
+    Graph,
+    Value,
+)
 from kgplatform.files.json import JsonObject, json_values, only_value
 from kgplatform.files.saving import write_json
 from kgplatform.files.tables.table import position, spelling
@@ -100,7 +109,8 @@ def _is_learning_graph(nodes: Sequence[JsonObject], edges: Sequence[JsonObject])
     types = {spelling(as_text(roles.take(dict(edge), roles.EDGE_TYPE_KEYS))) for edge in edges}
     labels = {as_text(roles.take(dict(node), roles.LABEL_KEYS)) for node in nodes}
     has_categories = all(_has(node, curriculum.CATEGORY_KEYS) for node in nodes)
-    return types <= {"", spelling(DEPENDS_ON)} and (labels <= {"", CONCEPT} or has_categories)
+    is_typed = bool(types - {"", *map(spelling, COURSE_TYPES)})
+    return not is_typed and (labels <= {"", CONCEPT} or has_categories)
 
 
 def _add_learning_graph(
@@ -132,7 +142,8 @@ def _add_learning_graph(
     turned = runs_from_prerequisites(builder, path, document.get("metadata"), ids, untyped)
     for edge, (source, edge_type, target, rest) in zip(edges, links, strict=True):
         source, target = (target, source) if turned and not edge_type else (source, target)
-        builder.add_edge(path, edge.line, source, DEPENDS_ON, target, rest)
+        edge_type = COREQUISITE if spelling(edge_type) == spelling(COREQUISITE) else DEPENDS_ON
+        builder.add_edge(path, edge.line, source, edge_type, target, rest)
 
 
 def _add_typed_graph(
@@ -179,7 +190,10 @@ def write(graph: Graph, folder: Path) -> None:
         "groups": groups,
         "nodes": nodes,
         "edges": [
-            {"from": _json_id(a), "to": _json_id(b), **_nested(p)} for a, _, b, p in graph.edges
+            {"from": _json_id(source), "to": _json_id(target)}
+            | ({} if edge_type == DEPENDS_ON else {"type": edge_type})
+            | _nested(properties)
+            for source, edge_type, target, properties in graph.edges
         ],
     }
     write_json(folder / "learning-graph.json", document)

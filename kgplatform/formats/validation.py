@@ -1,7 +1,8 @@
 """Checks a learning graph for cycles, and measures its foundations, components and depth."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from typing import Any
 import networkx as nx
 
 from kgplatform.core.errors import InputError, Problem
+from kgplatform.core.ordering import Order, cycles_in, needs_of
+from kgplatform.core.requirements import NOTHING, OneOf, Requirement
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.format import ReadOptions
 from kgplatform.formats.inputs import find_inputs, save_mapping
@@ -93,6 +96,13 @@ def load_warnings(parsed: ParsedGraph) -> list[str]:
     return list(map(str, warnings))
 
 
+def _chain_below(requirement: Requirement, cycle: set[str], length: Mapping[str, float]) -> float:
+    if isinstance(requirement, str):
+        return 0 if requirement in cycle else length.get(requirement, math.inf)
+    lengths = [_chain_below(part, cycle, length) for part in requirement.parts]
+    return min(lengths) if isinstance(requirement, OneOf) else max(lengths, default=0)
+
+
 class _Curriculum:
     def __init__(self, parsed: ParsedGraph) -> None:
         nodes, edges = parsed.graph.nodes, parsed.graph.edges
@@ -105,23 +115,29 @@ class _Curriculum:
             edges.sources, edges.targets, parsed.edge_lines, strict=True
         ):
             self._graph.add_edge(source, target, line=line)
+        self._needs = needs_of(nodes.ids, edges)
+        self._cycles = list(cycles_in(self._needs))
 
     @property
     def foundations(self) -> int:
-        return sum(not self._graph.succ[concept] for concept in self._graph)
+        return sum(needs.before == NOTHING for needs in self._needs.values())
 
     @property
     def components(self) -> list[set[str]]:
         return sorted(nx.weakly_connected_components(self._graph), key=len, reverse=True)
 
     def longest_chain(self) -> int:
-        """Counts the concepts on the longest chain. Those of a cycle count once each."""
-        groups = nx.condensation(self._graph)
-        length: dict[int, int] = {}
-        for group in reversed(list(nx.topological_sort(groups))):
-            before = max((length[needed] for needed in groups.succ[group]), default=0)
-            length[group] = before + len(groups.nodes[group]["members"])
-        return max(length.values())
+        """Counts the concepts on the longest chain that must be followed. A cycle's count once."""
+        cycle_of = {concept: cycle for cycle in self._cycles for concept in cycle}
+        length: dict[str, float] = {}
+        for stage in Order(self._needs, cycle_of).stages():
+            groups = {concept: cycle_of.get(concept, {concept}) for concept in stage}
+            below = {
+                concept: _chain_below(self._needs[concept].before, group, length)
+                for concept, group in groups.items()
+            }
+            length |= {c: len(group) + max(below[m] for m in group) for c, group in groups.items()}
+        return int(max(length.values()))
 
     def cycles(self) -> Iterator[Problem]:
         for concept in nx.nodes_with_selfloops(self._graph):
@@ -130,7 +146,7 @@ class _Curriculum:
                 f"self-reference: {self._describe(concept)} depends on itself, which is a cycle."
             )
             yield Problem(self._path, line, f"{message} Remove that dependency.")
-        for component in nx.strongly_connected_components(self._graph):
+        for component in self._cycles:
             if len(component) > 1:
                 yield from self._cycles_in(component)
 

@@ -5,8 +5,9 @@
 the number of compounds that treat asthma
 """
 
-# Importing these two is what lets plans print.
+# Importing these three is what lets plans print.
 from kgplatform.plan import english as english
+from kgplatform.plan import study_english as study_english
 from kgplatform.plan import table_english as table_english
 from kgplatform.plan.plan import Plan
 from kgplatform.plan.table import (

@@ -11,6 +11,7 @@ from kgplatform.plan.phrases import (
     words,
 )
 from kgplatform.plan.plan import Plan
+from kgplatform.plan.study import Study
 from kgplatform.plan.table import Table, is_node
 from kgplatform.plan.tree import (
     All,
@@ -150,6 +151,8 @@ def visit_plan(plan: Plan) -> str:
             return f"the number of rows in {plan.select}"
         case "count", _:
             return f"the number of {str(plan.select).removeprefix('the ')}"
+        case "exists", Study():
+            return str(plan.select)
         case "exists", Path(start, goal, step) if step.noun:
             return f"whether {goal} is one of {Walk(start, step, None)}"
         case "exists", Path(start, goal, _):

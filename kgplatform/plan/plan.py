@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kgplatform.plan.study import Study
 from kgplatform.plan.table import Table
 from kgplatform.plan.tree import Edges, Returns, Selection, Worded, require, require_one_of
 
@@ -15,7 +16,7 @@ class Plan(Worded):
     what the nodes have for the property `key` ("values"). A table's elements are its rows.
     """
 
-    select: Selection | Table
+    select: Selection | Table | Study
     returns: Returns = "elements"
     key: str | None = None
 
@@ -24,6 +25,10 @@ class Plan(Worded):
         is_values = self.returns == "values"
         require(is_values == bool(self.key), "A plan takes a key if it returns 'values', only.")
         require(not (is_values and isinstance(self.select, Edges)), "Only nodes have 'values'.")
+        require(
+            not (isinstance(self.select, Study) and self.returns in ("details", "values")),
+            "A plan about a student or a book has no 'details' or 'values'.",
+        )
         require(
             not (isinstance(self.select, Table) and self.returns in ("details", "values")),
             "A table has no 'details' or 'values'. List the properties in its columns.",

@@ -11,7 +11,7 @@ from kgplatform.language import set_wording
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.outcome import Understood, unsupported
 from kgplatform.plan.evidence import Evidence
-from kgplatform.retrievers import named_things, pinned
+from kgplatform.retrievers import alternatives, named_things, pinned
 from kgplatform.retrievers.context import Context
 
 _MOST_WORDS = 100
@@ -47,11 +47,11 @@ def _read(question: str, context: Context) -> Evidence:
 
 
 def run(context: Context, understood: Understood) -> Evidence:
-    evidence = context.run(understood.plan)
+    evidence = alternatives.run(understood.plan, context)
     if understood.otherwise and not evidence.nodes:
         other = context.run(understood.otherwise)
         evidence = other if other.nodes else evidence
-    return replace(evidence, note=" ".join(understood.notes))
+    return replace(evidence, note=" ".join(filter(None, [evidence.note, *understood.notes])))
 
 
 def _has_prerequisites(context: Context) -> bool:

@@ -17,6 +17,7 @@ from kgplatform.models.model import no_model
 from kgplatform.models.session import Session
 from kgplatform.plan import Plan
 from kgplatform.plan.evidence import Cypher, Evidence, Node
+from kgplatform.plan.study import Study
 from kgplatform.store import console
 from kgplatform.store.read.domain import Domain
 
@@ -86,6 +87,10 @@ class Context:
         return search(self.stored, text, k)
 
     def run(self, plan: Plan) -> Evidence:
+        if isinstance(plan.select, Study):
+            from kgplatform.course import answers  # networkx is slow to import.
+
+            return answers.run(self.stored, plan, self.limit)
         return self.stored.run(plan, self.limit)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> Rows:

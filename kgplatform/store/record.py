@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from kgplatform.core.errors import DomainError, UsageError
-from kgplatform.core.graph import CONCEPT, DEPENDS_ON, Graph, fingerprint
+from kgplatform.core.graph import CONCEPT, COURSE_TYPES, DEPENDS_ON, Graph, fingerprint
 from kgplatform.core.schema import Schema
 from kgplatform.store.cypher.scope import Scope
 
@@ -194,7 +194,8 @@ class DomainRecord:
 
 def describes_learning_graph(schema: Schema) -> bool:
     labels = {label.name for label in schema.labels}
-    return labels == {CONCEPT} and {pattern.type for pattern in schema.patterns} == {DEPENDS_ON}
+    types = {pattern.type for pattern in schema.patterns}
+    return labels == {CONCEPT} and DEPENDS_ON in types and types <= COURSE_TYPES
 
 
 def digest_of(graph: Graph) -> str:

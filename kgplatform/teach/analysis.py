@@ -7,9 +7,10 @@ from typing import Any
 
 import networkx as nx
 
+from kgplatform.core.requirements import required_by
+from kgplatform.course.course import Course, reachable_counts, way_back
 from kgplatform.plan.evidence import Node
-from kgplatform.teach.course import Course
-from kgplatform.teach.early_use import EarlyUse
+from kgplatform.teach.text_checks import EarlyUse, TextChecks
 
 # A category with a larger share is oversized, unless there are so few that one has to be.
 _LARGEST_SHARE = 0.3
@@ -52,7 +53,7 @@ class CategorySize:
 class Analysis:
     """`orphans` have no edge, `dead_ends` no dependent, and `islands` no link to the main part.
 
-    `early_uses` is None if the domain has no text.
+    The last four are None if the domain has no text. `TextChecks` says what they are.
     """
 
     concepts: int
@@ -66,36 +67,41 @@ class Analysis:
     cycles: list[list[Node]]
     redundant_edges: list[RedundantEdge]
     categories: list[CategorySize]
-    early_uses: list[EarlyUse] | None
+    early_uses: list[EarlyUse] | None = None
+    undefined: list[Node] | None = None
+    untaught: list[Node] | None = None
+    unmatched_terms: list[str] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def analyze(course: Course, top: int, early_uses: list[EarlyUse] | None) -> Analysis:
+def analyze(course: Course, top: int, text: TextChecks | None) -> Analysis:
     def nodes(concepts: Iterable[str]) -> list[Node]:
         return [course.concepts[concept] for concept in course.in_order(concepts)]
 
     bases = {concept for concept in course.concepts if not course.prerequisites(concept)}
     ends = {concept for concept in course.concepts if not course.dependents(concept)}
-    parts = sorted(nx.weakly_connected_components(course.graph), key=len, reverse=True)
-    between = [Bottleneck(n, course.depth[i], course.reach[i]) for i, n in course.concepts.items()]
+    linked = nx.DiGraph(course.named)
+    parts = sorted(nx.weakly_connected_components(linked), key=len, reverse=True)
+    needs, blocks = map(reachable_counts, (course.required, course.required.reverse(copy=False)))
+    between = [Bottleneck(node, needs[i], blocks[i]) for i, node in course.concepts.items()]
     between.sort(key=lambda each: -each.needs * each.blocks)
     hubs = [Hub(node, len(course.dependents(i))) for i, node in course.concepts.items()]
     hubs.sort(key=lambda hub: -hub.dependents)
     return Analysis(
         concepts=len(course.concepts),
-        edges=course.graph.number_of_edges(),
+        edges=linked.number_of_edges(),
         foundations=nodes(bases),
         bottlenecks=[each for each in between[:top] if each.needs and each.blocks],
         hubs=[hub for hub in hubs[:top] if hub.dependents > 1],
-        orphans=nodes(bases & ends),
+        orphans=nodes(c for c in bases & ends if set(nx.all_neighbors(linked, c)) <= {c}),
         dead_ends=nodes(ends - bases),
         islands=[nodes(part) for part in parts[1:] if len(part) > 1],
-        cycles=[nodes(group) for group in course.groups if course.is_cycle(group)],
+        cycles=list(map(nodes, course.cycles(course.concepts))),
         redundant_edges=list(_redundant_edges(course)),
         categories=_categories([course.categories.get(c, _NO_CATEGORY) for c in course.concepts]),
-        early_uses=early_uses,
+        **(text._asdict() if text else {}),
     )
 
 
@@ -105,12 +111,18 @@ def _redundant_edges(course: Course) -> Iterator[RedundantEdge]:
     That holds because an edge is only replaced by a path through a third group: two concepts of
     one cycle would each make the other's edge look redundant.
     """
+
+    def firm(concept: str) -> list[str]:
+        return course.in_order(required_by(course.needs[concept].before))
+
     for concept, node in course.concepts.items():
-        if len(direct := course.missing(concept, known=())) < 2:
-            continue
-        for needed in filter(direct.__contains__, course.prerequisites(concept)):
-            others = [other for other in direct if other not in course.group(needed)]
-            if path := [course.concepts[each] for each in course.path_up(needed, others)]:
+        cycle = course.cycle_of.get(concept, [concept])
+        direct = list(dict.fromkeys(o for member in cycle for o in firm(member) if o not in cycle))
+        for needed in filter(direct.__contains__, firm(concept) if len(direct) > 1 else ()):
+            others = [
+                other for other in direct if other not in course.cycle_of.get(needed, [needed])
+            ]
+            if path := [course.concepts[each] for each in way_back(needed, others, firm)]:
                 yield RedundantEdge(node, path[0], tuple(reversed(path[1:])))
 
 

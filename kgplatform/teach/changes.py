@@ -6,7 +6,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from kgplatform.core.errors import DomainError
-from kgplatform.core.graph import Graph, fingerprint
+from kgplatform.core.graph import ALTERNATIVE, Graph, fingerprint
+from kgplatform.core.ordering import needs_of
+from kgplatform.core.requirements import Requirement, choices_in, marks_of, ordered, worded
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain, id_order, loaded_edges, stored_nodes
 from kgplatform.store.write.migration import old_marks
@@ -75,6 +77,8 @@ def changes_between(old: Graph, new: Graph, domain: str, warnings: list[str]) ->
     before, after = _nodes(old), _nodes(new)
     becomes = pair_nodes(versions(old), versions(new))
     old_fields, new_fields = _fields(old), _fields(new)
+    for old_id, new_id, key, was, now in _other_choices(old, new, becomes):
+        old_fields[old_id][key], new_fields[new_id][key] = was, now
     changed = (
         NodeChange(after[new_id], _differing(old_fields[old_id], new_fields[new_id]))
         for old_id, new_id in becomes.items()
@@ -102,6 +106,31 @@ def _fields(graph: Graph) -> dict[str, dict[str, Any]]:
     }
 
 
+def _other_choices(
+    old: Graph, new: Graph, becomes: Mapping[str, str]
+) -> Iterator[tuple[str, str, str, str, str]]:
+    """Where a concept's alternatives differ: its two ids, what differs, and both wordings."""
+    if not any(ALTERNATIVE in graph.edges.properties.columns for graph in (old, new)):
+        return
+    before, after = (needs_of(graph.nodes.ids, graph.edges) for graph in (old, new))
+    new_names = dict(zip(new.nodes.ids, new.nodes.names, strict=True))
+    # A renamed concept goes by its new name on both sides, so that its dependents do not differ.
+    old_names = {i: new_names[becomes[i]] if i in becomes else n for i, n, *_ in old.nodes}
+    for old_id, new_id in becomes.items():
+        one, other = before[old_id], after[new_id]
+        kinds = {
+            "prerequisites": (one.before, other.before),
+            "corequisites": (one.beside, other.beside),
+        }
+        for key, (was, now) in kinds.items():
+            if choices_in(was) or choices_in(now):
+                yield old_id, new_id, key, _worded(was, old_names), _worded(now, new_names)
+
+
+def _worded(requirement: Requirement, names: Mapping[str, str]) -> str:
+    return worded(ordered(requirement, names.__getitem__), names.__getitem__)
+
+
 def _differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
     pairs = {key: (old.get(key), new.get(key)) for key in sorted({*old, *new})}
     return {key: (a, b) for key, (a, b) in pairs.items() if repr(a) != repr(b)}
@@ -112,11 +141,20 @@ def _edges_lacking(
 ) -> Iterator[EdgeChange]:
     """Yield the edges of `graph` that `other` lacks. `there` maps node ids to those in `other`."""
     spare: Counter[tuple[str | None, ...]] = Counter(
-        (*edge, fingerprint(properties)) for *edge, properties in other.edges
+        (*edge, fingerprint(properties)) for *edge, properties in _unplaced(other)
     )
-    for source, edge_type, target, properties in graph.edges:
+    for source, edge_type, target, properties in _unplaced(graph):
         key = (there.get(source), edge_type, there.get(target), fingerprint(properties))
         if spare[key]:
             spare[key] -= 1
         else:
             yield EdgeChange(nodes[source], edge_type, nodes[target], properties)
+
+
+def _unplaced(graph: Graph) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
+    """A course's edges without their places in choices, which are compared as a whole."""
+    is_course = graph.is_learning_graph
+    for source, edge_type, target, properties in graph.edges:
+        if is_course and marks_of(properties.get(ALTERNATIVE)):
+            del properties[ALTERNATIVE]
+        yield source, edge_type, target, properties

@@ -1,48 +1,76 @@
 """Reads a file of mastered concepts: a list, a checklist, a table or JSON."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from kgplatform.core.errors import InputError, Problem
+from kgplatform.core.errors import InputError, UsageError
+from kgplatform.core.phrases import listed
 from kgplatform.files.json import read_json
 from kgplatform.files.tables import sheets
-from kgplatform.files.tables.table import Table, TableFile, position
+from kgplatform.files.tables.table import TableFile, position
 from kgplatform.files.text import read_text, suffix_of
 from kgplatform.files.values import as_text
+from kgplatform.teach import marks
+from kgplatform.teach.grade_book import GradeBook, grade_book
+from kgplatform.teach.mark_columns import columns_of, is_header
 
 Line = tuple[int | None, str]
-
-_NAME_COLUMNS = ("concept", "conceptlabel", "conceptname", "concepts", "name", "label")
-_DONE = ("done", "mastered", "completed", "complete", "known", "learned")
-_DONE_COLUMNS = (*_DONE, "status")
-_YES = ("x", "y", "yes", "true", "1", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}", *_DONE)
-_NO = ("", "-", "n", "no", "false", "0")
 
 _ITEM = re.compile(r"(?:[-*+\N{BULLET}]|\d+[.)])\s+(?:\[(?P<box>[ xX]?)\]\s+)?(?P<text>.*)")
 _BOLD = re.compile(r"\*\*((?:\\.|[^\\])+?)\*\*")
 _COMMENT = re.compile(r"#+(\s|$)")
 
 
-def read_mastered(path: Path) -> list[Line]:
-    """Return the names in the file, each with its line number if it has one."""
+@dataclass(frozen=True)
+class Marked:
+    """One student's marks. In a plain list, every name is a pass, and must be a concept."""
+
+    book: GradeBook
+    passed: dict[str, bool]
+    is_a_plain_list: bool
+
+
+def read_mastered(path: Path, pass_mark: float, student: str | None) -> Marked:
     suffix = suffix_of(path)
     if suffix in sheets.SUFFIXES:
-        return _from_table(path)
-    return _from_json(path) if suffix == ".json" else _from_text(path)
+        book, is_plain = _from_table(path, pass_mark)
+    else:
+        lines, is_plain = (_from_json(path), True) if suffix == ".json" else _from_text(path)
+        book = _all_passed(path, lines)
+    return Marked(book, _marks_of(book, student), is_plain)
 
 
-def _from_text(path: Path) -> list[Line]:
+def _marks_of(book: GradeBook, student: str | None) -> dict[str, bool]:
+    names = list(book.students)
+    if student is None and len(names) <= 1:
+        return book.students[names[0]] if names else {}
+    if not any(names):
+        raise UsageError(f"{book.path} names no students. Leave out --student.")
+    for name in (name for name in names if student and name.casefold() == student.casefold()):
+        return book.students[student if student in names else name]
+    lack = f"has no student '{student}'" if student else f"has the marks of {len(names):,} students"
+    advice = f"Choose from {listed(names, 8)} with --student, or see them all with `kg class`."
+    raise InputError.at(book.path, None, f"{lack}. {advice}")
+
+
+def _all_passed(path: Path, lines: list[Line]) -> GradeBook:
+    names = {name: line for line, name in lines}
+    return GradeBook(path, {"": dict.fromkeys(names, True)}, names)
+
+
+def _from_text(path: Path) -> tuple[list[Line], bool]:
     """Read one name from each line. In a checklist, only the ticked lines count."""
     numbered = enumerate(map(str.strip, read_text(path).split("\n")), start=1)
     lines = [(n, text, _ITEM.fullmatch(text)) for n, text in numbered if text]
     boxes = [(n, item) for n, _, item in lines if item and item["box"] is not None]
     if boxes:
-        return [(n, _without_markup(item["text"])) for n, item in boxes if item["box"].strip()]
+        return [(n, _without_markup(i["text"])) for n, i in boxes if i["box"].strip()], False
     return [
         (n, _without_markup(item["text"]) if item else text)
         for n, text, item in lines
         if not _COMMENT.match(text)
-    ]
+    ], True
 
 
 def _without_markup(markdown: str) -> str:
@@ -62,45 +90,11 @@ def _from_json(path: Path) -> list[Line]:
     return [(None, str(name)) for name in names]
 
 
-def _from_table(path: Path) -> list[Line]:
-    file = TableFile(path)
-    if tables := file.tables(lambda cells: position(cells, _NAME_COLUMNS) is not None):
-        return [line for table in tables for line in _marked_rows(table)]
+def _from_table(path: Path, pass_mark: float) -> tuple[GradeBook, bool]:
+    found = ((t, columns_of(t, of_a_class=False)) for t in TableFile(path).tables(is_header))
+    if tables := [(table, columns) for table, columns in found if columns]:
+        return grade_book(tables, path, pass_mark), not any(c.has_marks for _, c in tables)
     rows = (row for sheet in sheets.sheets_of(path)[:1] for row in sheet.rows())
-    found: list[Line] = [(n, as_text(cell)) for n, cells in rows for cell in cells if cell != ""]
-    return found[1:] if found and position([found[0][1]], _DONE_COLUMNS) == 0 else found
-
-
-def _marked_rows(table: Table) -> list[Line]:
-    """Take the rows that are marked as done, or every row if there is no column for marks."""
-    names = table.columns[position(table.header, _NAME_COLUMNS) or 0]
-    done = position(table.header, _DONE_COLUMNS)
-    if done is None:
-        _refuse_marks_elsewhere(table)
-    marks = ["x"] * len(names) if done is None else table.columns[done]
-    found: list[Line] = []
-    problems = table.problems
-    for line, name, mark in zip(table.lines, names, marks, strict=True):
-        if (word := _normalized(mark)) in _YES:
-            if name != "":
-                found.append((line, as_text(name)))
-            elif done is not None:
-                problems.append(Problem(table.path, line, "is marked, but has no name. Add one."))
-        elif word not in _NO:
-            advice = "Write x or yes for a mastered concept, and leave the others empty."
-            problems.append(Problem(table.path, line, f"'{mark}' is neither yes nor no. {advice}"))
-    table.require_sound()
-    return found
-
-
-def _refuse_marks_elsewhere(table: Table) -> None:
-    """Refuse marks under an unknown header: ignoring them would count every row as mastered."""
-    for heading, cells in zip(table.header, table.columns, strict=True):
-        words = {_normalized(cell) for cell in cells}
-        if words <= {*_YES, *_NO} and (words - {"1"}) & {*_YES} and words & {*_NO}:
-            message = f"'{heading}' looks like a column of marks. Call it Done, or remove it."
-            raise InputError.at(table.path, table.header_line, message)
-
-
-def _normalized(mark: object) -> str:
-    return str(mark).casefold().removesuffix(".0")
+    cells: list[Line] = [(n, as_text(cell)) for n, row in rows for cell in row if cell != ""]
+    has_a_title = bool(cells) and position([cells[0][1]], (*marks.DONE, "status")) == 0
+    return _all_passed(path, cells[has_a_title:]), True

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from kgplatform.core.errors import DomainError
+from kgplatform.course.course import course_of
 from kgplatform.language.linking.linker import Linker
 from kgplatform.store.read.domain import Domain
-from kgplatform.teach.course import course_of
 
 
 class ConceptMatcher(Protocol):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -11,22 +11,20 @@ from pydantic_core import to_jsonable_python
 from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
 from kgplatform.core.errors import UsageError
-from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.core.phrases import counted, listed
+from kgplatform.core.requirements import NOTHING, choices_in, named_in
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach.matching import ConceptMatcher
 from kgplatform.teach.strategies import Choice, Student, strategy_named
-
-# Below this cosine, a question and a name have little to do with each other.
-_UNRELATED = 0.25
+from kgplatform.teach.student_question import Question, read_question
 
 
 @dataclass(frozen=True)
 class Suggestion:
     """`path` has the ids from this concept up to the one asked about, if that lies beyond it.
 
-    `missing` has the ids of its direct prerequisites that are not mastered. `score` is a cosine
-    or, for `rerank`, the cross-encoder's score.
+    `missing` has the ids of the concepts that it still needs, or of their alternatives. `score` is
+    a cosine or, for `rerank`, the cross-encoder's score.
     """
 
     id: str
@@ -67,87 +65,92 @@ class Recommendation:
 def recommend(
     student: Student, matcher: ConceptMatcher, strategy: str, k: int, notes: Sequence[str] = ()
 ) -> Recommendation:
-    started = time.perf_counter()
+    started, choose = time.perf_counter(), strategy_named(strategy)
     if k < 1:
         raise UsageError("k must be 1 or more.")
-    course, choices = student.course, dict[str, Choice]()
-    for choice in strategy_named(strategy)(student, matcher):
-        choices.setdefault(choice.concept, choice)
-        if len(choices) == k:
-            break
-    named = matcher.named(student.question)
-    suggestions = tuple(_suggestion(choice, student, named) for choice in choices.values())
-    pairs = [(s.id, needed) for s in suggestions for needed in course.prerequisites(s.id)]
+    course, asked = student.course, read_question(student, matcher)
+    review = [concept for concept in asked.confusing if concept in student.position.known]
+    student = replace(student, question=asked.text, failed=[*student.failed, *review])
+    choices = dict[str, Choice]()
+    if not asked.fits_nothing:
+        for choice in chain((Choice(each, each) for each in review), choose(student, matcher)):
+            choices.setdefault(choice.concept, choice)
+            if len(choices) == k:
+                break
+    suggestions = tuple(_suggestion(each, student, asked, review) for each in choices.values())
+    pairs = [(s.id, needed) for s in suggestions for needed in course.named[s.id]]
     pairs += [(later, earlier) for s in suggestions for earlier, later in pairwise(s.path)]
     shown = dict.fromkeys([*choices, *(concept for pair in pairs for concept in pair)])
-    notes = [*notes, *_notes(student, matcher, strategy, suggestions, named)]
     return Recommendation(
         strategy=strategy,
         suggestions=suggestions,
         nodes=tuple(course.concepts[concept] for concept in shown),
-        edges=tuple(Edge(source, DEPENDS_ON, target) for source, target in dict.fromkeys(pairs)),
-        notes=tuple(notes),
+        edges=course.edges(pairs),
+        notes=(*notes, *_notes(student, asked, strategy == "hybrid" and not matcher.has_vectors)),
         usage=Usage(seconds=time.perf_counter() - started),
     )
 
 
-def _notes(
-    student: Student,
-    matcher: ConceptMatcher,
-    strategy: str,
-    found: Sequence[Suggestion],
-    named: list[str],
-) -> Iterator[str]:
-    if not found:
+def _notes(student: Student, asked: Question, lacks_vectors: bool) -> Iterator[str]:
+    position = student.position
+    if asked.fits_nothing:
+        yield "Nothing in the course fits the question."
+    elif not position.unknown:
         yield "Every concept of the course is mastered."
-        return
-    if known := [student.course.name(concept) for concept in named if concept in student.known]:
+    elif known := [student.course.name(each) for each in asked.named if each in position.known]:
         yield f"Left out, as already mastered: {listed(known)}."
-    if not student.question or strategy == "rerank":
-        return
-    if strategy == "hybrid" and not matcher.has_vectors:
+    if asked.text and lacks_vectors:
         yield "The domain has no embeddings, so only the names in the question counted."
-    if len(known) == len(named) and (found[0].score or 0) < _UNRELATED:
-        yield "Nothing that is left to learn fits the question well."
 
 
-def _suggestion(choice: Choice, student: Student, named: Sequence[str]) -> Suggestion:
-    course, concept = student.course, choice.concept
-    missing = course.missing(concept, student.known)
-    reasons = [_why_relevant(choice, student, named), _why_ready(concept, missing, student)]
-    if others := [course.name(other) for other in course.group(concept) if other != concept]:
+def _suggestion(
+    choice: Choice, student: Student, asked: Question, review: Sequence[str]
+) -> Suggestion:
+    course, concept, position = student.course, choice.concept, student.position
+    subject = choice.subject if choice.subject and asked.is_about(choice.subject) else None
+    missing = position.missing(concept)
+    if concept in review:
+        reasons = ["Review it, since you asked about it after mastering it."]
+    else:
+        reasons = ["It is marked as not mastered."] * (concept in position.failed)
+        reasons += [_why_relevant(concept, subject, student, asked), *_why_ready(concept, student)]
+    if others := [
+        course.name(each) for each in course.cycle_of.get(concept, ()) if each != concept
+    ]:
         reasons.append(f"It is in a cycle with {listed(others)}: study them together.")
-    beyond = [choice.subject] if choice.subject and choice.subject != concept else []
     return Suggestion(
         concept,
         course.name(concept),
         course.categories.get(concept),
-        ready=not missing,
-        missing=tuple(missing),
-        path=tuple(course.path_up(concept, beyond, skip=student.known)),
+        ready=missing == NOTHING,
+        missing=tuple(course.in_order(named_in(missing))),
+        path=tuple(position.path_up(concept, subject) if subject and subject != concept else ()),
         score=None if choice.score is None else round(choice.score, 4),
         reason=" ".join(filter(None, reasons)),
     )
 
 
-def _why_relevant(choice: Choice, student: Student, named: Sequence[str]) -> str:
-    course, subject = student.course, choice.subject
+def _why_relevant(concept: str, subject: str | None, student: Student, asked: Question) -> str:
+    course = student.course
     if subject is None:
-        reach = course.reach[choice.concept]
+        reach = course.reach[concept]
         return f"It leads to {counted(reach, 'later concept')}." if reach else ""
-    if subject in named:
-        link = "you asked about"
-    else:
-        link = f"is close to {'your question' if student.question else 'your latest concepts'}"
-    if subject == choice.concept:
-        return "You asked about it." if subject in named else f"It {link}."
+    link = "you asked about" if subject in asked.named else "is close to your question"
+    if subject == concept:
+        return "You asked about it." if subject in asked.named else f"It {link}."
     return f"It is a step toward {course.name(subject)}, which {link}."
 
 
-def _why_ready(concept: str, missing: Sequence[str], student: Student) -> str:
-    course = student.course
-    if missing:
-        return f"You are not ready for it: first learn {listed([*map(course.name, missing)])}."
-    if met := [other for other in course.prerequisites(concept) if other in student.known]:
-        return f"It builds on {listed([*map(course.name, met)])}, which you have mastered."
-    return "" if len(course.group(concept)) > 1 else "It has no prerequisites."
+def _why_ready(concept: str, student: Student) -> Iterator[str]:
+    course, position = student.course, student.position
+    if (missing := position.missing(concept)) != NOTHING:
+        names = listed([*map(course.name, named_in(missing))])
+        lack = course.worded(missing) if choices_in(missing) else names
+        yield f"You are not ready for it: first learn {lack}."
+        return
+    if met := [other for other in course.prerequisites(concept) if other in position.known]:
+        yield f"It builds on {listed([*map(course.name, met)])}, which you have mastered."
+    elif not course.prerequisites(concept):
+        yield "It has no prerequisites."
+    if (beside := position.needs(concept).beside) != NOTHING:
+        yield f"Take {course.worded(beside)} with it."

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 
 from kgplatform.core.errors import InputError, UsageError
 from kgplatform.core.limits import require_short
+from kgplatform.core.phrases import listed
+from kgplatform.course.book import book_of
+from kgplatform.course.course import course_of
 from kgplatform.models.session import Session
 from kgplatform.retrievers.facts import FactList
 from kgplatform.store.catalog import Catalog
@@ -14,39 +17,73 @@ from kgplatform.store.record import key_of
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.teach.analysis import Analysis, analyze
 from kgplatform.teach.changes import Changes, changes_between, loaded_graph
-from kgplatform.teach.concept_resolver import ConceptResolver
-from kgplatform.teach.course import course_of
-from kgplatform.teach.early_use import early_uses
+from kgplatform.teach.class_report import ClassReport, class_report
+from kgplatform.teach.concept_resolver import ConceptResolver, by_concept
+from kgplatform.teach.grade_book import read_grade_book
+from kgplatform.teach.marks import checked_pass_mark
 from kgplatform.teach.mastered_file import read_mastered
 from kgplatform.teach.matching import DomainMatcher
 from kgplatform.teach.recommendation import Recommendation, recommend
 from kgplatform.teach.strategies import Student, strategy_named
 from kgplatform.teach.study_plan import StudyPlan, study_plan
+from kgplatform.teach.text_checks import check_text
 from kgplatform.teach.tutor import facts_for, with_reply
 
 if TYPE_CHECKING:
     from kgplatform.formats.format import ReadOptions
 
-Mastered = Callable[[ConceptResolver], list[str]]
+# Gives, for each concept that a student has a mark in, whether it is mastered. The latest is last.
+Mastered = Callable[[ConceptResolver], dict[str, bool]]
 
 
-def mastered_from(names: Sequence[str], file: str | Path | None) -> Mastered:
+def mastered_from(
+    names: Sequence[str], file: str | Path | None, pass_mark: float, student: str | None
+) -> Mastered:
     """Read the file now, so that a bad one starts no server, and resolve the names later."""
-    if file is None:
-        return lambda resolver: resolver.concepts(names)
-    lines = read_mastered(path := Path(file).expanduser())
-    return lambda resolver: [*resolver.concepts_in(lines, path), *resolver.concepts(names)]
+    checked_pass_mark(pass_mark)
+    if file is None and student:
+        raise UsageError("--student chooses from a file of marks. Add --mastered-file.")
+    marked = None if file is None else read_mastered(Path(file).expanduser(), pass_mark, student)
+
+    def resolved(resolver: ConceptResolver) -> dict[str, bool]:
+        filed = resolver.marks(marked) if marked else {}
+        return filed | dict.fromkeys(resolver.concepts(names), True)
+
+    return resolved
 
 
 def plan_for(
-    catalog: Catalog, domain: str | None, goals: Sequence[str], mastered: Mastered
+    catalog: Catalog,
+    domain: str | None,
+    goals: Sequence[str],
+    mastered: Mastered,
+    max_credits: float | None,
 ) -> StudyPlan:
     if not goals:
         raise UsageError("A study plan needs a goal.")
 
     def work(stored: Domain) -> StudyPlan:
         names, course = ConceptResolver(stored), stored.derived(course_of)
-        return study_plan(course, names.concepts(goals), mastered(names), names.notes)
+        wanted, student = names.concepts(goals), Student.marked(course, mastered(names))
+        book = stored.derived(book_of)
+        return study_plan(student.position, wanted, book, max_credits, names.notes)
+
+    return catalog.read(domain, work)
+
+
+def report_on_class(
+    catalog: Catalog, domain: str | None, file: str | Path, pass_mark: float
+) -> ClassReport:
+    book = read_grade_book(Path(file).expanduser(), checked_pass_mark(pass_mark))
+
+    def work(stored: Domain) -> ClassReport:
+        names = ConceptResolver(stored)
+        if not (concepts := names.marked_concepts(book, book.lines)):
+            found = listed([f"'{name}'" for name in book.lines])
+            message = f"names no concept of {stored.name}, only {found}. Check the domain."
+            raise InputError.at(book.path, None, message)
+        marks = {student: by_concept(own, concepts) for student, own in book.students.items()}
+        return class_report(stored.name, stored.derived(course_of), marks, names.notes)
 
     return catalog.read(domain, work)
 
@@ -66,7 +103,7 @@ def recommendation_for(
 
     def work(stored: Domain) -> tuple[Recommendation, FactList | None]:
         names = ConceptResolver(stored)
-        student = Student(stored.derived(course_of), mastered(names), asked)
+        student = Student.marked(stored.derived(course_of), mastered(names), asked)
         found = recommend(student, DomainMatcher(stored), strategy, k, names.notes)
         return found, facts_for(found, stored) if tutor and found.suggestions else None
 
@@ -80,8 +117,8 @@ def analysis_of(catalog: Catalog, domain: str | None, top: int) -> Analysis:
         raise UsageError("top must be 1 or more.")
 
     def work(stored: Domain) -> Analysis:
-        course = stored.derived(course_of)
-        return analyze(course, top, early_uses(course, stored.derived(Corpus).chunks))
+        course, chunks = stored.derived(course_of), stored.derived(Corpus).chunks
+        return analyze(course, top, check_text(course, stored.derived(book_of), chunks))
 
     return catalog.read(domain, work)
 

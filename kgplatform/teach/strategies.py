@@ -1,12 +1,13 @@
 """Four ways to choose a student's next concept. Each yields its choices, best first."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from kgplatform.core.errors import UsageError
-from kgplatform.teach.course import Course
+from kgplatform.course.course import Course, reached
+from kgplatform.course.position import Position
 from kgplatform.teach.matching import ConceptMatcher
 
 _RERANKED = 20
@@ -18,23 +19,24 @@ _MARGIN = 0.05
 
 @dataclass(frozen=True)
 class Student:
-    """`mastered` is what the student listed, the latest last. `question` may be empty."""
+    """`mastered` is what the student listed, the latest last. `question` may be empty.
+
+    What is `failed` is not mastered, whatever the rest implies.
+    """
 
     course: Course
     mastered: Sequence[str]
-    question: str
+    question: str = ""
+    failed: Sequence[str] = ()
+
+    @classmethod
+    def marked(cls, course: Course, passed: Mapping[str, bool], question: str = "") -> "Student":
+        failed = [concept for concept in passed if not passed[concept]]
+        return cls(course, [concept for concept in passed if passed[concept]], question, failed)
 
     @cached_property
-    def known(self) -> set[str]:
-        return self.course.with_prerequisites(self.mastered)
-
-    @cached_property
-    def unknown(self) -> list[str]:
-        return [concept for concept in self.course.concepts if concept not in self.known]
-
-    @cached_property
-    def ready(self) -> list[str]:
-        return self.course.ready(self.known)
+    def position(self) -> Position:
+        return Position(self.course, self.mastered, self.failed)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ Strategy = Callable[[Student, ConceptMatcher], Iterator[Choice]]
 
 def vector(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Rank the unknown concepts by cosine with the question, whether they are ready or not."""
-    return _best_first(matcher.similarity(_query(student), student.unknown))
+    return _best_first(matcher.similarity(_query(student), student.position.unknown))
 
 
 def rerank(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
@@ -64,7 +66,7 @@ def rerank(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
 
 def graph(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     """Offer ready concepts: first the steps toward one that the question names, then the rest."""
-    frontier = _by_structure(student)
+    frontier = by_structure(student)
     yield from _toward(student, matcher.named(student.question), frontier)
     yield from map(Choice, frontier)
 
@@ -74,8 +76,8 @@ def hybrid(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     if not (student.question and matcher.has_vectors):
         yield from graph(student, matcher)
         return
-    cosine = matcher.similarity(student.question, student.unknown)
-    named, ready = set(matcher.named(student.question)), set(student.ready)
+    cosine = matcher.similarity(student.question, student.position.unknown)
+    named, ready = set(matcher.named(student.question)), set(student.position.ready)
     subjects = sorted(
         cosine, key=lambda c: (c not in named, -cosine[c] + (0 if c in ready else _MARGIN))
     )
@@ -83,9 +85,11 @@ def hybrid(student: Student, matcher: ConceptMatcher) -> Iterator[Choice]:
     serves = Counter(
         concept
         for subject in subjects[:_LIKELY_SUBJECTS]
-        for concept, _ in student.course.descend([subject], skip=student.known)
+        for concept in reached([subject], student.position.lacking)
     )
-    frontier = sorted(student.ready, key=lambda concept: (-serves[concept], -cosine[concept]))
+    frontier = sorted(
+        student.position.ready, key=lambda concept: (-serves[concept], -cosine[concept])
+    )
     for choice in _toward(student, subjects, frontier):
         yield Choice(choice.concept, choice.subject, cosine[choice.subject or choice.concept])
 
@@ -107,24 +111,24 @@ def strategy_named(name: str) -> Strategy:
 def _toward(student: Student, subjects: Iterable[str], frontier: Sequence[str]) -> Iterator[Choice]:
     """For each subject in turn, yield the frontier's concepts that lead to it, itself first."""
     rank = {concept: index for index, concept in enumerate(frontier)}
-    passed = set(student.known)
-    for subject in subjects:
-        way = [concept for concept, _ in student.course.descend([subject], skip=passed)]
+    position, passed = student.position, set[str]()
+    for subject in (each for each in subjects if each not in position.known):
+        way = reached([subject], lambda c: set(position.lacking(c)) - passed) - passed
         passed.update(way)
         for concept in sorted(rank.keys() & way, key=lambda c: (c != subject, rank[c])):
             yield Choice(concept, subject)
 
 
-def _by_structure(student: Student) -> list[str]:
-    """Rank the frontier: first what builds on the latest work, then what unlocks the most."""
+def by_structure(student: Student) -> list[str]:
+    """Rank the frontier: what was failed, what builds on the latest work, what unlocks the most."""
     course = student.course
     when = {concept: index for index, concept in enumerate(student.mastered)}
 
-    def key(concept: str) -> tuple[int, int]:
+    def key(concept: str) -> tuple[bool, int, int]:
         latest = max((when.get(other, -1) for other in course.prerequisites(concept)), default=-2)
-        return -latest, -course.reach[concept]
+        return concept not in student.position.failed, -latest, -course.reach[concept]
 
-    return sorted(student.ready, key=key)
+    return sorted(student.position.ready, key=key)
 
 
 def _query(student: Student) -> str:

@@ -1,5 +1,6 @@
 """What is still to be learned for a goal, in an order that respects every prerequisite."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,12 +10,14 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from kgplatform.core.errors import UsageError
-from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.core.phrases import counted, listed
+from kgplatform.course.book import Book
+from kgplatform.course.course import reached
+from kgplatform.course.position import Position
+from kgplatform.course.schedule import Lesson, Schedule
 from kgplatform.files import saving
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach import plan_formats
-from kgplatform.teach.course import Course
 from kgplatform.teach.study_step import StudyStep
 
 _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".mmd": "mermaid", ".mermaid": "mermaid"}
@@ -22,7 +25,10 @@ _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".mmd": "mermaid", ".mermaid": "
 
 @dataclass(frozen=True, kw_only=True)
 class StudyPlan:
-    """`mastered` is what the goals need and the student knows. `cycles` holds ids."""
+    """`mastered` is what the goals need and the student knows. `cycles` holds ids.
+
+    With `max_credits`, each stage is a term that holds no more than that.
+    """
 
     steps: tuple[StudyStep, ...]
     goals: tuple[Node, ...]
@@ -30,6 +36,7 @@ class StudyPlan:
     mastered: tuple[Node, ...]
     cycles: tuple[tuple[str, ...], ...]
     notes: tuple[str, ...]
+    max_credits: float | None = None
 
     @property
     def items(self) -> list[str]:
@@ -43,11 +50,12 @@ class StudyPlan:
 
     def render(self, format: str = "text") -> str:
         """Return the plan as "text", "markdown", "csv" or "mermaid"."""
-        outline = listed([goal.name for goal in self.goals]), self._size(), self.stages, self.notes
+        goals = listed([goal.name for goal in self.goals])
+        outline = plan_formats.Outline(goals, self._size(), self._unit, self.stages, self.notes)
         lines = {
-            "text": plan_formats.text(*outline),
-            "markdown": plan_formats.markdown(*outline),
-            "csv": plan_formats.csv(self.steps),
+            "text": plan_formats.text(outline),
+            "markdown": plan_formats.markdown(outline),
+            "csv": plan_formats.csv(outline),
             "mermaid": plan_formats.mermaid(self.steps, self.cycles),
         }
         if format not in lines:
@@ -69,59 +77,67 @@ class StudyPlan:
         stages = [[step.id for step in stage] for stage in self.stages]
         return {"items": self.items, "ids": ids, "stages": stages, **to_jsonable_python(self)}
 
+    @property
+    def _unit(self) -> str:
+        return "stage" if self.max_credits is None else "term"
+
     def _size(self) -> str:
         if not self.steps:
             return "nothing is left to learn."
-        concepts, stages = counted(len(self.steps), "concept"), counted(len(self.stages), "stage")
+        concepts, stages = (
+            counted(len(self.steps), "concept"),
+            counted(len(self.stages), self._unit),
+        )
+        credits = sum(step.credits or 0 for step in self.steps)
+        concepts += f" ({credits:g} credits)" * bool(credits)
         mastered = f"; {len(self.mastered):,} already mastered" if self.mastered else ""
         return f"{concepts} to learn, in {stages}{mastered}."
 
 
 def study_plan(
-    course: Course, goals: Sequence[str], mastered: Sequence[str], notes: Sequence[str] = ()
+    position: Position,
+    goals: Sequence[str],
+    book: Book | None = None,
+    max_credits: float | None = None,
+    notes: Sequence[str] = (),
 ) -> StudyPlan:
-    known, needed = course.with_prerequisites(mastered), course.with_prerequisites(goals)
-    to_learn = needed - known
-    groups = [group for group in course.groups if group[0] in to_learn]
-    stage: dict[str, int] = {}
-    for group in groups:
-        before = (stage[other] for other in course.missing(group[0], known))
-        stage.update(dict.fromkeys(group, max(before, default=0) + 1))
-    groups.sort(key=lambda group: (stage[group[0]], course.position[group[0]]))
-    groups = [sorted(group, key=goals.__contains__) for group in groups]
+    course, schedule = position.course, Schedule(position, goals, max_credits)
+    serves = defaultdict(list)
+    for lesson in schedule.lessons:
+        for other in (*lesson.before, *lesson.beside):
+            serves[other].append(lesson.concept)
 
-    def step(concept: str) -> StudyStep:
-        served = [course.name(other) for other in course.dependents(concept) if other in to_learn]
-        reasons = ["A goal."] if concept in goals else []
-        reasons += [f"Needed for {listed(served)}."] if served else []
+    def step(lesson: Lesson) -> StudyStep:
+        concept = lesson.concept
+        served = [*map(course.name, course.in_order(serves[concept]))]
+        reasons = ["A goal."] * (concept in goals)
+        reasons += ["Marked as not mastered."] * (concept in position.failed)
+        reasons += [f"Needed for {listed(served)}."] * bool(served)
+        beside = [*map(course.name, lesson.beside)]
+        reasons += [f"Its co-requisite{'s' * (len(beside) > 1)}: {listed(beside)}."] * bool(beside)
         return StudyStep(
             concept,
             course.name(concept),
             course.label(concept),
             course.categories.get(concept),
-            stage[concept],
+            lesson.stage,
             concept in goals,
-            tuple(other for other in course.prerequisites(concept) if other in to_learn),
+            lesson.before,
             " ".join(reasons),
+            lesson.beside,
+            course.credits.get(concept),
+            book.reading(concept) if book else None,
         )
 
-    steps = tuple(step(concept) for group in groups for concept in group)
-    cycles = list(filter(course.is_cycle, groups))
+    steps = tuple(map(step, schedule.lessons))
+    used = position.known.union(each.id for each in steps)
+    needed = reached(goals, lambda concept: used.intersection(course.named[concept]))
     return StudyPlan(
         goals=tuple(course.concepts[goal] for goal in goals),
         steps=steps,
-        edges=tuple(Edge(each.id, DEPENDS_ON, other) for each in steps for other in each.needs),
-        mastered=tuple(course.concepts[concept] for concept in course.in_order(needed & known)),
-        cycles=tuple(map(tuple, cycles)),
-        notes=(
-            *notes,
-            *(f"{course.name(goal)} is already mastered." for goal in goals if goal in known),
-            *(_cycle_note([course.name(concept) for concept in cycle]) for cycle in cycles),
-        ),
+        edges=schedule.edges,
+        mastered=tuple(course.concepts[each] for each in course.in_order(needed & position.known)),
+        cycles=tuple(map(tuple, schedule.cycles)),
+        notes=(*notes, *schedule.notes()),
+        max_credits=max_credits,
     )
-
-
-def _cycle_note(names: Sequence[str]) -> str:
-    if len(names) == 1:
-        return f"{names[0]} depends on itself, which is a cycle."
-    return f"{listed(names, most=12)} depend on each other in a cycle: study them together."

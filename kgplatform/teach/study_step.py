@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from kgplatform.course.book import Reading
+
 
 @dataclass(frozen=True)
 class StudyStep:
-    """`needs` has the ids of its direct prerequisites in the plan. Stages count from 1.
+    """`needs` has the ids of its prerequisites in the plan, and `corequisites` of those.
 
-    `label` is its name, with its id if the course has that name twice.
+    `label` is its name, with its id if the course has that name twice. Stages count from 1.
     """
 
     id: str
@@ -18,3 +20,6 @@ class StudyStep:
     is_goal: bool
     needs: tuple[str, ...]
     reason: str
+    corequisites: tuple[str, ...] = ()
+    credits: float | None = None
+    reading: Reading | None = None

@@ -8,12 +8,12 @@ from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation, cited
 from kgplatform.core.errors import KgError
 from kgplatform.core.phrases import counted
+from kgplatform.course.course import course_of
 from kgplatform.models.session import Session
 from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers.facts import FactList, numbered_facts
 from kgplatform.retrievers.text.passages import about_node
 from kgplatform.store.read.domain import Domain
-from kgplatform.teach.course import course_of
 from kgplatform.teach.recommendation import Recommendation
 
 _SYSTEM = (

@@ -58,7 +58,7 @@ def test_concepts_that_the_chapters_use_before_their_prerequisites(kb, kg, load,
         ("Derivative", "2.md", 2, "Limit", "10.md"),
         ("Slope", "2.md", 1, "Graphing", "9.md"),
     ]
-    assert "First named in" in kg("analyze", name).stdout
+    assert "Introduced in" in kg("analyze", name).stdout
 
 
 def test_a_diff_tells_renumbering_from_renaming(kb, kg, load, tmp_path):

@@ -10,9 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kgplatform.core.ordering import needs_of
+from kgplatform.course.course import Course, reachable_counts
+from kgplatform.course.position import Position
 from kgplatform.plan.evidence import Node
 from kgplatform.teach.analysis import analyze
-from kgplatform.teach.course import Course
 from kgplatform.teach.recommendation import recommend
 from kgplatform.teach.strategies import Student
 from kgplatform.teach.study_plan import study_plan
@@ -65,7 +67,7 @@ def check_students(course, graph, chance, students):
     for _ in range(students):
         mastered = chance.sample(concepts, chance.randint(0, min(len(concepts), 12)))
         goals = chance.sample(concepts, chance.randint(1, min(len(concepts), 3)))
-        check_plan(study_plan(course, goals, mastered), graph, goals, mastered)
+        check_plan(study_plan(Position(course, mastered), goals), graph, goals, mastered)
         reader = AnyReader(concepts, chance)
         for strategy in ("graph", "hybrid"):
             result = recommend(Student(course, mastered, "?"), reader, strategy, len(concepts))
@@ -95,7 +97,7 @@ def test_order_holds_in_the_reference_domains(acyclic):
 def test_order_holds_for_every_goal_and_through_the_database(acyclic, kb):
     for folder, course, graph in acyclic:
         for goal in graph:
-            check_plan(study_plan(course, [goal], []), graph, [goal], [])
+            check_plan(study_plan(Position(course), [goal]), graph, [goal], [])
         name, chance = f"order-{folder.name}", random.Random(folder.name)
         kb.load_domain(folder, name=name)
         for _ in range(10):
@@ -115,7 +117,8 @@ _EDGES = st.lists(st.tuples(_IDS, _IDS), min_size=1, max_size=14)
 
 def course_with(edges):
     graph = nx.DiGraph(edges)
-    return Course((Node(i, f"C{i}", "Concept") for i in graph), edges), graph
+    needs = needs_of(graph, ((source, "DEPENDS_ON", target, {}) for source, target in edges))
+    return Course((Node(i, f"C{i}", "Concept") for i in graph), needs), graph
 
 
 @given(_EDGES, st.integers())
@@ -132,7 +135,7 @@ def test_redundant_edges_can_all_go_and_the_counts_are_right(edges):
     pruned = nx.restricted_view(graph, [], redundant)
     for concept in graph:
         assert nx.descendants(pruned, concept) == nx.descendants(graph, concept)
-        assert course.depth[concept] == len(nx.descendants(graph, concept))
+        assert reachable_counts(course.required)[concept] == len(nx.descendants(graph, concept))
         assert course.reach[concept] == len(nx.ancestors(graph, concept))
     if nx.is_directed_acyclic_graph(graph):
         assert set(pruned.edges) == set(nx.transitive_reduction(graph).edges)

@@ -57,8 +57,40 @@ def test_with_no_question_or_nothing_left(kb, course):
 
 
 def test_a_question_that_fits_nothing_is_said_to(kb, course):
-    assert "fits the question" in kb.recommend(course, question="Who won the cup?").notes[0]
+    for strategy in ("hybrid", "graph", "vector"):
+        found = kb.recommend(
+            course, question="How do I feed a sourdough starter?", strategy=strategy
+        )
+        assert (found.items, found.notes) == ([], ("Nothing in the course fits the question.",))
+    assert kb.recommend(course, question="What should I study next?").items[0] == "Function"
     assert kb.recommend(course, question="How steep is this line?").notes == ()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "I don't understand limits",
+        "i know slope but limits make no sense to me",
+        "Limits. I am so confused.",
+        "What is a limit?",
+    ],
+)
+def test_a_confused_student_is_sent_back(kb, course, question):
+    first, *others = kb.recommend(course, mastered="Derivative", question=question).suggestions
+    assert (first.name, first.reason.split()[0]) == ("Limit", "Review")
+    assert not {"Slope", "Approach to Infinity"} & {each.name for each in others}
+
+
+def test_what_is_only_named_is_not_reviewed(kb, course):
+    found = kb.recommend(course, mastered="Limit", question="I know limits. What comes next?")
+    assert "Limit" not in found.items
+
+
+def test_only_a_near_concept_is_called_close(kb, course):
+    found = kb.recommend(course, mastered="Graphing", question="How steep is this line?")
+    reasons = {each.name: each.reason for each in found.suggestions}
+    assert "close" in reasons["Slope"]
+    assert "close" not in reasons["Set Theory"]
 
 
 def test_a_domain_without_vectors(kb, load):

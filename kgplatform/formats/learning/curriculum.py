@@ -1,12 +1,24 @@
 """Turns a list of concepts, from a table or from JSON, into a learning graph."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, CONCEPT, DEPENDS_ON
+from kgplatform.core.graph import (
+    ALTERNATIVE,
+    CATEGORY,
+    CATEGORY_NAME,
+    CONCEPT,
+    COREQUISITE,
+    DEPENDS_ON,
+    STRICT,
+    Value,
+)
+from kgplatform.core.requirements import NOTHING, Requirement, all_of, named_in, places, replaced
 from kgplatform.formats.builder import GraphBuilder
+from kgplatform.formats.learning.alternatives import WordingError
 from kgplatform.formats.learning.references import AmbiguousReferenceError, References
 
 ID_KEYS = (
@@ -16,6 +28,7 @@ ID_KEYS = (
 NAME_KEYS = (
     *("conceptlabel", "conceptname", "label", "name", "concept", "concepts"),
     *("title", "topic", "topicname", "skill", "skillname", "concepttitle", "nodename", "nodelabel"),
+    *("coursename", "coursetitle", "course", "coursecode"),
 )
 DEPENDENCY_KEYS = (
     *("dependencies", "dependencylist", "dependencyids", "dependency", "dependson", "deps"),
@@ -31,7 +44,7 @@ _NAMESAKES_SHOWN = 5
 
 @dataclass
 class ConceptRecord:
-    """A concept as its file gives it. `dependencies` is an unsplit cell, or a list."""
+    """A concept as its file gives it. What it needs is in unsplit cells, or in lists."""
 
     line: int | None
     id: str
@@ -40,6 +53,8 @@ class ConceptRecord:
     category_name: str
     dependencies: object
     properties: Mapping[str, Any]
+    corequisites: object = ""
+    strict_corequisites: object = ""
 
 
 def add_concepts(
@@ -62,22 +77,58 @@ def add_concepts(
     references = References(
         builder.resolve, ((c.id, c.name) for c in concepts), [c.dependencies for c in concepts]
     )
+    names = {concept.id: concept.name for concept in concepts}
     for concept in (concept for concept in concepts if concept.id):
-        try:
-            for reference in references.in_cell(concept.dependencies):
-                _add_dependency(builder, path, concept, reference, references.ids(reference))
-        except AmbiguousReferenceError as word:
-            message = f"'{word}' could be the concept of that name, or mean no dependencies."
-            builder.error(path, concept.line, f"{message} Use its id, or leave the cell empty.")
+        cells = concept.dependencies, concept.corequisites, concept.strict_corequisites
+        before, beside, strict = (_read(builder, path, concept.line, c, references) for c in cells)
+        for edge_type, target, values in edges_for(
+            before, beside, strict, lambda i: names.get(i, i)
+        ):
+            builder.add_edge(path, concept.line, concept.id, edge_type, target, values)
 
 
-def _add_dependency(
-    builder: GraphBuilder, path: Path, concept: ConceptRecord, reference: str, ids: list[str]
-) -> None:
-    if len(ids) == 1:
-        builder.add_edge(path, concept.line, concept.id, DEPENDS_ON, ids[0], {})
-    elif ids:
-        message = f"'{reference}' names concepts {' and '.join(ids[:_NAMESAKES_SHOWN])}."
-        builder.error(path, concept.line, f"{message} Use the id.")
+def edges_for(
+    before: Sequence[Requirement],
+    beside: Sequence[Requirement],
+    strict: Sequence[Requirement],
+    name: Callable[[str], str],
+) -> Iterator[tuple[str, str, dict[str, Value]]]:
+    """The type, target and properties of the edges that say what one concept needs."""
+    in_one_term = named_in(all_of(strict))
+    for edge_type, parts in ((DEPENDS_ON, before), (COREQUISITE, [*beside, *strict])):
+        placed = places(all_of(parts), name)
+        # A prerequisite that is listed twice is passed on twice, for the builder to warn of.
+        repeats = Counter(part for part in parts if isinstance(part, str))
+        for target, place in placed.items():
+            values: dict[str, Value] = {ALTERNATIVE: place} if place else {}
+            values |= {STRICT: True} if edge_type == COREQUISITE and target in in_one_term else {}
+            yield from [(edge_type, target, values)] * max(1, repeats[target])
+
+
+def _read(
+    builder: GraphBuilder, path: Path, line: int | None, cell: object, references: References
+) -> list[Requirement]:
+    """The parts of a cell, with ids for their concepts. A fault is reported, and left out."""
+
+    def resolved(reference: str) -> Requirement:
+        if len(ids := references.ids(reference)) == 1:
+            return ids[0]
+        if ids:
+            message = f"'{reference}' names concepts {' and '.join(ids[:_NAMESAKES_SHOWN])}."
+            builder.error(path, line, f"{message} Use the id.")
+        else:
+            builder.unknown_id(path, line, reference)
+        return NOTHING
+
+    try:
+        parts, waivers = references.requirements(cell)
+    except AmbiguousReferenceError as word:
+        message = f"'{word}' could be the concept of that name, or mean no dependencies."
+        builder.error(path, line, f"{message} Use its id, or leave the cell empty.")
+    except WordingError as error:
+        builder.error(path, line, f"in '{cell}', {error}")
     else:
-        builder.unknown_id(path, concept.line, reference)
+        for waiver in waivers:
+            builder.warn(path, line, f"'or {waiver}' names no course, so it was left out.")
+        return [replaced(part, resolved) for part in parts]
+    return []

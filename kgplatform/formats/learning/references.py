@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from kgplatform.core.requirements import Requirement, terms
 from kgplatform.files.values import as_text, parse_list
+from kgplatform.formats.learning.alternatives import Wording
 
 _NO_DEPENDENCIES = re.compile(
     r"[(\[{<]?(|none|#?n[/.]?a|nan|null|nil|nothing|0|0\.0|[-\u2013\u2014]+"
     r"|no( dep| dependenc(y|ie)| prereq(uisite)?)?s?)[)\]}>]?\.?",
     re.IGNORECASE,
 )
+_OR = re.compile(r"\sor\s", re.IGNORECASE)
 _SEPARATORS = (r"[|\n]", r"[|\n;]", r"[|\n;,]", r"[|;,\s]")
 
 
@@ -40,7 +43,18 @@ class References:
         by_id = self._resolve(reference)
         return [by_id] if by_id else self._by_name.get(_folded(reference), [])
 
-    def in_cell(self, cell: object) -> list[str]:
+    def requirements(self, cell: object) -> tuple[list[Requirement], list[str]]:
+        """The parts that a cell requires, as references, and the waivers that it also has."""
+        plain = self._plain(cell) if cell != "" else []
+        known = sum(bool(self.ids(each)) for each in plain)
+        if known < len(plain):
+            text = "|".join(map(as_text, cell)) if isinstance(cell, list) else as_text(cell)
+            wording = Wording(text, lambda reference: bool(self.ids(reference)))
+            if sum(bool(self.ids(each)) for each in wording.references) > known or _OR.search(text):
+                return list(terms(wording.requirement())), wording.waivers
+        return list(plain), []
+
+    def _plain(self, cell: object) -> list[str]:
         if isinstance(cell, str) and _means_none(cell) and _folded(cell) in self._by_name:
             return [cell] if self._names_a_concept(cell) else []
         parts = cell.split("|") if isinstance(cell, str) else []

@@ -1,13 +1,15 @@
 """Reads and writes a learning graph's table: ConceptID, ConceptLabel, Dependencies, TaxonomyID."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError
-from kgplatform.core.graph import CATEGORY, CATEGORY_NAME, Graph
+from kgplatform.core.graph import ALTERNATIVE, CATEGORY, CATEGORY_NAME, STRICT, Graph, fingerprint
+from kgplatform.core.ordering import needs_of
+from kgplatform.core.requirements import all_of, named_in, terms, worded
 from kgplatform.files.spreadsheet import write_csv
 from kgplatform.files.tables.sheets import SUFFIXES
 from kgplatform.files.tables.table import Table, TableFile, position, spelling
@@ -18,7 +20,8 @@ from kgplatform.formats.dialects import is_dialect
 from kgplatform.formats.folders import file_called
 from kgplatform.formats.format import Exporter, Format, GraphFiles
 from kgplatform.formats.id_spaces import marked_columns
-from kgplatform.formats.learning import curriculum
+from kgplatform.formats.learning import catalogue, curriculum
+from kgplatform.formats.learning.alternatives import WordingError
 from kgplatform.formats.learning.categories import category_names_beside
 from kgplatform.formats.learning.references import AmbiguousReferenceError, References
 from kgplatform.formats.typed import Field, fields_of
@@ -30,7 +33,7 @@ _EXPECTED = f"A learning graph starts with {','.join(HEADER)}."
 
 
 def read(files: GraphFiles) -> ParsedGraph:
-    table, builder = _table(files.table), GraphBuilder()
+    table, builder = catalogue.without_sections(_table(files.table)), GraphBuilder()
     # A column with a declared type is a property, whatever it is called.
     header = ["" if Heading.parse(name).role else name for name in table.header]
     id_column, marked = position(header, curriculum.ID_KEYS), marked_columns(table, "id")
@@ -38,12 +41,15 @@ def read(files: GraphFiles) -> ParsedGraph:
     id_column = marked[0] if is_exact else id_column
     if id_column is None and header[0] in ("", "#") and not Heading.parse(table.header[0]).role:
         id_column = 0
+    needs = next((index for index, name in enumerate(header) if _is_dependencies(name)), None)
+    codes = catalogue.code_column(table, header, id_column, _column(table, needs))
+    id_column = id_column if codes is None else codes
     roles = [
         id_column,
         position(header, curriculum.NAME_KEYS),
-        position(header, curriculum.CATEGORY_KEYS),
+        position(header, (*curriculum.CATEGORY_KEYS, *["prefix"] * (codes is not None))),
         position(header, curriculum.CATEGORY_NAME_KEYS),
-        next((index for index, name in enumerate(header) if _is_dependencies(name)), None),
+        needs,
     ]
     _refuse_repeated_roles(table, roles, builder)
     ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
@@ -51,10 +57,12 @@ def read(files: GraphFiles) -> ParsedGraph:
     builder.note_roles(*(None if role is None else table.header[role] for role in roles[:2]))
     further = [i for i, name in enumerate(header) if i != roles[-1] and _is_dependencies(name)]
     if further:
-        cells = zip(dependencies, *(table.columns[index] for index in further), strict=True)
-        dependencies = ["|".join(filter(None, map(as_text, row))) for row in cells]
+        dependencies = _joined(table, [needs, *further])
     else:
         _refuse_spilled_dependencies(table, roles[-1], set(ids), builder)
+    beside, strict = (catalogue.corequisite_columns(header, strict=each) for each in (False, True))
+    others = table.other_columns([*roles, *further, *beside, *strict])
+    properties = property_rows(table, others, builder)
     concepts = map(
         curriculum.ConceptRecord,
         table.lines,
@@ -63,7 +71,9 @@ def read(files: GraphFiles) -> ParsedGraph:
         as_ids(categories),
         map(as_text, category_names),
         dependencies,
-        property_rows(table, table.other_columns([*roles, *further]), builder),
+        properties if codes is None else catalogue.with_codes(properties, table, ids, names),
+        _joined(table, beside),
+        _joined(table, strict),
     )
     builder.add_problems(table, id_column or 0)
     curriculum.add_concepts(builder, table.path, list(concepts), category_names_beside(table.path))
@@ -119,13 +129,19 @@ def _column(table: Table, index: int | None) -> list[Any]:
     return [""] * len(table.lines) if index is None else table.columns[index]
 
 
+def _joined(table: Table, columns: Sequence[int | None]) -> list[str]:
+    cells = zip(*(_column(table, index) for index in columns or [None]), strict=True)
+    return ["|".join(filter(None, map(as_text, row))) for row in cells]
+
+
 def _refuse_spilled_dependencies(
     table: Table, column: int | None, ids: set[str], builder: GraphBuilder
 ) -> None:
     """An unquoted `1,2` puts an id in the next column, where the other rows have words."""
     if column is None or table.delimiter is None or column + 1 == len(table.columns):
         return
-    if Heading.parse(table.header[column + 1]).role == "string":
+    following = table.header[column + 1]
+    if Heading.parse(following).role == "string" or catalogue.may_hold_numbers(following):
         return
     before, after = table.columns[column], table.columns[column + 1]
     for row in _spilled_rows(before, after, ids):
@@ -152,7 +168,7 @@ def _refuse_repeated_roles(table: Table, roles: list[int | None], builder: Graph
 
 def write(graph: Graph, folder: Path) -> None:
     """Writes the usual header, but declares the type of a column that would be misread under it."""
-    nodes, dependencies = graph.nodes, ["|".join(ids) for ids in _prerequisites(graph)]
+    nodes, (dependencies, *corequisites) = graph.nodes, _cells(graph)
     header = [HEADER[0] if as_ids(nodes.ids) == nodes.ids else f"{HEADER[0]}:ID", *HEADER[1:3]]
     category, category_name = Field(CATEGORY, "string"), Field(CATEGORY_NAME, "string")
     codes, names = (
@@ -164,32 +180,45 @@ def write(graph: Graph, folder: Path) -> None:
     if any(names) and names == list(map(as_text, names)):
         headings[category_name] = "CategoryName"
     headings |= {each: each.heading for each in fields_of(nodes.properties) if each not in headings}
+    named = zip(catalogue.COREQUISITE_COLUMNS, corequisites, strict=True)
+    beside = {heading: cells for heading, cells in named if any(cells)}
     rows = (
-        [node_id, name, cell, *(field.cell(properties) for field in headings)]
-        for (node_id, name, _, properties), cell in zip(nodes, dependencies, strict=True)
+        [node_id, name, cell, *(field.cell(properties) for field in headings), *more]
+        for (node_id, name, _, properties), cell, *more in zip(
+            nodes, dependencies, *beside.values(), strict=True
+        )
     )
-    write_csv(folder / GRAPH_FILE, chain([[*header, *headings.values()]], rows))
+    write_csv(folder / GRAPH_FILE, chain([[*header, *headings.values(), *beside]], rows))
 
 
 def fits_csv(graph: Graph) -> bool:
     """Whether the graph is a course whose every list of dependencies would be read back."""
-    if not graph.is_learning_graph or graph.edges.properties.columns or graph.edges.has_repeats():
+    if not graph.is_learning_graph or graph.edges.properties.columns.keys() - {ALTERNATIVE, STRICT}:
         return False
-    nodes, lists = graph.nodes, _prerequisites(graph)
-    cells = ["|".join(ids) for ids in lists]
-    known = {node_id: node_id for node_id in nodes.ids}
-    references = References(known.get, zip(nodes.ids, nodes.names, strict=True), cells)
+    names, columns = dict(zip(graph.nodes.ids, graph.nodes.names, strict=True)), _cells(graph)
+    references = References({i: i for i in names}.get, names.items(), columns[0])
+    read_back = Counter[tuple[str, ...]]()
     try:
-        return list(map(references.in_cell, cells)) == lists
-    except AmbiguousReferenceError:
+        for source, *cells in zip(names, *columns, strict=True):
+            before, beside, strict = (references.requirements(cell)[0] for cell in cells)
+            edges = curriculum.edges_for(before, beside, strict, lambda i: names.get(i, i))
+            read_back.update((source, *edge, fingerprint(values)) for *edge, values in edges)
+    except (AmbiguousReferenceError, WordingError):
         return False
+    return read_back == Counter((*edge, fingerprint(values)) for *edge, values in graph.edges)
 
 
-def _prerequisites(graph: Graph) -> list[list[str]]:
-    targets = defaultdict(list)
-    for source, target in zip(graph.edges.sources, graph.edges.targets, strict=True):
-        targets[source].append(target)
-    return [sorted(targets[node_id], key=lambda i: (len(i), i)) for node_id in graph.nodes.ids]
+def _cells(graph: Graph) -> list[list[str]]:
+    """The columns of prerequisites, of co-requisites and of strict ones."""
+    edges = sorted(graph.edges, key=lambda edge: (len(edge[2]), edge[2]))
+    columns: list[list[str]] = [[], [], []]
+    for needs in needs_of(graph.nodes.ids, edges).values():
+        strict = [part for part in terms(needs.beside) if needs.strict >= set(named_in(part))]
+        beside = [part for part in terms(needs.beside) if part not in strict]
+        for column, parts in zip(columns, (terms(needs.before), beside, strict), strict=True):
+            is_plain = all(isinstance(part, str) for part in parts)
+            column.append("|".join(map(worded, parts)) if is_plain else worded(all_of(parts)))
+    return columns
 
 
 FORMAT = Format(

@@ -10,6 +10,7 @@ from kgplatform.core.schema import Schema
 from kgplatform.plan import All, Compare, Edges, Path, Plan, Relation, Step, Table, Top
 from kgplatform.plan.checks import check_cost, check_table
 from kgplatform.plan.evidence import Cypher, Edge, Evidence, Node
+from kgplatform.plan.study import Study
 from kgplatform.plan.tree import Selection
 from kgplatform.store.cypher.compiler import CompiledSelection
 from kgplatform.store.cypher.scope import Scope
@@ -21,6 +22,8 @@ from kgplatform.store.values import plain
 
 
 def run(database: Database, record: DomainRecord, plan: Plan, limit: int) -> Evidence:
+    if isinstance(plan.select, Study):
+        raise UsageError("No one query answers a plan about a student or a book.")
     if isinstance(plan.select, Table):
         check_table(plan.select, _with_identity(record))
         compiled = CompiledTable(plan.select, record.scope, record.schema)

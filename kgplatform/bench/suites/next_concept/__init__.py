@@ -12,9 +12,9 @@ from kgplatform.bench.suites.next_concept.cold import COLD_STARTS, cold_seconds
 from kgplatform.bench.suites.next_concept.scoring import THINNING, TraceScorer
 from kgplatform.bench.suites.next_concept.selection import select
 from kgplatform.core.errors import DomainError, MissingExtraError, UsageError
+from kgplatform.course.course import course_of
 from kgplatform.models.model import no_model
 from kgplatform.store.read.domain import Domain
-from kgplatform.teach.course import course_of
 from kgplatform.teach.matching import DomainMatcher
 from kgplatform.teach.recommendation import recommend
 from kgplatform.teach.strategies import STRATEGIES, Student

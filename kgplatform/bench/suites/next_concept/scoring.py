@@ -7,10 +7,12 @@ from kgplatform.bench.metrics.base import CaseResult
 from kgplatform.bench.suites.base import Setup
 from kgplatform.bench.suites.next_concept.traces import Trace
 from kgplatform.core.errors import ModelError, UsageError
+from kgplatform.core.requirements import NOTHING
+from kgplatform.course.course import Course, course_of
+from kgplatform.course.position import Position
 from kgplatform.models.session import Session
 from kgplatform.retrievers.facts import FactList
 from kgplatform.store.read.domain import Domain
-from kgplatform.teach.course import Course, course_of
 from kgplatform.teach.matching import ConceptMatcher, DomainMatcher
 from kgplatform.teach.recommendation import recommend
 from kgplatform.teach.strategies import Student
@@ -74,11 +76,11 @@ class TraceScorer:
             )
             for view, shown in self._views.items()
         }
-        known = course.with_prerequisites(trace.mastered)
+        position = Position(course, trace.mastered)
         for view, each in advice.items():
             for top in each.suggestions[:1]:
                 # Whatever the strategy was shown, the whole graph says what is out of order.
-                is_too_early = bool(course.missing(top.id, known))
+                is_too_early = position.missing(top.id) != NOTHING
                 result.scores[f"{view}accuracy"] = float(top.id in trace.expected)
                 result.scores[f"{view}order_violations"] = float(is_too_early)
                 result.detail[f"{view}returned"] = top.name
@@ -95,11 +97,20 @@ def _views(course: Course, trace: Trace, seed: int) -> dict[str, Course]:
     """The versions of the course that a strategy is shown, by the prefix of their scores."""
     chance = random.Random(f"{seed}/{trace.id}")
     edges, scoring = list(course.graph.edges), trace.scoring_edges(course)
-    kept = {
-        "held_out_": [edge for edge in edges if edge not in scoring],
-        "thinned_": [edge for edge in edges if chance.random() >= THINNING],
+    thinned = {edge for edge in edges if chance.random() < THINNING}
+    return {
+        "": course,
+        "held_out_": _without(course, scoring),
+        "thinned_": _without(course, thinned),
     }
-    return {"": course} | {k: Course(course.concepts.values(), some) for k, some in kept.items()}
+
+
+def _without(course: Course, edges: set[tuple[str, str]]) -> Course:
+    needs = dict(course.needs)
+    for source in {source for source, _ in edges}:
+        kept = {other for other in course.named[source] if (source, other) not in edges}
+        needs[source] = needs[source].within(kept)
+    return Course(course.concepts.values(), needs)
 
 
 def _score_grounding(

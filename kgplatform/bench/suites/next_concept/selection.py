@@ -12,12 +12,12 @@ from kgplatform.bench.suites.next_concept import traces
 from kgplatform.bench.suites.next_concept.textbook import is_textbook, read_textbook
 from kgplatform.bench.suites.next_concept.traces import Trace
 from kgplatform.core.errors import DomainError, InputError, Problem, UsageError
+from kgplatform.course.course import course_of
 from kgplatform.files.questions import Entry, files_in, read_entries
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.record import key_of
 from kgplatform.teach.concept_resolver import ConceptResolver
-from kgplatform.teach.course import course_of
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.text import reading_order
+from kgplatform.course.course import Course
 from kgplatform.files.text import read_text
 from kgplatform.language.linking.name_index import NameIndex
-from kgplatform.teach.course import Course
 
 log = logging.getLogger(__name__)
 

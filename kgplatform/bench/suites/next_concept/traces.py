@@ -4,8 +4,9 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from kgplatform.course.course import Course, reached
+from kgplatform.course.position import Position
 from kgplatform.language.english.spelling import folded
-from kgplatform.teach.course import Course
 
 # How many concepts a student is behind the one that they ask about: a trace for each range.
 _GAPS = ((0, 0), (1, 5), (6, 20))
@@ -42,14 +43,14 @@ class Trace:
 
     def chance(self, course: Course) -> float:
         """The accuracy of a random choice among the concepts that the student is ready for."""
-        ready = course.ready(course.with_prerequisites(self.mastered))
+        ready = Position(course, self.mastered).ready
         return len(set(ready) & set(self.expected)) / len(ready) if ready else 0.0
 
     def scoring_edges(self, course: Course) -> set[tuple[str, str]]:
         """The edges that make the label right: those of its concepts, and those that lead there."""
-        known = course.with_prerequisites(self.mastered)
-        way = course.descend([self.subject] if self.subject else [], skip=known)
-        return set(course.graph.out_edges({*self.expected, *(concept for concept, _ in way)}))
+        position = Position(course, self.mastered)
+        way = reached(filter(None, [self.subject]), position.lacking) - position.known
+        return set(course.graph.out_edges({*self.expected, *way}))
 
 
 def next_steps(course: Course, subject: str, mastered: Sequence[str]) -> list[str]:
@@ -57,9 +58,9 @@ def next_steps(course: Course, subject: str, mastered: Sequence[str]) -> list[st
 
     This is worked out here, apart from the strategies, which are scored against it.
     """
-    known = course.with_prerequisites(mastered)
-    to_learn = course.with_prerequisites([subject]) - known
-    return course.in_order(c for c in to_learn if not course.missing(c, known)) or [subject]
+    position = Position(course, mastered)
+    to_learn = reached([subject], position.lacking)
+    return [concept for concept in position.ready if concept in to_learn] or [subject]
 
 
 def from_questions(
@@ -91,7 +92,7 @@ def from_numbering(course: Course, domain: str, count: int, seed: int) -> Iterat
         group, question = f"{domain}/{subject}", chance.choice(_WORDINGS)
         for index, mastered in enumerate(_students(order, subject, f"{seed}/{group}"), start=1):
             # Numbers need not follow the prerequisites, so they may imply the subject itself.
-            if subject not in course.with_prerequisites(mastered):
+            if subject not in Position(course, mastered).known:
                 yield Trace(
                     id=f"{group}/{index}",
                     group=group,
