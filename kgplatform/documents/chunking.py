@@ -20,6 +20,11 @@ _HEADING_CHARACTERS = 100
 # The tokenizer makes one token of a word that it does not know, however long.
 _LONGEST_TOKEN = 30
 
+_MARKUP = re.compile(
+    r"\]\([^()\s]*\)|\\(?:left|right|text|mathrm|quad)\b|\\[()]"
+    r"|[-=!:]{3,}|\$(?!\d)|[*_`|\\{}^\[\]]|#{2,}"
+)
+
 _Spans = Sequence[tuple[int, int]]
 
 
@@ -105,19 +110,32 @@ def _rows_by_token(text: str, spans: _Spans, longest_header: int) -> dict[int, _
 
 
 def windows_of(chunk: Chunk) -> list[str]:
-    """Cut a chunk into overlapping windows, each led by its headings and any table's header."""
-    spans = _spans(chunk.text)
+    """Cut a chunk into overlapping windows, each led by its headings and any table's header.
+
+    An aside states no facts, so its start is enough to find it by.
+    """
     context = ": ".join(chunk.heading.split(HEADING_SEPARATOR)[-2:])[-_HEADING_CHARACTERS:]
-    beyond = len(spans) - _WINDOW_TOKENS
-    texts = [chunk.text]
+    text = _without_markup(chunk.text)
+    spans = _spans(text)
+    beyond, texts = len(spans) - _WINDOW_TOKENS, [text]
     if beyond > 0 and any(tables_in(chunk.text)):
-        texts = list(split(chunk.text, _WINDOW_TOKENS, _WINDOW_OVERLAP))
+        size = _WINDOW_TOKENS * len(_spans(chunk.text)) // len(spans)
+        texts = list(map(_without_markup, split(chunk.text, size, _WINDOW_OVERLAP)))
     elif beyond > 0:
         count = 1 + math.ceil(beyond / (_WINDOW_TOKENS - _WINDOW_OVERLAP))
         cuts = (n * (len(spans) - _WINDOW_OVERLAP) // count for n in range(count + 1))
         places = ((spans[a][0], spans[b + _WINDOW_OVERLAP - 1][1]) for a, b in pairwise(cuts))
-        texts = [chunk.text[start:end] for start, end in places]
-    return [f"{context}\n{text}".strip() for text in texts]
+        texts = [text[start:end] for start, end in places]
+    return [f"{context}\n{text}".strip() for text in texts[: 1 if chunk.is_aside else None]]
+
+
+def _without_markup(text: str) -> str:
+    r"""In a textbook, such signs are a third of the tokens, and say nothing to the embedder.
+
+    >>> _without_markup(r"A **[limit](a.md)** of $\frac{1}{x}$ costs $5").split()
+    ['A', 'limit', 'of', 'frac', '1', 'x', 'costs', '$5']
+    """
+    return _MARKUP.sub(" ", text)
 
 
 def _spans(text: str) -> _Spans:

@@ -1,7 +1,9 @@
 """Turns text into unit vectors. A model is loaded the first time that it is used."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,11 +32,14 @@ class Embedder:
             return self._encode(list(texts))
         encode = self._encode
         with progress("Embedding", len(texts)) as advance:
-            return _in_batches(texts, encode, _BATCH, advance)
+            return _in_batches(texts, partial(map, encode), _BATCH, advance)
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         """Faster, with vectors that are near enough to those of `embed` to be compared."""
-        return _in_batches(texts, self._encode_passages, _PASSAGES_A_BATCH, lambda _: None)
+        encode = self._encode_passages
+        # A batch on each core keeps them busier than all cores on each small product.
+        with ThreadPoolExecutor(os.cpu_count() if self.name == DEFAULT_EMBEDDER else 1) as pool:
+            return _in_batches(texts, partial(pool.map, encode), _PASSAGES_A_BATCH, lambda _: None)
 
     @cached_property
     def _encode(self) -> Encoder:
@@ -42,17 +47,22 @@ class Embedder:
 
     @cached_property
     def _encode_passages(self) -> Encoder:
-        return _onnx_encoder(_EIGHT_BITS) if self.name == DEFAULT_EMBEDDER else self._encode
+        is_default = self.name == DEFAULT_EMBEDDER
+        return _onnx_encoder(_EIGHT_BITS, threads=1) if is_default else self._encode
 
 
 def _in_batches(
-    texts: Sequence[str], encode: Encoder, size: int, advance: Callable[[int], object]
+    texts: Sequence[str],
+    encode_each: Callable[[list[list[str]]], Iterable[Vectors]],
+    size: int,
+    advance: Callable[[int], object],
 ) -> Vectors:
     # Texts of like length share a batch, so little time goes on padding.
     order, batches = sorted(range(len(texts)), key=lambda index: len(texts[index])), []
-    for start in range(0, len(order), size):
-        batches.append(encode([texts[index] for index in order[start : start + size]]))
-        advance(len(batches[-1]))
+    ranked = [texts[index] for index in order]
+    for vectors in encode_each([ranked[at : at + size] for at in range(0, len(ranked), size)]):
+        batches.append(vectors)
+        advance(len(vectors))
     return np.concatenate(batches)[np.argsort(order)]
 
 
@@ -68,7 +78,8 @@ def load_encoder(name: str) -> Encoder:
     )
 
 
-def _onnx_encoder(file: str) -> Encoder:
+def _onnx_encoder(file: str, threads: int = 0) -> Encoder:
+    """With no number of `threads`, it takes one for each core."""
     import onnxruntime
     from tokenizers import Tokenizer
 
@@ -77,6 +88,7 @@ def _onnx_encoder(file: str) -> Encoder:
     tokenizer.enable_truncation(_MAX_TOKENS)
     tokenizer.enable_padding()
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     # Threads that spin while they wait take the processor from Neo4j, which runs beside us.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(
