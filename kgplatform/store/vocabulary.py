@@ -7,9 +7,9 @@ from kgplatform.core.misfits import misfits, unknown
 from kgplatform.core.schema import Schema
 from kgplatform.core.vocabulary import PinnedQuestion, Vocabulary
 from kgplatform.files.vocabulary import VocabularyFile
+from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.lexer import tokenize
 from kgplatform.store.cypher.scope import Scope
-from kgplatform.store.cypher.syntax import inline_parameters
 from kgplatform.store.database import Database
 from kgplatform.store.read import confined
 
@@ -40,7 +40,7 @@ def _query_problems(
         yield from (f"${name} has no slot. Put {{{name}}} in the question." for name in missing)
         return
     try:
-        query = confined.checked(database, scope, "Kg", inline_parameters(pin.cypher, samples))
+        query = confined.checked(database, scope, "Kg", Cypher(pin.cypher, samples))
     except QueryError as error:
         yield str(error)
         return

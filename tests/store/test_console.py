@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from kgplatform import KgError, KnowledgeBase
+from kgplatform.store.read import confined
 from tests.support import HEADER
 
 
@@ -65,3 +66,35 @@ def test_a_runaway_query_is_stopped_on_the_server(kb, home, load, monkeypatch):
         hasty.cypher("MATCH p = (:Kg {domain: $d})-[*]->() RETURN count(p) AS runaway", {"d": name})
     running = kb.cypher("SHOW TRANSACTIONS YIELD currentQuery", write=True)
     assert not any("runaway" in row["currentQuery"] for row in running)
+
+
+@pytest.mark.parametrize(
+    ("query", "place", "line"),
+    [
+        ("MATCH (m:Person) RETURN x", "line 1, column 25 (offset: 24)", 0),
+        ("// Who?\nMATCH (m {domain: $domain})\nRETURN x", "line 3, column 8 (offset: 43)", 2),
+        ("MATCH (m:A|B) RETRN m", "line 1, column 15 (offset: 14)", 0),
+    ],
+)
+def test_an_error_quotes_the_query_as_it_was_written(kb, films, query, place, line):
+    given = {"domain": films}
+    for run in (
+        lambda: kb.cypher(query, given),
+        lambda: kb.cypher(query, given, write=True),
+        lambda: kb._catalog.read(films, lambda stored: confined.match(stored, query, {}, 1)),
+    ):
+        with pytest.raises(KgError) as raised:
+            run()
+        assert f'({place})\n"{query.splitlines()[line]}"\n' in str(raised.value)
+
+
+def test_the_command_shows_a_profiled_query_whole(kg):
+    said = kg("cypher", "PROFILE RETURN y", code=1).stderr
+    assert '(line 1, column 16 (offset: 15))\n"PROFILE RETURN y"' in said
+
+
+def test_columns_are_named_as_they_were_written(kb, films):
+    columns = ["COUNT { (m)--(:Person:Kg) }", "$domain"]
+    query = f"MATCH (m) RETURN {', '.join(columns)}"
+    found = kb._catalog.read(films, lambda stored: confined.match(stored, query, {}, 1))
+    assert list(found.rows.columns) == columns

@@ -12,7 +12,7 @@ from kgplatform.core.errors import QueryError
 from kgplatform.core.rows import Rows
 from kgplatform.plan.evidence import Cypher, Edge, Node
 from kgplatform.store.cypher.confinement import Confined, LongEdges, as_written, confine
-from kgplatform.store.cypher.guard import require_read_only
+from kgplatform.store.cypher.guard import explain, require_read_only
 from kgplatform.store.cypher.lexer import tokenize
 from kgplatform.store.cypher.scope import Scope
 from kgplatform.store.cypher.syntax import inline_parameters, quoted
@@ -64,7 +64,7 @@ def run(domain: Domain, query: str, limit: int) -> Result:
 def _run(domain: Domain, query: str, limit: int) -> Result:
     # A long edge with no type could pass through our chunks.
     long_edges: LongEdges = "typed" if domain.record.text else "any"
-    confined = checked(domain.database, domain.scope, domain.record.copy, query, long_edges)
+    confined = checked(domain.database, domain.scope, domain.record.copy, Cypher(query), long_edges)
     with domain.database.session(write=False) as session:
         result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
         columns, records = list(result.keys()), [list(each) for each in islice(result, limit)]
@@ -79,15 +79,18 @@ def _run(domain: Domain, query: str, limit: int) -> Result:
 
 
 def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int) -> Matches:
-    """Run a person's query. Its parameters are written in, since a `$` can also choose a label."""
-    query = inline_parameters(query, {"domain": domain.name, **parameters})
-    if missing := next((text for kind, text in tokenize(query) if kind == "parameter"), None):
+    """Run a person's query. Errors and the columns' names speak of it as it was written."""
+    written = Cypher(query, {"domain": domain.name, **parameters})
+    used = (text for kind, text in tokenize(query) if kind == "parameter")
+    if missing := next((name for name in used if name[1:] not in written.parameters), None):
         raise QueryError(f"The parameter {missing} has no value.")
-    confined = checked(domain.database, domain.scope, domain.record.copy, query)
+    confined = checked(domain.database, domain.scope, domain.record.copy, written)
     with domain.database.session(write=False) as session:
         result = session.run(neo4j.Query(confined.query, timeout=domain.database.query_seconds))
         columns, records = result.keys(), [list(each) for each in islice(result, limit)]
         truncated = result.peek() is not None
+    if not all(column in query for column in columns):  # One is named after a rewritten expression.
+        columns = tuple(explain(domain.database, written).keys)
     rows = (dict(zip(columns, plain(record), strict=True)) for record in records)
     found = dict.fromkeys(_nodes_and_edges(domain, records).values())
     return Matches(
@@ -98,12 +101,20 @@ def match(domain: Domain, query: str, parameters: Mapping[str, Any], limit: int)
 
 
 def checked(
-    database: Database, scope: Scope, copy: str, query: str, long_edges: LongEdges = "any"
+    database: Database, scope: Scope, copy: str, written: Cypher, long_edges: LongEdges = "any"
 ) -> Confined:
-    """The query, confined to the domain whose label is `copy`. Raises unless it only reads."""
+    """The query, confined to the domain whose label is `copy`. Raises unless it only reads.
+
+    Its parameters are written in, since a `$` can also choose a label.
+    """
+    query, label = inline_parameters(written.query, written.parameters), _label(scope, copy)
     # In a registered graph, any long edge could pass through the user's other nodes.
-    confined = confine(query, _label(scope, copy), "none" if scope.registered else long_edges)
-    require_read_only(database, Cypher(confined.query), strict=True)
+    confined = confine(query, label, "none" if scope.registered else long_edges)
+    try:
+        require_read_only(database, Cypher(confined.query), strict=True)
+    except QueryError as error:
+        explain(database, written)  # A mistake fails here too, and is shown in its author's text.
+        raise QueryError(as_written(str(error), label)) from error
     return confined
 
 
