@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 from kgplatform.answer.answer import Usage
 from kgplatform.core.schema import Schema
 from kgplatform.plan.evidence import Cypher, Edge, Node, Passage, Status
+from kgplatform.serve.extras import Extras
 from kgplatform.store.read.elements import Relation
 from kgplatform.teach.recommendation import Suggestion
 from kgplatform.teach.study_step import StudyStep
@@ -50,6 +51,7 @@ class Category(_Reply):
 class DomainDetails(DomainSummary):
     categories: list[Category]
     shape: Schema = Field(alias="schema")
+    properties: dict[str, dict[str, str]] = Field(description="By label, with `id` and `name`.")
 
 
 class Hit(_Reply):
@@ -57,6 +59,7 @@ class Hit(_Reply):
     name: str
     type: str
     score: float
+    hint: str = Field(description="What tells it from the other hits of its name, if any.")
 
 
 class Hits(_Reply):
@@ -84,6 +87,7 @@ class Answer(_Reply):
     edges: list[Edge]
     passages: list[Passage]
     cypher: list[Cypher]
+    plain_cypher: str
     truncated: bool
     total: int | None
     candidates: list[str]
@@ -93,6 +97,7 @@ class Answer(_Reply):
     retriever: str
     usage: Usage
     explained: str | None = None
+    extras: Extras | None = None
 
 
 @dataclass(frozen=True)

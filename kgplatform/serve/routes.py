@@ -4,11 +4,14 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
 
+from kgplatform.plan.evidence import Node
 from kgplatform.serve import limits, replies, requests
+from kgplatform.serve.extras import extras_for
 from kgplatform.serve.service import Service
 from kgplatform.store.read.domain import Domain
 from kgplatform.view import subgraphs
 from kgplatform.view.drawing import Drawing
+from kgplatform.view.namesakes import distinctions
 
 
 async def _service(request: Request) -> Service:
@@ -37,7 +40,8 @@ def domain(kb: Kb, domain: limits.Name | None = None) -> Any:
 
     def outline(stored: Domain) -> dict[str, Any]:
         record = stored.record
-        return record.summary() | {"categories": stored.categories, "schema": record.schema}
+        shape = {"schema": record.schema, "properties": subgraphs.property_types(stored)}
+        return record.summary() | {"categories": stored.categories} | shape
 
     return kb.read(domain, outline)
 
@@ -47,7 +51,10 @@ def search(
     kb: Kb, text: limits.Question, domain: limits.Name | None = None, k: limits.Hits = 10
 ) -> Any:
     """The k nearest nodes, an exact name first."""
-    return {"nodes": kb.search(text, domain, k=k)}
+    hits = kb.search(text, domain, k=k)
+    nodes = [Node(hit["id"], hit["name"], hit["type"]) for hit in hits]
+    hints = kb.read(domain, lambda stored: distinctions(stored, nodes))
+    return {"nodes": [hit | {"hint": hints.get(hit["id"], "")} for hit in hits]}
 
 
 @router.get("/node", response_model=replies.NodeDetails)
@@ -60,8 +67,18 @@ def node(kb: Kb, id: limits.Name, domain: limits.Name | None = None) -> Any:
 @router.post("/ask", response_model=replies.Answer, response_model_exclude_unset=True)
 def ask(kb: Kb, body: requests.AskRequest) -> Any:
     """An answer, with the nodes, edges and Cypher that prove it."""
-    answer = kb.ask(**body.model_dump(exclude={"explain"}))
-    return answer.to_dict() | ({"explained": answer.explain()} if body.explain else {})
+    asked = body.model_dump(include={"question", "domain", "limit", "previous"})
+    if body.meant or body.reading:
+        answer = kb.ask_as_chosen(**asked, meant=body.meant, reading=body.reading)
+    else:
+        answer = kb.ask(**asked, retriever=body.retriever)
+    reply = answer.to_dict() | ({"explained": answer.explain()} if body.explain else {})
+    if body.extras:
+        previous = body.previous.ids if body.previous else []
+        reply["extras"] = kb.read(
+            body.domain, lambda d: extras_for(d, answer, previous, body.meant)
+        )
+    return reply
 
 
 @router.post("/plan", response_model=replies.StudyPlan)

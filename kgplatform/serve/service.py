@@ -1,10 +1,18 @@
 """The `KnowledgeBase` behind HTTP and MCP, with the extra access that they need."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
+from kgplatform.answer.answer import Answer
+from kgplatform.answer.asking import Asker
+from kgplatform.answer.previous import GivenAnswer, Previous
 from kgplatform.api import KnowledgeBase
 from kgplatform.core.errors import QueryError
+from kgplatform.files.vocabulary import VocabularyFile
+from kgplatform.retrievers.context import Options
+from kgplatform.retrievers.registry import Retriever
+from kgplatform.serve import choices
 from kgplatform.store.read import confined
 from kgplatform.store.read.domain import Domain
 
@@ -19,6 +27,23 @@ class Service(KnowledgeBase):
     def read(self, domain: str | None, work: Callable[[Domain], T]) -> T:
         """Run `work` on one consistent state of the domain."""
         return self._catalog.read(domain, work)
+
+    def ask_as_chosen(
+        self,
+        question: str,
+        domain: str | None,
+        limit: int,
+        previous: GivenAnswer | None,
+        meant: Sequence[str],
+        reading: str | None,
+    ) -> Answer:
+        """Answer a question that a `Choice` has settled. That takes no model."""
+        path = self._settings.synonyms
+        options = Options(limit, synonyms=VocabularyFile.read(path) if path else None)
+        retriever = Retriever("ckg", partial(choices.retrieve, meant, reading))
+        before = None if previous is None else Previous.of(previous)
+        asker = Asker(self._catalog, options)
+        return asker.ask(question, self._catalog.chosen(domain), retriever, before)
 
     def match(
         self, query: str, domain: str | None, parameters: Mapping[str, Any] | None, limit: int

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from kgplatform.core.graph import CONCEPT, DEPENDS_ON
+from kgplatform.core.graph import CONCEPT, COURSE_TYPES, DEPENDS_ON
 from kgplatform.core.schema import Schema
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.view.colours import colour
@@ -56,15 +56,17 @@ def draw(
     every_group: Iterable[str] = (),
 ) -> Drawing:
     """Lay out and colour nodes. `groups` is by node id; `every_group` fixes the colours' order."""
-    from kgplatform.view import layout
+    from kgplatform.view import layers, layout
 
     kept = nodes[:MOST_NODES]
     rows = {node.id: row for row, node in enumerate(kept)}
     joining = [edge for edge in edges if edge.source in rows and edge.target in rows]
-    links = [(rows[edge.source], rows[edge.target]) for edge in joining[:MOST_EDGES]]
     names = [groups[node.id] if groups else node.type for node in kept]
-    is_layered = {n.type for n in kept} == {CONCEPT} and {e.type for e in joining} <= {DEPENDS_ON}
-    points = layout.layered(names, links) if is_layered else layout.organic(len(kept), links)
+    is_layered = {n.type for n in kept} == {CONCEPT} and {e.type for e in joining} <= COURSE_TYPES
+    # A co-requisite may be taken at the same time, so it need not lie above.
+    placing = (edge for edge in joining[:MOST_EDGES] if edge.type == DEPENDS_ON or not is_layered)
+    links = [(rows[edge.source], rows[edge.target]) for edge in placing]
+    points = (layers.layered if is_layered else layout.organic)(len(kept), links)
     counts = Counter(names)
     return Drawing(
         "part",
@@ -79,7 +81,7 @@ def draw(
             for index, name in enumerate(dict.fromkeys([*every_group, *sorted(counts)]))
             if name in counts
         ),
-        truncated=len(kept) < len(nodes) or len(links) < len(joining),
+        truncated=len(kept) < len(nodes) or len(joining) > MOST_EDGES,
     )
 
 

@@ -16,68 +16,9 @@ Link: TypeAlias = tuple[int, int]
 
 CELL = (116.0, 56.0)
 
-_BETWEEN_LAYERS = 0.9  # This and the next are in cells. A sparse layer gets less.
-_WIDEST_GAP = 1.4
-_FEWEST_COLUMNS = 8
-_SWEEPS = 25
-_PULL_OF_GROUP = 0.25
-_STRESS_STEPS = 100
+_STRESS_STEPS_FOR_AN_AXIS = 50
 _SPREADING_STEPS = 60
-
-
-def layered(groups: Sequence[str], links: Sequence[Link]) -> Points:
-    """Each node goes below all that it links to, and near its neighbours and its group.
-
-    The nodes of a cycle share a layer, and a wide layer is folded into several rows.
-
-    >>> layered(["A", "A", "A"], [(2, 1), (1, 0), (2, 0)])[:, 1].argsort().tolist()
-    [0, 1, 2]
-    """
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(len(groups)))
-    graph.add_edges_from((target, source) for source, target in links if source != target)
-    condensed = nx.condensation(graph)
-    layers = [
-        np.array(sorted(node for part in parts for node in condensed.nodes[part]["members"]))
-        for parts in nx.topological_generations(condensed)
-    ]
-    columns = max(_FEWEST_COLUMNS, round(math.sqrt(1.4 * len(groups))))
-    x = _x_positions(graph, layers, np.unique(groups, return_inverse=True)[1], columns)
-    y, top = np.zeros(len(groups)), 0.0
-    for layer in layers:
-        rows = math.ceil(len(layer) / columns)
-        y[layer[np.argsort(x[layer])]] = top + np.arange(len(layer)) % rows
-        top += rows + _BETWEEN_LAYERS * min(1, len(layer) / columns)
-    return np.column_stack([x * CELL[0], y * CELL[1]])
-
-
-def _x_positions(
-    graph: "nx.DiGraph[int]", layers: list[NDArray[np.intp]], groups: NDArray[np.intp], columns: int
-) -> Points:
-    """Find each node's x by Sugiyama's barycentre sweeps, down and up in turn."""
-    width = min(columns, max(map(len, layers), default=0))
-    x = np.zeros(len(groups))
-    for layer in layers:
-        x[layer] = _spaced((np.arange(len(layer)) + 0.5) * width / len(layer), width)
-    for sweep in range(_SWEEPS):
-        centres = np.bincount(groups, x) / np.bincount(groups)
-        for layer in reversed(layers) if sweep % 2 else layers:
-            pulls = ([*graph.pred[n], *graph.succ[n]] or [n] for n in layer)
-            wanted = np.array([x[nodes].mean() for nodes in pulls])
-            x[layer] = _spaced(wanted + _PULL_OF_GROUP * (centres[groups[layer]] - wanted), width)
-    return x
-
-
-def _spaced(wanted: Points, width: int) -> Points:
-    """Place a layer's nodes near their `wanted` x and in that order, apart and within `width`."""
-    order = np.argsort(wanted, kind="stable")
-    gap = min(_WIDEST_GAP, width / len(wanted))
-    offsets = (np.arange(len(wanted)) + 0.5) * gap
-    slack = wanted[order] - offsets
-    rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    placed = np.empty_like(wanted)
-    placed[order] = rising.clip(0, max(0, width - gap * len(wanted))) + offsets
-    return placed
+_FLATNESS = 0.6  # Heights are squeezed, so that x has more of each distance to explain.
 
 
 def organic(count: int, links: Sequence[Link]) -> Points:
@@ -87,15 +28,35 @@ def organic(count: int, links: Sequence[Link]) -> Points:
     """
     if count < 2:
         return np.zeros((count, 2))
+    return _spread(least_stress(count, links) * (1.0, 1.5)) * CELL
+
+
+def least_stress(count: int, links: Sequence[Link], heights: Points | None = None) -> Points:
+    """Find points whose distances are close to those in the graph.
+
+    With `heights`, each node's y is held in proportion to its height, and only x is found.
+    """
     wanted = _graph_distances(count, links)
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     laplacian = np.diag(weights.sum(axis=1)) - weights
     solve, pulls = np.linalg.inv(laplacian + 1 / count), weights * wanted
     points = _classical_scaling(wanted)
-    for _ in range(_STRESS_STEPS):
+    if heights is not None:
+        points = _upright(points, heights)
+    free = 2 if heights is None else 1
+    for _ in range(_STRESS_STEPS_FOR_AN_AXIS * free):
         ratios = pulls / _pairwise_distances(points)
-        points = solve @ (ratios.sum(axis=1)[:, None] * points - ratios @ points)
-    return _spread(points * (1.0, 1.5)) * CELL
+        moved = solve @ (ratios.sum(axis=1)[:, None] * points - ratios @ points)
+        points[:, :free] = moved[:, :free]
+    return points
+
+
+def _upright(points: Points, heights: Points) -> Points:
+    """Take x from the direction that has least to do with the heights, and y from the heights."""
+    along, aside = np.linalg.pinv(points - points.mean(axis=0)) @ heights
+    angle = math.atan2(aside, along)
+    y = heights * _FLATNESS * points.std() / (heights.std() or 1)
+    return np.column_stack([points @ (math.sin(angle), -math.cos(angle)), y])
 
 
 def _graph_distances(count: int, links: Sequence[Link]) -> Points:

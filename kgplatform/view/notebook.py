@@ -8,6 +8,7 @@ from kgplatform.store.cypher.syntax import pasteable
 from kgplatform.view.drawing import draw
 from kgplatform.view.markup import render
 from kgplatform.view.svg import to_svg
+from kgplatform.view.ways import may_lack_ways
 
 _MOST_DRAWN = 80
 _MOST_ROWS = 25
@@ -34,6 +35,7 @@ def answer_html(
         "answer.html",
         text=text,
         svg=svg,
+        is_partial=bool(svg) and may_lack_ways(evidence),
         columns=columns,
         rows=rows[:_MOST_ROWS],
         more=max(0, len(rows) - _MOST_ROWS),

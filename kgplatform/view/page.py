@@ -20,13 +20,23 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def standalone(
-    title: str, drawing: Drawing, properties: Mapping[str, Any], text: str, evidence: Evidence
+    title: str,
+    drawing: Drawing,
+    properties: Mapping[str, Any],
+    text: str,
+    evidence: Evidence,
+    template: str = "standalone.html",
+    **values: object,
 ) -> str:
-    """Render the page. Its security policy allows only its own inline scripts and style."""
+    """Render the page. Its security policy allows only its own inline scripts and style.
+
+    Another `template` extends the usual one, and gets the further `values`.
+    """
     library, script = _static("vendor/cytoscape.min.js"), _bundle("standalone.js", set())
     style = _static("page.css")
     return render(
-        "standalone.html",
+        template,
+        **values,
         title=title,
         text=text,
         passages=evidence.passages,
@@ -40,7 +50,8 @@ def standalone(
             "evidence": {
                 "nodes": [asdict(node) for node in (*evidence.nodes, *evidence.supporting)],
                 "edges": [asdict(edge) for edge in evidence.edges],
-                "items": evidence.items,
+                "ids": [node.id for node in evidence.nodes] if evidence.items else [],
+                "truncated": evidence.truncated,
             },
         },
         library=library,

@@ -1,7 +1,7 @@
 """A drawing with its caption, for a notebook or a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from kgplatform.store.read.domain import Domain
 from kgplatform.view import page, subgraphs, svg
 from kgplatform.view.drawing import Drawing
 from kgplatform.view.markup import render
+from kgplatform.view.ways import with_every_way
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,13 +67,14 @@ def picture_of(
     if (proof is not None) + bool(around) + schema > 1:
         raise UsageError("Draw one of an answer, the nodes around a name, or the schema.")
     if proof:
-        nodes = (*proof[1].nodes, *proof[1].supporting)
-        drawing = subgraphs.part(domain, [node.id for node in nodes], edges=proof[1].edges)
+        evidence = with_every_way(domain, proof[1])
+        proof, ids = (proof[0], evidence), list(evidence.names_by_id())
+        drawing = subgraphs.part(domain, ids, edges=evidence.edges)
+        drawing = replace(drawing, truncated=drawing.truncated or evidence.truncated)
     else:
         centres = [domain.derived(Linker).one(name).id for name in around]
         drawing = subgraphs.select(domain, around=centres, schema=schema)
     if drawing.shows == "schema":
-        types = {label.name: label.properties for label in domain.record.schema.labels}
-        return Picture(domain.name, drawing, types)
+        return Picture(domain.name, drawing, subgraphs.property_types(domain))
     properties = elements.properties(domain, (node.id for node in drawing.nodes))
     return Picture(domain.name, drawing, properties, *proof or ())

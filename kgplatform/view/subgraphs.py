@@ -86,6 +86,12 @@ def details(domain: Domain, node_id: str) -> Details:
     )
 
 
+def property_types(domain: Domain) -> dict[str, dict[str, str]]:
+    """Each label's keys and their types, with the id and name that the schema takes for granted."""
+    identity = {} if domain.scope.registered else {"id": "STRING", "name": "STRING"}
+    return {label.name: {**identity, **label.properties} for label in domain.record.schema.labels}
+
+
 def _node(domain: Domain, node_id: str) -> Node:
     if node_id not in domain.nodes:
         raise DomainError(f"{domain.name} has no node with the id '{node_id}'.")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from kgplatform.core.graph import COREQUISITE
 from kgplatform.view.drawing import Drawing, PlacedNode
 from kgplatform.view.layout import CELL
 from kgplatform.view.markup import render
@@ -66,7 +67,8 @@ def _edges(drawing: Drawing) -> Iterator[dict[str, Any]]:
         seen[pair] += 1
         slope = math.degrees(math.atan2(target.y - source.y, target.x - source.x))
         place = f"translate({x:.0f} {y:.0f}) rotate({(slope + 90) % 180 - 90:.0f})"
-        yield {"path": path, "place": place, "name": edge.type if is_named else ""}
+        name = edge.type if is_named or (drawing.layered and edge.type == COREQUISITE) else ""
+        yield {"path": path, "place": place, "name": name}
 
 
 def _arc(source: PlacedNode, target: PlacedNode, bow: float) -> tuple[str, float, float]:

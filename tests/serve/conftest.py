@@ -15,9 +15,9 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 @contextmanager
-def _serving(home, token=None, seconds=120, **settings):
+def serving(home, token=None, seconds=120, port=0, **settings):
     with Service(home, **settings) as service:
-        server = Server(service, "127.0.0.1", 0, token, seconds)
+        server = Server(service, "127.0.0.1", port, token, seconds)
         thread = threading.Thread(target=server.run)
         thread.start()
         try:
@@ -33,7 +33,7 @@ def _serving(home, token=None, seconds=120, **settings):
 
 @pytest.fixture(scope="session")
 def http(home, course, films):
-    with _serving(home) as client:
+    with serving(home) as client:
         yield client
 
 
@@ -41,7 +41,7 @@ def http(home, course, films):
 def serve(home, course):
     """Starts a server with other settings, and gives a client of it."""
     with ExitStack() as servers:
-        yield lambda **settings: servers.enter_context(_serving(home, **settings))
+        yield lambda **settings: servers.enter_context(serving(home, **settings))
 
 
 @pytest.fixture(scope="module")
@@ -72,10 +72,10 @@ def tab(browser):
             faults.append(message.text)
 
     def on_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(request.url)
 
-    with browser.new_page() as opened:
+    with browser.new_page(permissions=["clipboard-read", "clipboard-write"]) as opened:
         opened.set_default_timeout(60_000)
         opened.on("console", on_message)
         opened.on("request", on_request)
@@ -91,6 +91,8 @@ def page(tab):
     faults.clear()
     opened.set_viewport_size({"width": 1440, "height": 900})
     yield opened
-    opened.evaluate("location.protocol === 'http:' && sessionStorage.clear()")
+    opened.evaluate(
+        "location.protocol === 'http:' && (sessionStorage.clear(), localStorage.clear())"
+    )
     opened.goto("about:blank")
     assert faults == []

@@ -1,8 +1,9 @@
 """Drives the explorer, and the page that `kg viz` writes, in headless Chromium."""
 
 import itertools
+import json
 import re
-from urllib.parse import urlencode
+import struct
 
 import pytest
 from playwright.sync_api import expect
@@ -10,35 +11,14 @@ from playwright.sync_api import expect
 from kgplatform import Evidence
 from kgplatform.retrievers.registry import RETRIEVERS, Retriever
 from kgplatform.view import subgraphs
-from tests.support import HEADER
+from tests.scripted import Say
+from tests.serve.browsing import HOSTILE, IMAGE, SCRIPT, downloaded, enter, named, press, visit
+from tests.serve.conftest import serving
+from tests.support import HEADER, chain
 
 pytestmark = pytest.mark.system
 
-IMAGE = "<img src=x onerror=alert(1)>"
-SCRIPT = "</script><script>alert(2)</script>"
-HOSTILE = f"{HEADER}1,{IMAGE},,<b>A</b>\n2,{SCRIPT},1,B\n"
 TOKEN = "correct-horse-battery-staple"
-
-
-def visit(page, http, **state):
-    page.goto(f"{http.base_url}#{urlencode(state, doseq=True)}")
-    settle(page)
-
-
-def settle(page):
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-
-
-def named(page, role=None):
-    """The names that show on the graph, less the dimmed ones."""
-    which = f"[data-role={role}]" if role else ":not([data-role=dim])"
-    labels = page.locator(f"#labels .shown{which}")
-    return {" ".join(text.split()) for text in labels.all_text_contents()}
-
-
-def enter(page, selector, text):
-    page.fill(selector, text)
-    page.press(selector, "Enter")
 
 
 def test_a_course_is_drawn_in_layers_and_its_legend_filters(page, http):
@@ -60,7 +40,7 @@ def test_an_answer_is_lit_up_beside_its_cypher_and_has_a_link(page, http):
     visit(page, http, domain="course")
     enter(page, "#question", "What are the prerequisites for Limit?")
     expect(page.locator("#answer")).to_contain_text("Graphing")
-    expect(page.locator("#ask-result pre")).to_contain_text("DEPENDS_ON")
+    expect(page.locator("#cypher > pre")).to_contain_text("DEPENDS_ON")
     assert (named(page, "answer"), named(page, "context")) == ({"Function", "Graphing"}, {"Limit"})
     assert len(named(page)) == 3
 
@@ -78,21 +58,6 @@ def test_an_answer_of_several_columns_is_a_table(page, http, monkeypatch):
     visit(page, http, domain="films", q="Who was born when?")
     expect(page.locator("#answer")).to_have_text("The result: 2 rows.")
     expect(page.locator("#ask-result td")).to_have_text([IMAGE, "1950", "Bo", "null"])
-
-
-def test_ticking_what_is_mastered_shortens_the_plan(page, http):
-    visit(page, http, domain="course", tab="study")
-    expect(page.locator("#next")).to_contain_text("Function")
-    enter(page, "#goal", "Derivative")
-    steps = page.locator("#plan button")
-    expect(steps).to_have_text(["Function", "Graphing", "Limit", "Slope", "Derivative"])
-    page.locator("#plan").get_by_label("I have mastered Limit").click()
-    expect(steps).to_have_text(["Slope", "Derivative"])
-    expect(page.locator("#next")).to_contain_text("Slope")
-    assert named(page, "next") == {"Slope"}
-    assert named(page, "mastered") == {"Function", "Graphing", "Limit"}
-    page.get_by_label("Remove Limit").click()
-    expect(steps).to_have_count(5)
 
 
 def test_a_click_shows_details_and_a_double_click_neighbours(page, http):
@@ -199,12 +164,73 @@ def test_a_link_calls_no_model_until_ask_is_pressed(page, serve, model):
     assert model.requests
 
 
-def test_the_page_asks_for_the_token(page, serve):
+def test_a_model_answers_once_and_its_failure_is_shown(page, serve, model):
+    model.says(400)
+    visit(page, serve(), domain="course", q="Sing me a song")
+    expect(page.locator("#ask-result")).to_contain_text("Press Ask to let anthropic:")
+    press(page.locator("#ask-form"), "Ask")
+    expect(page.locator("#answer.failed")).to_contain_text("no luck")
+
+    model.says(Say("MATCH (n {name: 'Slope'}) RETURN n"))
+    press(page.locator("#ask-form"), "Ask")
+    expect(page.locator("#answer.answered")).to_contain_text("Slope")
+    expect(page.locator("#cypher > pre")).to_contain_text("'Slope'")
+    assert named(page, "answer") == {"Slope"}
+    calls = len(model.requests)
+    page.select_option("#domain", "decoy")
+    expect(page.locator("#ask-result")).to_contain_text("For example")
+    page.go_back()
+    expect(page.locator("#answer.answered")).to_contain_text("Slope")
+    assert len(model.requests) == calls
+
+
+def test_the_token_is_asked_for_once_and_stays_out_of_the_address(page, serve):
     page.goto(f"{serve(token=TOKEN).base_url}#domain=course")
     enter(page, "#token", "wrong")
     expect(page.locator("#wrong-token")).to_be_visible()
     enter(page, "#token", TOKEN)
     expect(page.locator("#caption")).to_contain_text("14 concepts")
+    enter(page, "#question", "What are the prerequisites for Limit?")
+    expect(page.locator("#answer")).to_contain_text("Graphing")
+    page.reload()
+    expect(page.locator("#answer")).to_contain_text("Graphing")
+    expect(page.locator("#sign-in")).to_be_hidden()
+    assert TOKEN not in page.url
+
+
+def test_a_server_that_stops_loses_nothing_and_is_tried_again(page, home, course):
+    with serving(home) as first:
+        visit(page, first, domain="course", tab="study", goal="10")
+    page.locator("#plan").get_by_label("I have mastered Limit").click()
+    expect(page.locator("#study-result")).to_contain_text("Is `kg serve` still running?")
+    page.fill("#search", "Slope")
+    expect(page.locator("#search-options")).to_contain_text("does not answer")
+    page.press("#search", "Escape")
+    page.click("#ask-tab")
+    enter(page, "#question", "What are the prerequisites for Limit?")
+    expect(page.locator("#ask-result")).to_contain_text("does not answer")
+    assert "Limit" in named(page)
+
+    with serving(home, port=first.base_url.port):
+        press(page, "Try again")
+        expect(page.locator("#answer")).to_contain_text("Graphing")
+        page.click("#study-tab")
+        expect(page.locator("#plan button")).to_have_text(["Slope", "Derivative"])
+
+
+def test_a_question_about_a_text_shows_its_passages(page, serve, kb, model, tmp_path):
+    (tmp_path / "tides.md").write_text(f"# Tides\n\nThe moon causes the tides. `{IMAGE}`")
+    kb.ingest([tmp_path / "tides.md"], "tides", embeddings=False)
+    try:
+        visit(page, serve(), domain="tides")
+        model.says("The moon does [1], and the wind [7].")
+        enter(page, "#question", "Why are there tides?")
+        expect(page.locator("#answer")).to_contain_text("The moon does")
+        expect(page.locator("#ask-result blockquote")).to_contain_text(IMAGE)
+        expect(page.locator("#ask-result cite")).to_contain_text("tides.md")
+        expect(page.locator(".citation").first).to_contain_text("The moon causes")
+    finally:
+        kb.drop("tides")
 
 
 def test_a_dead_link_says_what_is_wrong(page, http):
@@ -213,6 +239,115 @@ def test_a_dead_link_says_what_is_wrong(page, http):
     visit(page, http, domain="course", node="404")
     expect(page.locator("#problem")).to_contain_text("no node with the id '404'")
     expect(page.locator("#caption")).to_contain_text("14 concepts")
+    visit(page, http, domain="course", view="focus", around=["2", "405"])
+    expect(page.locator("#problem")).to_contain_text("no node with the id '405'")
+    assert named(page) == {"Set Theory", "Domain and Range"}
+
+
+@pytest.mark.parametrize("scope", [[], "database"])
+def test_the_console_shows_an_error_in_the_users_own_text(page, http, scope):
+    visit(page, http, domain="films", tab="cypher", cypher="MATCH (m:Person) RETURN x", scope=scope)
+    assert page.locator("#cypher-result").text_content().splitlines() == [
+        "Variable `x` not defined (line 1, column 25 (offset: 24))",
+        '"MATCH (m:Person) RETURN x"',
+        f"{'^':>26}",
+    ]
+
+
+def test_a_large_integer_keeps_every_digit(page, http, load):
+    big = "9007199254740993"
+    files = {
+        "nodes.csv": f"id,name,kind,serial\na,Ant,Bug,{big}\n",
+        "edges.csv": "source,type,target\na,EATS,a\n",
+    }
+    query = f"RETURN {big} AS n, [-{big}] AS list"
+    visit(page, http, domain=load(files).name, tab="cypher", cypher=query, node="a")
+    expect(page.locator("td")).to_have_text([big, f"[-{big}]"])
+    expect(page.locator("#details dd")).to_have_text(big)
+    assert downloaded(page, "CSV")[1].decode() == f"n,list\r\n{big},[-{big}]\r\n"
+    assert json.loads(downloaded(page, "JSON")[1]) == [{"n": int(big), "list": [-int(big)]}]
+
+
+def test_a_labels_card_lists_the_name(page, http):
+    visit(page, http, domain="films", view="schema", node="Person")
+    expect(page.locator("#details dt")).to_have_text(["id", "name", "born"])
+
+
+def test_a_search_frames_the_node_and_its_neighbours(page, http, kb, load, tmp_path):
+    domain = load(chain(60)).name
+    saved = kb.viz(domain).write(tmp_path / "chain.html").as_uri()
+    for address in (f"{http.base_url}#domain={domain}", saved):
+        page.goto(address)
+        expect(page.locator("#caption")).to_contain_text("60 concepts")
+        enter(page, "#search", "Step 30")
+        expect(page.locator("#details h2")).to_contain_text("Step 30")
+        assert named(page) == {"Step 29", "Step 30", "Step 31"}
+        first, last = (page.locator(f"#labels [data-id='{n}']").bounding_box() for n in (29, 31))
+        assert last["y"] - first["y"] > 200
+
+
+def test_the_floating_card_covers_no_neighbour(page, kb, movies, tmp_path):
+    page.goto(kb.viz(movies, around="Tom Hanks").write(tmp_path / "hanks.html").as_uri())
+    enter(page, "#search", "Tom Hanks")
+    expect(page.locator("#details")).to_be_visible()
+    rights = page.locator("#labels .shown").evaluate_all(
+        "spans => spans.map((span) => span.getBoundingClientRect().right)"
+    )
+    assert len(rights) == 13
+    assert max(rights) < page.locator("#details").bounding_box()["x"]
+
+
+def test_expanding_frames_the_neighbours_and_not_only_the_answer(page, http):
+    visit(page, http, domain="course", q="What are the prerequisites for Slope?", node="4")
+    press(page, "Neighbours")
+    expect(page.locator("#caption")).to_contain_text("4 concepts")
+    assert named(page) == {"Function", "Graphing", "Limit", "Slope"}
+
+
+def test_on_a_phone_the_answer_and_the_graph_are_both_in_sight(page, http):
+    page.set_viewport_size({"width": 390, "height": 664})
+    visit(page, http, domain="course")
+    enter(page, "#question", "What are all the prerequisites of Derivative?")
+    for selector in ("#answer", "#canvas"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    assert named(page) == {"Function", "Graphing", "Limit", "Slope", "Derivative"}
+    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, 390]
+
+
+def test_the_card_is_one_key_away_and_escape_closes_it_from_anywhere(page, http):
+    visit(page, http, domain="course", tab="study")
+    card, suggestion = page.locator("#details"), page.locator("#next button").first
+    page.keyboard.type("/slope\n")
+    expect(card).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("#canvas")).to_be_focused()
+    page.keyboard.press("ArrowUp")
+    expect(card).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(card).to_be_focused()
+    page.press("#goal", "Escape")
+    expect(card).to_be_hidden()
+
+    suggestion.press("Enter")
+    expect(card).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(suggestion).to_be_focused()
+    page.press("#canvas", "Tab")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#legend button").nth(1)).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("#ask-tab")).to_be_focused()
+
+
+def test_the_picture_is_downloaded_as_it_shows(page, http):
+    visit(page, http, domain="course")
+    name, whole = downloaded(page, "PNG")
+    width, height = struct.unpack(">II", whole[16:24])
+    graph = page.locator("#canvas").bounding_box()
+    assert (name, whole[1:4], width) == ("course-kgplatform.png", b"PNG", 2 * graph["width"])
+    assert height > 2 * graph["height"]  # The legend is below it.
+    page.locator("#labels").evaluate("(labels) => labels.replaceChildren()")
+    assert len(downloaded(page, "PNG")[1]) < len(whole)
 
 
 def test_a_saved_page_works_from_disk(page, kg, load, tmp_path):

@@ -1,24 +1,27 @@
-// The Ask tab: a question, its answer, and the Cypher that proves it.
+// The Ask tab: sends a question, with the answer before it for a follow-up.
 
-import { forget, get, post } from "./api.js";
-import { grid } from "./console.js";
-import { passageList } from "./details.js";
-import { button, byId, element, fill, note } from "./dom.js";
-import { current, go } from "./link.js";
-import { listing } from "./listing.js";
+import { answered } from "./answer.js";
+import { call, get, post } from "./api.js";
+import { button, byId, fill, note } from "./dom.js";
+import { current, go, viewForResult } from "./link.js";
 import { highlightOf } from "./stage.js";
 
-const askedHere = new Set();
+// What was asked on this page, with its answer, so that Back never pays a model again.
+const askedHere = new Map();
+const keyOf = ({ domain, q, meant, reading, among }) => JSON.stringify([domain, q, meant, reading, among]);
+let lastAnswered = null;
 
-function ask(question) {
-  askedHere.add(question);
-  forget("ask");
-  go({ q: question || null, node: null, around: [], view: current().view === "focus" ? "focus" : null });
+function ask({ question, meant = [], reading = null }) {
+  const { domain } = current();
+  const asked = { q: question || null, meant, reading, among: [] };
+  const previous = lastAnswered?.domain === domain ? lastAnswered.previous : null;
+  askedHere.set(keyOf({ domain, ...asked }), { previous, answer: null });
+  go({ ...asked, node: null, around: [], view: viewForResult() });
 }
 
 byId("ask-form").onsubmit = (event) => {
   event.preventDefault();
-  ask(byId("question").value.trim());
+  ask({ question: byId("question").value.trim() });
 };
 byId("question").onkeydown = (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
@@ -29,34 +32,41 @@ byId("question").onkeydown = (event) => {
 export const askPanel = {
   inputs: { question: "q" },
 
-  async load({ domain, q }) {
+  async load(state) {
+    const { domain, q, meant, reading, among } = state;
     if (!q) return null;
+    const body = { domain, question: q, meant, reading, explain: true, extras: true };
+    const own = askedHere.get(keyOf(state));
+    if (own) {
+      own.answer ??= call("ask", { ...body, previous: own.previous });
+      return own.answer.catch((error) => ((own.answer = null), Promise.reject(error)));
+    }
     // Anyone can write a link, so following one must not spend money on a model.
-    const isFree = (await get("domains")).model && !askedHere.has(q);
-    return post("ask", { domain, question: q, retriever: isFree ? "ckg" : "auto", explain: true });
+    const retriever = (await get("domains")).model ? "ckg" : "auto";
+    return post("ask", { ...body, retriever, previous: among.length ? { ids: among } : null });
   },
 
-  highlight: highlightOf,
+  highlight: ({ ids, extras }) => highlightOf({ ids, ...extras.evidence }),
 
-  show(answer, { overview }) {
-    const suggested = answer ? answered(answer) : [note("For example:"), examples(overview)];
-    fill(byId("ask-result"), suggested);
+  show(answer, { overview, model }) {
+    if (!answer) return fill(byId("ask-result"), note("For example:"), examples(overview));
+    const state = current();
+    const own = askedHere.get(keyOf(state));
+    const isForModel = model && !own && answer.status !== "answered";
+    fill(byId("ask-result"), answered(answer, ask), isForModel && note(`Press Ask to let ${model} try.`));
+    if (answer.status === "answered") {
+      lastAnswered = { domain: state.domain, previous: { ids: answer.extras.about, truncated: answer.truncated } };
+    }
+    if (own && answer.extras.follows_up && !state.among.length) linkToEarlierNodes(state, own);
   },
 };
 
-function answered(answer) {
-  const { status, text, columns, rows, reading, passages, explained, retriever, usage } = answer;
-  const tokens = usage.input_tokens + usage.output_tokens;
-  const cost = tokens ? `${tokens.toLocaleString("en")} tokens` : "no model";
-  // The text of a table ends with its rows, which a real table shows better.
-  const tableAt = columns.length > 1 ? text.indexOf(`\n\n${columns.join(" | ")}\n`) : -1;
-  return [
-    element("p", { id: "answer", className: `answer ${status}` }, tableAt < 0 ? text : text.slice(0, tableAt)),
-    tableAt >= 0 && grid(columns, rows),
-    note([reading && `Read as: ${reading}. `, `${retriever}, ${cost}, ${Math.ceil(usage.seconds * 1000)} ms.`]),
-    passageList(passages),
-    explained && [element("h3", {}, "Cypher"), listing(explained)],
-  ];
+/** A follow-up's link needs the nodes that it is about. Any other question's is better without. */
+function linkToEarlierNodes(state, own) {
+  const among = own.previous.ids;
+  askedHere.delete(keyOf(state));
+  askedHere.set(keyOf({ ...state, among }), own);
+  go({ among }, { isSmall: true });
 }
 
 function examples({ shows, layered, nodes, edges }) {
@@ -75,5 +85,5 @@ function examples({ shows, layered, nodes, edges }) {
         "What are the foundations?",
       ]
     : [`What is ${busiest("target")}?`];
-  return questions.map((question) => button(question, () => ask(question), "example"));
+  return questions.map((question) => button(question, () => ask({ question }), "example"));
 }

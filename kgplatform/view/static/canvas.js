@@ -2,12 +2,13 @@
 
 import { bounds, clamp, nearestAhead, stretchOf, uprightCurve } from "./geometry.js";
 import { Labels } from "./labels.js";
-import { diameter, stylesheet } from "./look.js";
+import { ROOMY_SPACING, diameter, stylesheet } from "./look.js";
+import { snapshot } from "./snapshot.js";
 
 const MOST_NAMED_EDGES = 40;
 const MOST_SPARSE_EDGES = 150;
 const HUB_DEGREE = 5;
-const ROOMY_SPACING = 0.5; // From here on, dimmed nodes are named too.
+const AMPLE_SPACING = 0.85;
 const RANKS = { hovered: 6, chosen: 5, goal: 4, next: 4, answer: 3, context: 2, step: 2, mastered: 1, dim: -1 };
 
 const edgeKey = ({ source, type, target }) => JSON.stringify([source, type, target]);
@@ -17,12 +18,16 @@ export class Canvas {
   #labels;
   #drawing = { nodes: [], edges: [], groups: [] };
   #marks = { highlight: null, chosen: null, hidden: [] };
+  #subject = "lit"; // What is framed: "lit", "all", or a node's neighbours as { id }.
+  #covered;
   #stretch = 1;
   #styledZoom = 1;
   #hovered = null;
   #isPaintDue = false;
 
-  constructor(container, labelLayer, { onChoose, onOpen }) {
+  /** `covered()` gives the pixels at the right that something else lies over. */
+  constructor(container, labelLayer, { onChoose, onOpen, covered }) {
+    this.#covered = covered;
     this.#labels = new Labels(labelLayer);
     const style = () => stylesheet(() => this.#view(this.#styledZoom));
     const options = { boxSelectionEnabled: false, autounselectify: true, minZoom: 0.1 };
@@ -40,26 +45,30 @@ export class Canvas {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.style(style()));
   }
 
-  /** `highlight` has `roles` by node id, and `edges` (null for all between). `hidden` names groups. */
-  show(drawing, { highlight, chosen, hidden }) {
+  /**
+   * `highlight` has `roles` by node id, and `edges` (null for all between). `hidden` names groups.
+   * A node that `isSought` was asked for by name, and not pointed at, so the view goes to it.
+   */
+  show(drawing, { highlight, chosen, hidden, isSought }) {
     const [isNew, before] = [drawing !== this.#drawing, this.#marks];
     this.#marks = { highlight, chosen, hidden };
     if (isNew) this.#build(drawing);
     this.#mark();
-    if (isNew || highlight !== before.highlight) this.fit();
-    if (chosen !== before.chosen) this.#bringIntoView();
+    const isExpanded = isNew && drawing.shows === "part";
+    if (chosen && (isSought || isExpanded)) this.fit({ id: chosen });
+    else if (isNew || highlight !== before.highlight) this.fit("lit");
+    else if (chosen !== before.chosen) this.#bringIntoView();
     this.#paint();
   }
 
-  /** Stretches the drawing so that what is lit fills the window; or else, all that shows. */
-  fit({ whole = false } = {}) {
-    const [cy, drawing, { highlight, hidden }] = [this.#cy, this.#drawing, this.#marks];
-    const visible = drawing.nodes.filter((node) => !hidden.includes(node.group));
-    const lit = whole ? [] : visible.filter((node) => highlight?.roles.has(node.id));
-    const framed = lit.length ? lit : visible;
+  /** Stretches the drawing so that the subject fills the window. */
+  fit(subject = this.#subject) {
+    const [cy, drawing] = [this.#cy, this.#drawing];
+    this.#subject = subject;
     cy.resize();
+    const framed = this.#framed();
     if (!framed.length) return;
-    const stretch = stretchOf(framed, cy.width(), cy.height(), drawing);
+    const stretch = this.#stretchOf(framed);
     const stretched = ({ x, y }) => ({ x: x * stretch.x, y: y * stretch.y });
     cy.batch(() => {
       cy.nodes().positions((node) => stretched(drawing.nodes[node.data("row")]));
@@ -75,8 +84,11 @@ export class Canvas {
   }
 
   zoomBy(factor) {
-    const { x1, y1, w, h } = this.#cy.extent();
-    this.#lookAt({ x: x1 + w / 2, y: y1 + h / 2 }, this.#cy.zoom() * factor);
+    this.#cy.zoom({ level: this.#cy.zoom() * factor, renderedPosition: this.#centre() });
+  }
+
+  snapshot() {
+    return snapshot(this.#cy, this.#drawing.groups.filter(({ name }) => !this.#marks.hidden.includes(name)));
   }
 
   /** The id of the node that lies this way from the chosen one; to begin with, of the busiest. */
@@ -85,6 +97,25 @@ export class Canvas {
     if (from.empty()) return visible.max((node) => node.degree()).ele?.data("key");
     const points = visible.map((node) => ({ id: node.data("key"), ...node.position() }));
     return nearestAhead(from.position(), direction, points)?.id;
+  }
+
+  #framed() {
+    const [{ nodes, edges }, { highlight, hidden }, subject] = [this.#drawing, this.#marks, this.#subject];
+    const visible = nodes.filter((node) => !hidden.includes(node.group));
+    const ends = edges.map(({ source, target }) => [source, target]).filter((pair) => pair.includes(subject.id));
+    const ids = subject === "lit" ? highlight?.roles : new Set([subject.id, ...ends.flat()]);
+    const wanted = visible.filter((node) => ids?.has(node.id));
+    // Nothing is pushed off the screen if all of it has room.
+    const { x, y } = this.#stretchOf(visible);
+    return !wanted.length || (subject.id && Math.min(x, y) >= AMPLE_SPACING) ? visible : wanted;
+  }
+
+  #stretchOf(nodes) {
+    return stretchOf(nodes, 2 * this.#centre().x, this.#cy.height(), this.#drawing);
+  }
+
+  #centre() {
+    return { x: (this.#cy.width() - this.#covered()) / 2, y: this.#cy.height() / 2 };
   }
 
   #view(zoom) {
@@ -153,14 +184,15 @@ export class Canvas {
     const [cy, node] = [this.#cy, this.#cy.nodes(".chosen")];
     if (node.empty()) return;
     const { x, y } = node.renderedPosition();
-    const isInside = x === clamp(x, 20, cy.width() - 20) && y === clamp(y, 20, cy.height() - 20);
+    const isInside = x === clamp(x, 20, 2 * this.#centre().x - 20) && y === clamp(y, 20, cy.height() - 20);
     if (!isInside) this.#lookAt(node.position(), cy.zoom());
   }
 
   #lookAt({ x, y }, wanted) {
     const cy = this.#cy;
     const zoom = clamp(wanted, cy.minZoom(), cy.maxZoom());
-    cy.viewport({ zoom, pan: { x: cy.width() / 2 - x * zoom, y: cy.height() / 2 - y * zoom } });
+    const centre = this.#centre();
+    cy.viewport({ zoom, pan: { x: centre.x - x * zoom, y: centre.y - y * zoom } });
   }
 
   #restyle() {

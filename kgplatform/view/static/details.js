@@ -2,15 +2,25 @@
 
 import { button, byId, element, fill, note, swatch } from "./dom.js";
 
-const PREREQUISITE = "DEPENDS_ON";
+const COURSE_RELATIONS = new Map([
+  ["DEPENDS_ON", ["Depends on", "Needed for"]],
+  ["COREQUISITE", ["Co-requisites", "A co-requisite of"]],
+]);
+let [shownId, opener] = [null, null];
 
-/** `details` has `node`, `properties`, `relations` and maybe `passages`; null hides the card. */
+/** `details` has `node`, `properties`, `relations` and maybe `passages`. Null hides the card. */
 export function showDetails(details, { colour, actions = [], onChoose }) {
   const card = byId("details");
-  const hadFocus = card.contains(document.activeElement);
+  const [focused, id] = [document.activeElement, details?.node.id ?? null];
+  const [hadFocus, isNew] = [card.contains(focused), id !== shownId];
   card.hidden = !details;
   if (details) fill(card, content(details, colour, actions, onChoose));
-  if (hadFocus) (details ? card : byId("canvas")).focus({ preventScroll: true });
+  if (isNew) [shownId, card.scrollTop] = [id, 0];
+  if (isNew && !hadFocus) opener = focused;
+  // The graph keeps the focus, so that the arrow keys go on to the next node.
+  if (details && (hadFocus || (isNew && focused !== byId("canvas")))) card.focus({ preventScroll: true });
+  const canReturn = opener?.matches("button") && opener.checkVisibility();
+  if (!details && hadFocus) (canReturn ? opener : byId("canvas")).focus({ preventScroll: true });
 }
 
 /** The details of a node, from what is drawn. */
@@ -36,8 +46,10 @@ export function passageList(passages = []) {
   });
 }
 
-export function nodeLinks(nodes, onChoose) {
-  const links = nodes.map((node) => button(node.name, () => onChoose(node.id), "chip"));
+function nodeLinks(nodes, onChoose) {
+  const isShared = ({ name }) => nodes.filter((other) => other.name === name).length > 1;
+  const text = (node) => [node.name, isShared(node) && element("small", {}, `#${node.id}`)];
+  const links = nodes.map((node) => button(text(node), () => onChoose(node.id), "chip"));
   return element("div", { className: "chips" }, links);
 }
 
@@ -63,6 +75,5 @@ function content({ node, properties, relations, passages }, colour, actions, onC
 }
 
 function relationName({ type, outgoing }) {
-  if (type === PREREQUISITE) return outgoing ? "Depends on" : "Needed for";
-  return outgoing ? `${type} →` : `← ${type}`;
+  return (COURSE_RELATIONS.get(type) ?? [`${type} →`, `← ${type}`])[outgoing ? 0 : 1];
 }

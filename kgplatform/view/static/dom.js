@@ -22,6 +22,16 @@ export function button(content, onclick, className = "") {
   return element("button", { type: "button", className, onclick }, content);
 }
 
+/** What a click replaces must not take the second click of a double click. */
+export function ignoreDoubleClicks(region) {
+  const ignore = (event) => {
+    if (event.detail < 2 || !event.target.closest("button, [type=checkbox]") || event.target.closest("th")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  region.addEventListener("click", ignore, { capture: true });
+}
+
 export function note(text) {
   return element("p", { className: "note" }, text);
 }

@@ -5,10 +5,11 @@ import { askPanel } from "./ask.js";
 import { consolePanel, run } from "./console.js";
 import { showDetails } from "./details.js";
 import { button, byId, counted, element, fill } from "./dom.js";
-import { choose, current, go, open } from "./link.js";
-import { focusOnSlash, namedLike, picker } from "./picker.js";
+import { arrive, choose, current, go, open, viewForResult } from "./link.js";
+import { search } from "./nodes.js";
+import { focusOnSlash, picker } from "./picker.js";
 import { sceneOf } from "./scene.js";
-import { Stage } from "./stage.js";
+import { Stage, colourOf } from "./stage.js";
 import { add, studyPanel, toggle } from "./study.js";
 
 const PANELS = new Map([
@@ -26,8 +27,12 @@ async function render() {
   const turn = ++turns;
   document.body.ariaBusy = true;
   try {
-    const { domains } = await get("domains");
-    if (!domains.length) throw new Error("No domain is loaded. Run `kg load-domain PATH` or `kg demo`, and reload.");
+    arrive();
+    const { domains, model } = await get("domains");
+    if (!domains.length) {
+      forget();
+      throw new Error("No domain is loaded. Run `kg load-domain PATH` or `kg demo`.");
+    }
     const state = current();
     if (!state.domain) return go({ domain: domains[0].name }, { isSmall: true });
     const listed = domains.find(({ name }) => name.toLowerCase() === state.domain.toLowerCase());
@@ -35,18 +40,25 @@ async function render() {
     if (!PANELS.has(state.tab) || (state.tab === "study" && !isCourse)) state.tab = "ask";
     showControls(state, domains, listed, isCourse);
     const scene = await sceneOf(state, PANELS.get(state.tab));
-    if (turn === turns) showScene(state, scene, isCourse);
+    if (turn === turns) showScene(state, { ...scene, model }, isCourse);
   } catch (error) {
-    if (turn === turns) fill(byId("problem"), error.message);
+    if (turn === turns) fill(byId("problem"), failure(error));
   } finally {
     if (turn === turns) document.body.ariaBusy = false;
   }
+}
+
+/** A request that the server refused would fail again. One that did not get through may not. */
+function failure({ message, status = 503 }) {
+  return [element("span", {}, message), status >= 500 && button("Try again", render)];
 }
 
 function showControls(state, domains, listed, isCourse) {
   if (!byId("domain").length) fill(byId("domain"), domains.map(({ name }) => new Option(name, name)));
   byId("domain").value = listed?.name;
   fill(byId("size"), listed && `${counted(listed.nodes, "node")}, ${counted(listed.edges, "edge")}`);
+  const isElsewhere = painted.state.domain && state.domain !== painted.state.domain;
+  if (isElsewhere) for (const clear of clearPickers) clear();
   document.title = `${state.domain} · kgplatform`;
   document.body.dataset.tab = state.tab;
   byId("study-tab").hidden = !isCourse;
@@ -63,19 +75,19 @@ function showControls(state, domains, listed, isCourse) {
 
 function showScene(state, scene, isCourse) {
   const { drawing, details, result, error, view } = scene;
-  fill(byId("problem"), scene.problem?.message);
+  fill(byId("problem"), scene.problem instanceof Error ? failure(scene.problem) : scene.problem);
   for (const control of byId("views").children) {
     control.disabled = !scene.views[control.dataset.view];
     control.ariaPressed = control.dataset.view === view;
   }
-  const before = painted.scene;
-  if (error) fill(byId(`${state.tab}-result`), element("p", { className: "answer failed", role: "alert" }, error.message));
-  else if (!result || result !== before.result) PANELS.get(state.tab).show(result, scene);
-  const highlight = view === "schema" ? null : scene.highlight;
-  stage.show(drawing, { highlight, chosen: state.node, hidden: state.hide });
-  const actions = details ? actionsFor(state, view, isCourse) : [];
-  showDetails(details, { colour: stage.colourOf(state.node), actions, onChoose: chooseOnGraph });
+  const isNew = !result || result !== painted.scene.result;
   painted.scene = scene;
+  if (error) fill(byId(`${state.tab}-result`), element("p", { className: "answer failed", role: "alert" }, failure(error)));
+  else if (isNew) PANELS.get(state.tab).show(result, scene);
+  const highlight = view === "schema" ? null : scene.highlight;
+  const actions = details ? actionsFor(state, view, isCourse) : [];
+  showDetails(details, { colour: colourOf(drawing, state.node), actions, onChoose: chooseOnGraph });
+  stage.show(drawing, { highlight, chosen: state.node, hidden: state.hide });
 }
 
 function actionsFor({ node, goal, mastered }, view, isCourse) {
@@ -105,24 +117,20 @@ function expand(node) {
   go({ node, view: "focus", around: [...new Set([...around, node])] });
 }
 
-/** Names that hold the text, then the server's nearest. */
-async function find(text) {
-  const { domain } = current();
-  const overview = painted.scene.overview;
-  const drawn = overview?.shows === "domain" ? overview.nodes : [];
-  const nearest = await get("search", { domain, text }).catch(() => ({ nodes: [] }));
-  const asDrawn = (node) => drawn.find(({ id }) => id === node.id) ?? node;
-  return [...new Set([...namedLike(text, drawn), ...nearest.nodes.map(asDrawn)])];
-}
+const find = (text) => search(current().domain, text, painted.scene.overview);
 
 function showFound({ id }) {
-  if (painted.scene.views?.whole) go({ node: id, view: null, hide: [] });
-  else go({ node: id, view: "focus", around: [id], q: null, cypher: null, hide: [] });
+  stage.returnTo(id);
+  const { views } = painted.scene;
+  if (views?.whole && !viewForResult()) return go({ node: id, view: null, hide: [] });
+  go({ node: id, view: "focus", around: [id], hide: [], ...(views?.whole ? {} : { q: null, cypher: null }) });
 }
 
-picker(byId("search"), find, showFound);
-picker(byId("goal"), find, ({ id }) => add("goal", id));
-picker(byId("known"), find, ({ id }) => add("mastered", id));
+const clearPickers = [
+  picker(byId("search"), find, showFound),
+  picker(byId("goal"), find, ({ id }) => add("goal", id)),
+  picker(byId("known"), find, ({ id }) => add("mastered", id)),
+];
 focusOnSlash(byId("search"));
 byId("domain").onchange = ({ target }) => (forget(), open({ domain: target.value }));
 for (const tab of PANELS.keys()) byId(`${tab}-tab`).onclick = () => go({ tab });

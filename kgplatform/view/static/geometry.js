@@ -1,9 +1,10 @@
 // The arithmetic of fitting a drawing to the window.
 
-const MOST_STRETCH = 1.6;
+const MOST_STRETCH = 2.6;
+const ROOMY_STRETCH = 1.5;
 const MOST_DISTORTION = 1.7;
 const SHORTEST_LEAD = 12;
-const MARGIN = { x: 64, y: 48 };
+const MARGIN = { x: 64, y: 48, share: 0.11 };
 
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
@@ -14,12 +15,13 @@ export function bounds(points) {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-/** The factors that make the points fill the window. Layers bear any shape; a web does not. */
+/** The factors that make the points fill the window. Layers bear more distortion than a web does. */
 export function stretchOf(points, width, height, { layered }) {
   const box = bounds(points);
-  const x = Math.max(1, width - 2 * MARGIN.x) / Math.max(1, box.width);
-  const y = Math.max(1, height - 2 * MARGIN.y) / Math.max(1, box.height);
-  const most = Math.min(MOST_STRETCH, layered ? Infinity : MOST_DISTORTION * Math.min(x, y));
+  const inner = (length, margin) => Math.max(1, length - 2 * Math.min(margin, MARGIN.share * length));
+  const x = inner(width, MARGIN.x) / Math.max(1, box.width);
+  const y = inner(height, MARGIN.y) / Math.max(1, box.height);
+  const most = clamp(MOST_DISTORTION * Math.min(x, y), layered ? ROOMY_STRETCH : 0, MOST_STRETCH);
   return { x: Math.min(x, most), y: Math.min(y, most) };
 }
 

@@ -2,6 +2,8 @@
 
 import { clamp } from "./geometry.js";
 
+export const ROOMY_SPACING = 0.5; // From here on, dimmed nodes and edges are named too.
+
 /** A node's width on the screen. `spacing` is 1 when every name has room. */
 export function diameter(node, spacing) {
   const size = node.data("size") * clamp(0.5 + 0.65 * spacing, 0.55, 1.25);
@@ -53,7 +55,8 @@ export function stylesheet(view) {
       "control-point-distances": (edge) => edge.data("curve").distances,
     },
     "edge.sparse": { "line-opacity": 0.6, width: pixels(1.2), "arrow-scale": pixels(0.75) },
-    "edge.named": { label: "data(type)" },
+    "edge[type = 'COREQUISITE']": { "line-style": "dashed" },
+    "edge.named": { label: (edge) => (view().spacing < ROOMY_SPACING ? "" : edge.data("type")) },
     "node.dim": { "background-opacity": 0.2, "border-width": 0 },
     "edge.dim": { "line-color": colour("muted"), "line-opacity": 0.1, "target-arrow-shape": "none" },
     "edge.lit": { width: pixels(1.8), "line-opacity": 0.9, "arrow-scale": pixels(0.85), "z-index": 1 },

@@ -4,11 +4,12 @@ import { element, fill } from "./dom.js";
 
 const MOST_OFFERED = 8;
 const TYPING_PAUSE = 120;
+const UNSPACED_SCRIPT = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
-/** `find(text)` gives the nodes to offer, or a promise of them. */
+/** `find(text)` gives the nodes to offer, or a promise of them. It returns a function that empties the box. */
 export function picker(input, find, onPick) {
   const list = element("ul", { id: `${input.id}-options`, role: "listbox", hidden: true });
-  let [offered, active, timer, looking] = [[], 0, null, null];
+  let [offered, active, remark, timer, looking] = [[], -1, "", null, null];
   input.after(list);
   input.role = "combobox";
   input.setAttribute("aria-controls", list.id);
@@ -25,27 +26,33 @@ export function picker(input, find, onPick) {
           onmousedown: (event) => (event.preventDefault(), pick(node)),
         },
         element("span", {}, node.name),
-        element("small", {}, node.group ?? node.type),
+        hasNamesake(node, offered)
+          ? element("small", { className: "hint" }, node.hint || `${node.group ?? node.type} · #${node.id}`)
+          : element("small", {}, node.group ?? node.type),
       ),
     );
-    fill(list, options.length ? options : element("li", { className: "note" }, "Nothing matches."));
+    fill(list, remark && element("li", { className: "note", role: "status" }, remark), options);
     list.hidden = !isOpen;
     input.setAttribute("aria-expanded", isOpen);
     input.setAttribute("aria-activedescendant", (isOpen && options[active]?.id) || "");
   }
 
-  function pick(node) {
-    [input.value, offered] = ["", []];
+  function clear() {
+    [input.value, offered, active] = ["", [], -1];
     paint(false);
+  }
+
+  function pick(node) {
+    clear();
     onPick(node);
   }
 
   async function look() {
-    const text = input.value;
-    const found = text.trim() ? await find(text.trim()) : [];
-    if (text !== input.value) return;
-    [offered, active] = [found.slice(0, MOST_OFFERED), 0];
-    paint(Boolean(text.trim()) && document.activeElement === input);
+    const text = input.value.trim();
+    const found = await (text ? offersFor(text, find) : { offered: [], active: -1 });
+    if (text !== input.value.trim()) return;
+    ({ offered, active, remark } = found);
+    paint(Boolean(text) && document.activeElement === input);
   }
 
   input.oninput = () => {
@@ -54,25 +61,61 @@ export function picker(input, find, onPick) {
   };
   input.onblur = () => paint(false);
   input.onkeydown = async (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Escape" && !list.hidden) {
+      event.stopPropagation();
+      paint(false);
+    }
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") paint(false);
     if (step && offered.length) {
       event.preventDefault();
-      active = (active + step + offered.length) % offered.length;
+      active = active < 0 && step < 0 ? offered.length - 1 : (active + step + offered.length) % offered.length;
       paint(true);
     }
     if (event.key === "Enter") {
       await looking; // A quick typist must not get what was offered for the first letters.
-      if (offered.length) pick(offered[active]);
+      if (active >= 0) pick(offered[active]);
+      else if (input.value.trim()) look();
     }
   };
+  return clear;
+}
+
+/** Enter takes the `active` one. That is never a node that is merely near, nor one of two namesakes. */
+async function offersFor(text, find) {
+  try {
+    const nodes = await find(text);
+    const named = nodes.filter((node) => isNamedBy(text, node));
+    const offered = [...new Set([...named, ...nodes])].slice(0, MOST_OFFERED);
+    if (!offered.length) return { offered, active: -1, remark: "Nothing matches." };
+    if (!named.length) return { offered, active: -1, remark: "Nothing has that name. The nearest are:" };
+    if (hasNamesake(named[0], named)) return { offered, active: -1, remark: "Which one?" };
+    return { offered, active: 0, remark: "" };
+  } catch (error) {
+    return { offered: [], active: -1, remark: error.message };
+  }
+}
+
+function hasNamesake(node, nodes) {
+  return nodes.some((other) => other !== node && other.name.toLowerCase() === node.name.toLowerCase());
+}
+
+/** Whether the text is the node's id, or its name from the start of any word. */
+function isNamedBy(text, { id, name }) {
+  const [typed, own] = [plainWords(text), plainWords(name)];
+  return text === `#${id}` || ` ${own}`.includes(` ${typed}`) || (UNSPACED_SCRIPT.test(typed) && own.includes(typed));
+}
+
+/** Without case, accents and the punctuation between words. The signs of C++ and C# stay. */
+function plainWords(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f'’]/g, "");
+  return bare.replace(/[\s\-_/.,:;()]+/g, " ").trim() || text;
 }
 
 /** The nodes whose names hold the text, those where it comes earliest first. */
 export function namedLike(text, nodes) {
-  const plain = (words) => words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return nodes
-    .map((node) => ({ node, at: plain(node.name).indexOf(plain(text)) }))
+    .map((node) => ({ node, at: plainWords(node.name).indexOf(plainWords(text)) }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at || a.node.name.length - b.node.name.length)
     .map(({ node }) => node);

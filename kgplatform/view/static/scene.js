@@ -2,13 +2,17 @@
 
 import { get, post } from "./api.js";
 import { drawnDetails } from "./details.js";
+import { goneNote, lookUp } from "./nodes.js";
 
 const MOST_DRAWN = 1200;
 const highlights = new WeakMap();
 
-export async function sceneOf(state, panel) {
-  const { domain } = state;
+export async function sceneOf(wanted, panel) {
+  const { domain } = wanted;
   const [about, overview] = await Promise.all([get("domain", { domain }), post("subgraph", { domain })]);
+  const { gone } = await lookUp(domain, [...wanted.around, ...chosenNode(wanted, about)], overview);
+  const isThere = (id) => !gone.includes(id);
+  const state = { ...wanted, around: wanted.around.filter(isThere), node: isThere(wanted.node) ? wanted.node : null };
   const [result, error] = await settled(panel.load(state, overview));
   if (result && !highlights.has(result)) highlights.set(result, panel.highlight(result));
   const highlight = result ? highlights.get(result) : null;
@@ -19,8 +23,14 @@ export async function sceneOf(state, panel) {
   };
   const view = [state.view, "whole", "focus", "schema"].find((name) => views[name] === true);
   const drawing = view === "whole" ? overview : await (view === "focus" ? focus : schema)(state, highlight);
-  const [details, problem] = await settled(detailsOf(state, drawing, about));
+  const [details, failure] = await settled(detailsOf(state, drawing, about));
+  const problem = failure ?? (gone.length ? goneNote([...new Set(gone)]) : null);
   return { overview, result, error, views, view, drawing, details, problem, highlight };
+}
+
+/** In a picture of the schema, what is chosen is a label. */
+function chosenNode({ node }, about) {
+  return node && !Object.hasOwn(about.properties, node) ? [node] : [];
 }
 
 /** A value and an error, one of them null: the graph stays when a question or a node fails. */
@@ -48,6 +58,5 @@ async function focus({ domain, around, node }, highlight) {
 async function detailsOf({ domain, node }, drawing, about) {
   if (!node) return null;
   if (drawing.shows !== "schema") return get("node", { domain, id: node });
-  const label = about.schema.labels.find(({ name }) => name === node);
-  return label ? drawnDetails(drawing, node, label.properties) : null;
+  return drawnDetails(drawing, node, about.properties[node]);
 }

@@ -3,7 +3,7 @@
 import { drawnDetails, showDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { focusOnSlash, namedLike, picker } from "./picker.js";
-import { Stage, highlightOf } from "./stage.js";
+import { Stage, colourOf, highlightOf } from "./stage.js";
 
 function start({ drawing, properties, evidence }) {
   const known = new Map(Object.entries(properties));
@@ -11,14 +11,14 @@ function start({ drawing, properties, evidence }) {
 
   function change(changes) {
     marks = { ...marks, ...changes };
-    stage.show(drawing, marks);
     const details = drawnDetails(drawing, marks.chosen, known.get(marks.chosen) ?? {});
-    showDetails(details, { colour: stage.colourOf(marks.chosen), onChoose });
+    showDetails(details, { colour: colourOf(drawing, marks.chosen), onChoose });
+    stage.show(drawing, marks);
   }
 
   const onChoose = (chosen) => change({ chosen });
   const stage = new Stage({ onChoose, onOpen: onChoose, onHide: (hidden) => change({ hidden }) });
-  picker(byId("search"), (text) => namedLike(text, drawing.nodes), (node) => onChoose(node.id));
+  picker(byId("search"), (text) => namedLike(text, drawing.nodes), ({ id }) => (stage.returnTo(id), onChoose(id)));
   focusOnSlash(byId("search"));
   change({});
 }
