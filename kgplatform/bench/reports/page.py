@@ -24,6 +24,7 @@ def render(
     results: Sequence[CaseResult],
     retrievers: Mapping[str, Any],
     headline: str,
+    main: Sequence[str],
     **sections: object,
 ) -> str:
     """The template also takes `sections`. Only answers to questions get a plot and misses."""
@@ -31,6 +32,9 @@ def render(
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
     answers = grouped((r for r in results if isinstance(r, ScoredAnswer)), lambda a: a.retriever)
     misses = {name: _misses(each) for name, each in answers.items()}
+    figures = {name: _without_idle_prices(each) for name, each in retrievers.items()}
+    metrics = next(iter(figures.values()), {})
+    measured = [m for m in metrics if any(each[m] is not None for each in figures.values())]
     return environment.from_string(source).render(
         **sections,
         run=run,
@@ -38,11 +42,22 @@ def render(
         retrievers=retrievers,
         display=display,
         headline=headline,
+        figures=figures,
+        main=[metric for metric in main if metric in measured],
+        measured=measured,
+        unmeasured=[metric for metric in metrics if metric not in measured],
         colours={name: _COLOURS[index % len(_COLOURS)] for index, name in enumerate(retrievers)},
         plot=_plot(retrievers, headline) if answers else None,
         miss_counts={name: len(found) for name, found in misses.items()},
         misses={name: list(map(_miss, found[:_MOST_MISSES])) for name, found in misses.items()},
     )
+
+
+def _without_idle_prices(summary: Mapping[str, Any]) -> dict[str, float | None]:
+    """A retriever's metrics. One that called no model has no price, whatever it would have cost."""
+    metrics = summary["metrics"]
+    used_a_model = metrics.get("tokens") and summary.get("token_basis") != "context tokens"
+    return {m: v if used_a_model or not m.startswith("cost_") else None for m, v in metrics.items()}
 
 
 def _plot(retrievers: Mapping[str, Any], metric: str) -> dict[str, Any] | None:
@@ -92,7 +107,7 @@ def _miss(result: ScoredAnswer) -> dict[str, Any]:
     return {
         "case": case,
         "outcome": outcome,
-        "score": result.f1,
+        "scores": {"f1": result.set_f1, "token_f1": result.token_f1},
         "expected": _marked(expected, set(returned)),
         "returned": _marked(returned, set(expected)),
     }
