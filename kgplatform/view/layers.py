@@ -19,7 +19,8 @@ Cell: TypeAlias = tuple[int, int]
 _CELLS_FOR_A_NODE = 1.6
 _ROWS_FOR_A_COLUMN = 1.3
 _NEVER_FOLDED = 6  # A layer of this many fits one row.
-_PASSES = 8
+_MOST_PASSES = 8
+_EDGES_IN_ALL_PASSES = 6_000  # A large course gets fewer passes, so that it opens sooner.
 _REACH = 3  # How many cells away a node looks for a better place.
 # Rows are shifted in turn by these shares of a cell, so that an edge misses the nodes between.
 _SHIFTS = (0.0, 0.5, 0.15, 0.7, 0.35)
@@ -34,7 +35,7 @@ def layered(count: int, links: Sequence[Link]) -> Points:
     if count < 2:
         return np.zeros((count, 2))
     grid = _Grid(count, links)
-    for _ in range(_PASSES):
+    for _ in range(min(_MOST_PASSES, _EDGES_IN_ALL_PASSES // max(1, len(links)))):
         if not sum(map(grid.improve, range(count))):
             break
     columns, rows = np.array([grid.cells[node] for node in range(count)]).T
