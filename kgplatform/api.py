@@ -632,6 +632,25 @@ class KnowledgeBase:
         files = self._catalog.read(domain, lambda stored: bloom_files.contents(stored, Path(out)))
         return bloom_files.write(files, overwrite=overwrite)
 
+    def browser(self, domain: str | None = None) -> str:
+        """Have the managed server serve Neo4j Browser, and return the address to open.
+
+        It opens on a query of `domain`, or of the first. With none loaded, a sample is loaded.
+        """
+        from kgplatform.integrations import browser_page
+
+        if self._settings.own_server:
+            raise KgError(
+                "This is for the managed server, and NEO4J_URI names another. Open that server's "
+                "own Browser and drop the files of `kg bloom` on it, or unset NEO4J_URI."
+            )
+        if not self.server.browser_address():
+            with self._server_offline("browser"):
+                self.server.start_with_browser()
+        if domain is None:
+            self._loader(embeddings=True).load_sample_if_empty()
+        return browser_page.prepare(self.server, self._catalog, domain)
+
     def to_networkx(self, domain: str | None = None) -> "nx.MultiDiGraph[str]":
         """`domain` as nodes by id, with `name`, `_labels` and properties; edges have `_type`."""
         from kgplatform.integrations.conversion import to_networkx

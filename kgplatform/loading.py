@@ -5,11 +5,13 @@ domain's text up to date with it.
 """
 
 import json
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from kgplatform.core.bundled import DEFAULT_SAMPLE
 from kgplatform.core.errors import InputError, KgError
 from kgplatform.core.misfits import misfits
 from kgplatform.core.schema import Schema
@@ -29,6 +31,8 @@ from kgplatform.store.vocabulary import require_fit
 from kgplatform.store.write import registration
 from kgplatform.store.write.diff import Embeds, Load
 from kgplatform.store.write.writer import LoadResult, Writer, write_with_retries
+
+log = logging.getLogger(__name__)
 
 
 class _Graph(NamedTuple):
@@ -77,6 +81,11 @@ class Loader:
         if mapping_out and not any(graph.parsed.errors for graph in graphs):
             save_mapping([graph.parsed for graph in graphs], mapping_out, overwrite=overwrite)
         return self._store(graphs)
+
+    def load_sample_if_empty(self) -> None:
+        if not self.catalog.records():
+            log.warning("No domain is loaded, so the sample %s is used.", DEFAULT_SAMPLE.name)
+            self.load_files([DEFAULT_SAMPLE], None)
 
     def load_parsed(self, parsed: ParsedGraph, name: str) -> LoadResult:
         return self._store([_Graph(Scope(checked_name(name)), parsed)])[0]

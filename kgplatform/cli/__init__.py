@@ -37,7 +37,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
     "Questions": [ask.ask, ask.search, cypher.cypher],
     "Teaching": [teach.plan, teach.recommend, teach.class_, teach.analyze, teach.diff],
     "New graphs": [author.generate],
-    "Explore and serve": [serve.serve, serve.mcp, serve.viz, serve.bloom],
+    "Explore and serve": [serve.serve, serve.mcp, serve.viz, serve.browser, serve.bloom],
     "Benchmarks": [bench.bench, bench.score, bench.report, bench.runs, bench.compare],
     "Database": [admin.backup, admin.restore],
 }

@@ -104,6 +104,28 @@ def bloom(
     say(f"Wrote {style} and {len(scripts)} scripts in {scripts[0].parent}: drop them on Browser.")
 
 
+def browser(
+    name: options.OptionalDomainArgument = None,
+    domain: options.Domain = None,
+    show_password: Annotated[bool, Option("--show-password", help="Print the password.")] = False,
+    opens: Annotated[bool | None, Option("--open/--no-open", help="Open the page or not.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Open Neo4j Browser on the managed server."""
+    kb = knowledge_base()
+    url = kb.browser(name or domain)
+    password = kb.server.status().password if show_password else None
+    if as_json:
+        print_json({"url": url} | ({"password": password} if password else {}))
+    else:
+        say(f"Neo4j Browser is at {url}")
+        told = password or "that `kg browser --show-password` prints"
+        say(f"Sign in with the password {told}")
+        say("Then run the query that waits in its editor. `kg server stop` ends it.", dim=True)
+    if opens or (opens is None and not as_json and _can_open_browser()):
+        webbrowser.open(url)
+
+
 def _can_open_browser() -> bool:
     # With no display, `webbrowser` would start a text browser in this terminal.
     has_display = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()

@@ -28,10 +28,14 @@ def start(as_json: options.Json = False) -> None:
 @server.command()
 def stop(as_json: options.Json = False) -> None:
     """Stop Neo4j and any local language model. The data stays."""
+    from kgplatform.runtime.class_archive import await_build
     from kgplatform.runtime.llama.server import stop_servers
 
-    models = stop_servers(Settings.from_environment().home)
-    _print_status(_managed_server().stop(), as_json)
+    settings = Settings.from_environment()
+    models = stop_servers(settings.home)
+    stopped = _managed_server().stop()
+    await_build(settings.cache)  # No process of ours is left when this command ends.
+    _print_status(stopped, as_json)
     if models and not as_json:
         say("The local model has stopped too.")
 

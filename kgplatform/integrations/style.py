@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from kgplatform.core.schema import Label
 from kgplatform.store.read import elements
@@ -16,13 +17,18 @@ class DomainStyle:
         schema, scope = domain.record.schema, domain.scope
         identity = {} if scope.registered else dict.fromkeys(["name", "id", "domain"], "STRING")
         self.domain = domain.name
+        self.copy_label = domain.record.copy
         self.labels = [
             replace(each, properties={**identity, **each.properties}) for each in schema.labels
         ]
         self.patterns = schema.patterns
         self.label_colours = _colours(label.name for label in self.labels)
-        self.category_colours = _colours(elements.categories(domain))
+        self._stored = domain
         self._name_keys = (*scope.name_keys, scope.id_key or "id")
+
+    @cached_property
+    def category_colours(self) -> dict[str, str]:
+        return _colours(elements.categories(self._stored))
 
     def caption(self, label: Label) -> str:
         """The property that names the nodes of this label."""

@@ -40,22 +40,24 @@ class Jar:
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
 
 
-def pinned_jars() -> list[Jar]:
+def pinned_jars(lock_file: Path = _LOCK_FILE) -> list[Jar]:
     jars = []
-    for line in _LOCK_FILE.read_text().splitlines():
+    for line in lock_file.read_text().splitlines():
         coordinate, size, sha256 = line.split()
         group, artifact, version, classifier = coordinate.split(":")
         jars.append(Jar(group, artifact, version, classifier, int(size), sha256))
     return jars
 
 
-def fetch(jars: Sequence[Jar], folder: Path, mirror: str | None = None) -> list[Path]:
+def fetch(
+    jars: Sequence[Jar], folder: Path, mirror: str | None = None, title: str = "Neo4j Community"
+) -> list[Path]:
     """Return the jars' paths in `folder`, after downloading any that is missing or damaged."""
     with disk.writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "download.lock"):
             if wanted := missing(jars, folder):
-                _download_all(wanted, folder, mirror)
+                _download_all(wanted, folder, mirror, title)
     return [folder / jar.filename for jar in jars]
 
 
@@ -63,7 +65,7 @@ def missing(jars: Sequence[Jar], folder: Path) -> list[Jar]:
     return [jar for jar in jars if not jar.is_intact(folder / jar.filename)]
 
 
-def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None:
+def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None, title: str) -> None:
     from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
     failure = retry_if_exception_type(ServerError)
@@ -72,9 +74,9 @@ def _download_all(jars: Sequence[Jar], folder: Path, mirror: str | None) -> None
         shutil.rmtree(abandoned, ignore_errors=True)
     size = sum(jar.size for jar in jars)
     disk.require_room(folder, size)
-    log.info("Downloading Neo4j Community (%.0f MB, once) to %s", size / 1e6, folder)
+    log.info("Downloading %s (%.0f MB, once) to %s", title, size / 1e6, folder)
     with (
-        progress("Downloading Neo4j", size) as advance,
+        progress(f"Downloading {title}", size) as advance,
         ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool,
     ):
         try:

@@ -18,7 +18,8 @@ from kgplatform.core.errors import ServerError
 from kgplatform.core.privacy import OWNER_ONLY, private_folder
 from kgplatform.core.progress import progress
 from kgplatform.core.settings import Address, Settings
-from kgplatform.runtime import disk, jars, launch, processes
+from kgplatform.runtime import browser, disk, jars, launch, processes
+from kgplatform.runtime.class_archive import ClassArchive
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ DATABASE = "neo4j"
 _USERNAME = "neo4j"
 _START_SECONDS = 600  # Recovery after a crash in a large load is the slow case.
 _START_ATTEMPTS = 3
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.03
 _FAILED_WRITE = "TransactionLogError|needs to be restarted"
 _TORN_LOG = b"Error reading transaction logs"
 
@@ -72,6 +73,21 @@ class ManagedServer:
             if not ((process := self._process()) and self._becomes_ready(process)):
                 self._launch()
             return self.status()
+
+    def browser_address(self) -> str | None:
+        """Where it serves Neo4j Browser, if it does."""
+        state = self._state()
+        is_served = self._process() and state.get("serves_browser")
+        return browser.address(state["http_port"]) if is_served else None
+
+    def start_with_browser(self) -> None:
+        """Have it serve Neo4j Browser until it next stops. That may take a restart."""
+        with self.exclusively(), disk.writing_to(self.home):
+            files, process = browser.BrowserFiles(self.home), self._process()
+            files.unpack(self._settings)
+            if not (process and self.browser_address() and self._becomes_ready(process)):
+                self.stop()
+                self._launch(files)
 
     def stop(self) -> ServerStatus:
         with self.exclusively():
@@ -155,12 +171,12 @@ class ManagedServer:
             shutil.rmtree(scratch, ignore_errors=True)
             note.unlink()
 
-    def _launch(self) -> None:
+    def _launch(self, pages: browser.BrowserFiles | None = None) -> None:
         disk.require_room(self.home)
-        classpath = self.classpath()
+        archive = ClassArchive(self._settings.cache, self.classpath())
         log.info("Starting Neo4j in %s (`kg server stop` ends it)", self.home)
         seen = self._debug_file.stat().st_size if self._debug_file.exists() else 0
-        self._spawn(classpath)
+        self._spawn(archive, pages)
         if _TORN_LOG in _added_to(self._debug_file, seen):
             log.warning(
                 "Neo4j's transaction log is damaged, which a full disk can do. It is cut back to "
@@ -168,21 +184,33 @@ class ManagedServer:
                 self.data,
             )
             self.stop()
-            self._spawn(classpath, cut_torn_log=True)
+            self._spawn(archive, pages, cut_torn_log=True)
+        archive.build_in_background()
 
-    def _spawn(self, classpath: list[Path], *, cut_torn_log: bool = False) -> None:
+    def _spawn(
+        self,
+        archive: ClassArchive,
+        pages: browser.BrowserFiles | None,
+        *,
+        cut_torn_log: bool = False,
+    ) -> None:
+        options = [f"-Xmx{launch.heap_size(self._settings.server_heap)}", *archive.java_options()]
+        classpath = [*archive.classpath(), *([pages.folder] if pages else [])]
         for _ in range(_START_ATTEMPTS):
-            port = _free_port(preferred=self._state().get("port", 0))
-            launch.write_settings(self.home, port, cut_torn_log=cut_torn_log)
+            port, http_port = (_free_port(self._state().get(k, 0)) for k in ("port", "http_port"))
             if not self._password_file.exists():
                 self._require_no_data()
+                launch.write_settings(self.home, port)
                 password = launch.set_first_password(self.home, classpath)
                 launch.write_private(self._password_file, password)
-            heap = self._settings.server_heap
-            process = launch.spawn(self.home, classpath, heap, self._log_file)
+            http = pages.settings(http_port, port, self._password_file.read_text()) if pages else ""
+            launch.write_settings(self.home, port, http=http, cut_torn_log=cut_torn_log)
+            process = launch.spawn(self.home, classpath, options, self._log_file)
+            state = {"pid": process.pid, "port": port, "http_port": http_port}
             try:
-                state = json.dumps({"pid": process.pid, "port": port})
-                launch.write_private(self._state_file, state)
+                launch.write_private(
+                    self._state_file, json.dumps(state | {"serves_browser": bool(pages)})
+                )
             except OSError:
                 processes.kill(process)  # Nothing could find it again.
                 raise

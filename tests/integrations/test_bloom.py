@@ -91,7 +91,8 @@ def test_any_graph_gets_phrases_from_its_schema(kb, kit, films):
     critics = "which person reviewed it feature film $name"
     assert found(kb, perspective, critics, name="Last Tide") == ({"Last Tide", "Di Moss"}, 1)
     assert found(kb, perspective, "neighbours of $node", node="Cy Vale")[1] == 3
-    assert re.findall(r"^node\.(.*) \{", style, re.MULTILINE) == ["Kg", "Person"]
+    copy = kb._catalog.record(films).copy
+    assert re.findall(r"^node\.(.*) \{", style, re.MULTILINE) == ["Kg", copy, "Person"]
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """What a suite is: what the runner gives it, what it gives back, and how a report reads it."""
 
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, nullcontext
@@ -11,14 +10,11 @@ from kgplatform.bench.cases import Case
 from kgplatform.bench.metrics.base import CaseResult, Metric
 from kgplatform.bench.runs import Record, Run
 from kgplatform.bench.settings import RunSettings
-from kgplatform.core.bundled import DEFAULT_SAMPLE
 from kgplatform.core.errors import UsageError
 from kgplatform.loading import Loader
 from kgplatform.models.pool import ModelPool
 from kgplatform.models.session import Session
 from kgplatform.store.catalog import Catalog
-
-log = logging.getLogger(__name__)
 
 
 class Task(NamedTuple):
@@ -57,9 +53,7 @@ class Setup:
 
     def default_domain(self) -> str:
         """The only domain that is loaded. If there is none, a sample is loaded first."""
-        if not self.catalog.records():
-            log.warning("No domain is loaded, so the sample %s is used.", DEFAULT_SAMPLE.name)
-            self.loader.load_files([DEFAULT_SAMPLE], None)
+        self.loader.load_sample_if_empty()
         return self.catalog.chosen(None)
 
     def chosen_from(self, choices: Collection[str]) -> list[str]:
