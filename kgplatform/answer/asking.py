@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from kgplatform.answer import prose
 from kgplatform.answer.answer import Answer, Usage
 from kgplatform.answer.previous import Previous
 from kgplatform.answer.quoting import is_text, quote
+from kgplatform.answer.table import table_of
 from kgplatform.answer.wording import describe
 from kgplatform.core.errors import (
     DomainError,
@@ -25,7 +27,9 @@ from kgplatform.plan.evidence import Evidence
 from kgplatform.retrievers.context import Context, Options
 from kgplatform.retrievers.facts import numbered_facts
 from kgplatform.retrievers.premise import contradiction
-from kgplatform.retrievers.registry import AUTO, RETRIEVERS, Retriever
+from kgplatform.retrievers.registry import AUTO, BASELINES, RETRIEVERS, Retriever
+from kgplatform.retrievers.text.passages import TOP_CHUNKS
+from kgplatform.retrievers.text.ranking import best_passages
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.read.domain import Domain
 
@@ -75,9 +79,11 @@ class Asker:
                 evidence = _with_prose(evidence, written)
         except (QueryError, ModelError) as error:
             evidence = Evidence(status="failed", note=str(error))
+        text = quote(question, evidence) if is_text(evidence) else describe(evidence)
+        if question and record.text and record.is_from_text and retriever.name not in BASELINES:
+            evidence = self._with_best_passages(question, domain, evidence)
         return Answer(
-            evidence.prose
-            or (quote(question, evidence) if is_text(evidence) else describe(evidence)),
+            evidence.prose or text,
             evidence,
             evidence.retriever or retriever.name,
             Usage(**vars(meter), seconds=time.perf_counter() - started),
@@ -86,6 +92,19 @@ class Asker:
             question,
             record.name,
             record,
+        )
+
+    def _with_best_passages(self, question: str, domain: str, evidence: Evidence) -> Evidence:
+        """A domain that is only text shows its best passages, whatever became of the question."""
+        if len(found := evidence.passages) < (count := min(TOP_CHUNKS, self.options.limit)):
+            with suppress(QueryError, ModelError):  # The answer is worth having without them.
+                found = self.catalog.read(
+                    domain, lambda d: best_passages(question, d, found, count)
+                )
+        # Passages alone would make it prose, so a table is worked out before they are added.
+        columns, rows = table_of(evidence)
+        return replace(
+            evidence, passages=found, columns=tuple(columns), rows=tuple(map(tuple, rows))
         )
 
 

@@ -8,7 +8,7 @@ from kgplatform.plan.evidence import Evidence
 
 def table_of(evidence: Evidence) -> tuple[list[str], list[list[Any]]]:
     """The columns and the rows. Both are empty if the answer is prose or is declined."""
-    is_prose = evidence.prose or (evidence.passages and not evidence.plan)
+    is_prose = evidence.prose or (evidence.passages and not (evidence.plan or evidence.columns))
     if evidence.status != "answered" or is_prose:
         return [], []
     if evidence.columns and not evidence.correction:  # A correction's answer is its value, no.

@@ -28,7 +28,9 @@ _RESERVED_LABELS = {
 
 def is_credits(key: str) -> bool:
     """Whether a concept's property is what it counts for in a term."""
-    return bool(re.fullmatch(r"credits?[\W_]*(hours?|points?)?|units|ects", key, re.IGNORECASE))
+    return bool(
+        re.fullmatch(r"credits?[\W_]*(hours?|points?|units?)?|units|ects", key, re.IGNORECASE)
+    )
 
 
 def is_reserved_label(label: str) -> bool:

@@ -48,8 +48,11 @@ def choices_in(requirement: Requirement) -> list[OneOf]:
 def is_met(requirement: Requirement, has: Callable[[str], bool]) -> bool:
     if isinstance(requirement, str):
         return has(requirement)
-    test = all if isinstance(requirement, AllOf) else any
-    return test(is_met(part, has) for part in requirement.parts)
+    is_enough = isinstance(requirement, OneOf)
+    for part in requirement.parts:  # A class's report runs this a million times.
+        if (has(part) if isinstance(part, str) else is_met(part, has)) == is_enough:
+            return is_enough
+    return not is_enough
 
 
 def named_in(requirement: Requirement) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from kgplatform.core.errors import UsageError
 from kgplatform.core.phrases import listed
-from kgplatform.core.requirements import NOTHING, choices_in, is_met, named_in, required_by
+from kgplatform.core.requirements import NOTHING, choices_in, is_met, named_in
 from kgplatform.course.book import Book, book_of
 from kgplatform.course.course import Course, course_of, reached, way_back
 from kgplatform.course.position import Position
@@ -50,12 +50,7 @@ def run(domain: Domain, plan: Plan, limit: int) -> Evidence:
 def alternatives_among(edges: Iterable[Edge], domain: Domain) -> str:
     """Says which of an answer's prerequisites are only alternatives."""
     course = domain.derived(course_of)
-    sources = dict.fromkeys(
-        edge.source
-        for edge in edges
-        if (needs := course.needs.get(edge.source))
-        and edge.target in set(named_in(needs.whole)) - set(required_by(needs.whole))
-    )
+    sources = dict.fromkeys(edge.source for edge in course.alternatives(edges))
     said = [_needs(course, concept) for concept in list(sources)[:_MOST_WORDED]]
     more = ["Others have alternatives too: `kg plan` chooses."] * (len(sources) > _MOST_WORDED)
     return " ".join([*said, *more])
@@ -201,7 +196,7 @@ def _why_blocked(course: Course, goal: str, missed: Sequence[str], closed: set[s
     chain = ", which needs ".join(map(course.label, path[1:]))
     notes = [f"{course.label(goal)} needs {chain}."] * bool(chain)
     notes += ["Its alternatives are closed too."] * any(
-        other not in course.required.succ[concept] for concept, other in pairwise(path)
+        other not in course.required[concept] for concept, other in pairwise(path)
     )
     return _found(course, (), course.edges(pairwise(path)), notes, path)
 
@@ -217,10 +212,7 @@ def _has_a_choice(course: Course, concept: str) -> bool:
 
 
 def _needs(course: Course, concept: str) -> str:
-    needs = course.needs[concept]
-    parts = ((needs.before, ""), (needs.beside, " as a co-requisite"))
-    said = ", and ".join(course.worded(part) + kind for part, kind in parts if part != NOTHING)
-    return f"{course.label(concept)} needs {said}."
+    return f"{course.label(concept)} needs {course.requirement(concept)}."
 
 
 def _method(book: Book) -> list[str]:

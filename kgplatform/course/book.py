@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kgplatform.core.text import Chunk
-from kgplatform.course.chapters import Chapter, chapters_of
+from kgplatform.course.chapters import LIST_HEADING, Chapter, chapters_of
 from kgplatform.course.course import Course, course_of
 from kgplatform.language.english.words import stems
 from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
-LIST_HEADING = "concepts covered"
-
+_NOT_TAUGHT = re.compile(r"prerequisite|review|builds on", re.IGNORECASE)
 _ITEM = re.compile(r"^[ \t]*(?:[-*+\u2022]|\d+[.)])[ \t]+(.*)", re.MULTILINE)
 _AFTER_A_NAME = re.compile(r"(?<=\w)\*\*|:| [-\u2013\u2014] | \(")
 
@@ -116,7 +115,7 @@ class Book:
 
 def _items(chapter: Chapter) -> Iterator[str]:
     for chunk in chapter.chunks:
-        if LIST_HEADING in chunk.heading.casefold():
+        if LIST_HEADING in chunk.heading.casefold() and not _NOT_TAUGHT.search(chunk.title):
             yield from map(str.strip, _ITEM.findall(chunk.text))
 
 

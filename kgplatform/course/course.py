@@ -2,8 +2,8 @@
 
 import operator
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property, reduce
 from typing import TypeAlias
 
@@ -21,7 +21,15 @@ from kgplatform.core.graph import (
     is_credits,
 )
 from kgplatform.core.ordering import Needs, Order, cycles_in, needs_of
-from kgplatform.core.requirements import Requirement, choices_in, named_in, required_by, worded
+from kgplatform.core.requirements import (
+    NOTHING,
+    Requirement,
+    choices_in,
+    is_met,
+    named_in,
+    required_by,
+    worded,
+)
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.linker import with_id
 from kgplatform.plan.evidence import Edge, Node
@@ -30,7 +38,9 @@ from kgplatform.store.read.domain import Domain, id_order
 Digraph: TypeAlias = "nx.DiGraph[str]"
 
 _DESCRIBING = ("definition", "description", "summary")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_CREDITS = re.compile(
+    r"(\d*[.,]?\d+)( ?(-|\u2013|to|or) ?[\d.,]+)? ?((credit|hour|unit)s?|ects)?", re.IGNORECASE
+)
 
 
 class Course:
@@ -63,9 +73,9 @@ class Course:
                 if texts := [v for key, v in properties.items() if key.casefold() in _DESCRIBING]:
                     descriptions[node_id] = str(texts[0])
                 # Of a range such as "3-4", the least counts.
-                stated = " ".join(str(v) for key, v in properties.items() if is_credits(key))
-                if number := _NUMBER.search(stated):
-                    credits[node_id] = float(number[0])
+                stated = (str(value) for key, value in properties.items() if is_credits(key))
+                if number := next(filter(None, map(_CREDITS.fullmatch, stated)), None):
+                    credits[node_id] = float(number[1].replace(",", "."))
         edges = (e for e in graph.edges if e[1] in COURSE_TYPES and e[2] in concepts)
         # Sorted, so that nothing depends on the order in which the database returned them.
         needs = needs_of(concepts, sorted(edges, key=lambda edge: id_order(edge[2])))
@@ -89,12 +99,20 @@ class Course:
     @cached_property
     def graph(self) -> Digraph:
         """An edge to each prerequisite, even one that is only an alternative."""
-        return self._graph(lambda needs: named_in(needs.before))
+        return nx.DiGraph({c: self.in_order(named_in(self.needs[c].before)) for c in self.concepts})
 
     @cached_property
-    def required(self) -> Digraph:
-        """An edge to each prerequisite or co-requisite that no alternative can replace."""
-        return self._graph(lambda needs: required_by(needs.whole))
+    def required(self) -> dict[str, list[str]]:
+        """Each concept's prerequisites and co-requisites that no alternative can replace."""
+        return {c: self.in_order(required_by(self.needs[c].whole)) for c in self.concepts}
+
+    @cached_property
+    def required_for(self) -> dict[str, list[str]]:
+        return _inverted(self.required)
+
+    @cached_property
+    def with_choices(self) -> set[str]:
+        return {concept for concept in self.concepts if choices_in(self.needs[concept].whole)}
 
     @cached_property
     def named(self) -> dict[str, list[str]]:
@@ -103,14 +121,19 @@ class Course:
 
     def closed_without(self, missed: Collection[str]) -> set[str]:
         """These concepts, and all that cannot be learned if they never are."""
-        closed = reached(missed, self.required.predecessors)
-        if not self._has_choices:
-            return closed
-        # Only what names one of them, directly or not, can be affected.
-        doubtful = reached(missed, self._naming.predecessors) - closed
-        unsure = doubtful | closed
-        order = Order({c: self.needs[c].within(unsure) for c in doubtful}, self.cycle_of)
-        return unsure - order.learnable()
+        closed = reached(missed, self.required_for.__getitem__)
+        if self.with_choices and self._has_circles:
+            # Concepts may meet each other's choices in a circle, so build up from what is open.
+            unsure = reached(missed, self._named_by.__getitem__)
+            needs = {concept: self.needs[concept].within(unsure) for concept in unsure - closed}
+            return unsure - Order(needs, self.cycle_of).learnable()
+        while late := [
+            concept
+            for concept in self.with_choices - closed
+            if not is_met(self.needs[concept].whole, lambda other: other not in closed)
+        ]:
+            closed.update(reached(late, self.required_for.__getitem__))
+        return closed
 
     def prerequisites(self, concept: str) -> list[str]:
         return [other for other in self.graph.succ[concept] if other != concept]
@@ -130,6 +153,17 @@ class Course:
             if is_there
         )
 
+    def alternatives(self, edges: Iterable[Edge]) -> tuple[Edge, ...]:
+        """Those of these edges that are only one way to meet a requirement."""
+        named = (edge for edge in edges if edge.target in self.named.get(edge.source, ()))
+        return tuple(e for e in named if e.target not in self.required[e.source])
+
+    def requirement(self, concept: str) -> str:
+        """All that the concept needs, in words."""
+        needs = self.needs[concept]
+        parts = ((needs.before, ""), (needs.beside, " as a co-requisite"))
+        return ", and ".join(self.worded(part) + kind for part, kind in parts if part != NOTHING)
+
     @cached_property
     def cycle_of(self) -> dict[str, list[str]]:
         """For each concept that is in a cycle, all the concepts of that cycle."""
@@ -147,57 +181,49 @@ class Course:
         """How many concepts each one leads to, directly or not."""
         return reachable_counts(self.graph.reverse(copy=False))
 
-    def _graph(self, targets: Callable[[Needs], list[str]]) -> Digraph:
-        graph: Digraph = nx.DiGraph()
-        graph.add_nodes_from(self.concepts)
-        for concept in self.concepts:
-            graph.add_edges_from((concept, o) for o in self.in_order(targets(self.needs[concept])))
-        return graph
+    @cached_property
+    def _named_by(self) -> dict[str, list[str]]:
+        return _inverted(self.named)
 
     @cached_property
-    def _naming(self) -> Digraph:
-        return self._graph(lambda needs: named_in(needs.whole))
-
-    @cached_property
-    def _has_choices(self) -> bool:
-        return any(choices_in(needs.whole) for needs in self.needs.values())
+    def _has_circles(self) -> bool:
+        return not nx.is_directed_acyclic_graph(nx.DiGraph(self.named))
 
     @cached_property
     def _namesakes(self) -> Counter[str]:
         return Counter(folded(node.name) for node in self.concepts.values())
 
 
-def walk(
-    starts: Iterable[str], onward: Callable[[str], Iterable[str]]
-) -> Iterator[tuple[str, str | None]]:
-    """Go breadth first, and yield each concept with the one that led to it."""
-    queue: deque[tuple[str, str | None]] = deque((start, None) for start in dict.fromkeys(starts))
-    seen = {concept for concept, _ in queue}
-    while queue:
-        concept, _ = step = queue.popleft()
-        yield step
-        for other in onward(concept):
-            if other not in seen:
-                seen.add(other)
-                queue.append((other, concept))
+def _inverted(targets: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    sources: dict[str, list[str]] = {concept: [] for concept in targets}
+    for concept, own in targets.items():
+        for other in own:
+            sources[other].append(concept)
+    return sources
 
 
 def reached(starts: Iterable[str], onward: Callable[[str], Iterable[str]]) -> set[str]:
-    return {concept for concept, _ in walk(starts, onward)}
+    found = frontier = set(starts)
+    while frontier := set[str]().union(*map(onward, frontier)) - found:
+        found |= frontier
+    return found
 
 
 def way_back(
     concept: str, starts: Iterable[str], onward: Callable[[str], Iterable[str]]
 ) -> list[str]:
     """A shortest chain from `concept` back to one of the starts. It is empty if there is none."""
-    came_from: dict[str, str | None] = {}
-    for each, earlier in walk(starts, onward):
-        came_from[each] = earlier
+    came_from: dict[str, str | None] = dict.fromkeys(starts)
+    queue = list(came_from)
+    for each in queue:
         if each == concept:
             path = [concept]
             while (earlier := came_from[path[-1]]) is not None:
                 path.append(earlier)
             return path
+        fresh = [other for other in onward(each) if other not in came_from]
+        came_from |= dict.fromkeys(fresh, each)
+        queue += fresh
     return []
 
 

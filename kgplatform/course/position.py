@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kgplatform.core.ordering import Needs, Order
-from kgplatform.core.requirements import NOTHING, Requirement, all_of, choices_in, is_met, named_in
+from kgplatform.core.requirements import (
+    NOTHING,
+    Requirement,
+    all_of,
+    is_met,
+    named_in,
+    replaced,
+)
 from kgplatform.course.course import Course, reached, way_back
 
 
@@ -15,7 +22,7 @@ class Position:
         self, course: Course, mastered: Iterable[str] = (), failed: Iterable[str] = ()
     ) -> None:
         self.course, self.failed = course, set(failed)
-        self.known = reached(mastered, course.required.successors) - self.failed
+        self.known = reached(mastered, course.required.__getitem__) - self.failed
         self._needs: dict[str, Needs] = {}
 
     @cached_property
@@ -55,12 +62,17 @@ class Position:
         course, sound = self.course, self._sound
 
         def is_open(concept: str) -> bool:
+            if sound.issuperset(course.named[concept]):
+                return True
             if not (cycle := course.cycle_of.get(concept)):
                 return is_met(course.needs[concept].before, sound.__contains__)
             members = (member for member in cycle if member not in self.known)
             return all(is_met(self.needs(m).before, cycle.__contains__) for m in members)
 
-        return course.in_order(next(self.order(filter(is_open, self.unknown)).stages(), ()))
+        candidates = list(filter(is_open, self.unknown))
+        if all(course.needs[concept].beside == NOTHING for concept in candidates):
+            return candidates
+        return course.in_order(next(self.order(candidates).stages(), ()))
 
     def order(self, concepts: Iterable[str]) -> Order:
         """The order of study, if nothing but these concepts is to be learned."""
@@ -72,11 +84,11 @@ class Position:
 
     def unsound_below(self, concept: str) -> list[str]:
         """What the concept directly needs that is unknown, or rests on something failed."""
-        needs = self.course.needs[concept]
-        if not choices_in(needs.whole):
-            return [other for other in self.course.named[concept] if other not in self._sound]
-        left = needs.replaced(lambda other: NOTHING if other in self._sound else other)
-        return self.course.in_order(named_in(left.whole))
+        course, sound = self.course, self._sound
+        if concept not in course.with_choices:
+            return [other for other in course.named[concept] if other not in sound]
+        left = replaced(course.needs[concept].whole, lambda c: NOTHING if c in sound else c)
+        return course.in_order(named_in(left))
 
     def _unless_ready(self, concept: str) -> Requirement:
         return NOTHING if concept in self.ready else concept
@@ -84,9 +96,9 @@ class Position:
     @cached_property
     def _sound(self) -> set[str]:
         """What is known, and rests on nothing that was failed."""
-        above = self.course.required.pred
+        above = self.course.required_for
         return self.known - reached(self.failed, lambda c: self.known.intersection(above[c]))
 
     def _beneath(self, concept: str) -> set[str]:
-        below = self.course.required.succ
+        below = self.course.required
         return reached([concept], lambda c: set(below[c]) - self._sound if c in self.known else ())

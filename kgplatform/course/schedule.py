@@ -80,15 +80,11 @@ class Schedule:
 
     def _lesson(self, concept: str) -> Lesson:
         stage, needs = self._stage[concept], self._position.needs(concept)
-        cycle = self._course.cycle_of.get(concept, ())
+        cycle, lacking = self._course.cycle_of.get(concept, ()), self._position.lacking(concept)
 
         def used(requirement: Requirement, latest: int) -> tuple[str, ...]:
-            there = self._position.lacking(concept)
-            there = [
-                c
-                for c in there
-                if self._stage.get(c, stage + 1) <= (stage if c in cycle else latest)
-            ]
+            earlier = (c for c in lacking if self._stage.get(c, stage + 1) <= latest)
+            there = {*earlier, *(c for c in cycle if c in self._stage)}
             return tuple(
                 c for c in self._course.in_order(_used(requirement, there)) if c != concept
             )

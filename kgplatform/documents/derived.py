@@ -61,7 +61,8 @@ def derive(catalog: Catalog, name: str) -> None:
     corpus, ready = Corpus(Domain(catalog.database, catalog.record(name))), None
     # If another writer gets in between, the version shows it, and the work is done again.
     with suppress(QueryError):
-        if _is_stale(corpus) and not (_is_imported(corpus) or corpus.domain.record.changing):
+        record = corpus.domain.record
+        if _is_stale(corpus) and not (record.is_imported or record.changing):
             ready = _drafted(corpus)
     with writing_text(catalog, name) as writer:
         update_derived(writer, draft=ready)
@@ -100,10 +101,6 @@ def drop_companion(writer: TextWriter) -> None:
 def _is_stale(corpus: Corpus) -> bool:
     text = corpus.domain.record.text
     return bool(text and (not text.settled or (text.entities and not corpus.entities)))
-
-
-def _is_imported(corpus: Corpus) -> bool:
-    return bool((text := corpus.domain.record.text) and text.imported)
 
 
 def _drafted(corpus: Corpus) -> _Draft:

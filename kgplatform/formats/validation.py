@@ -4,13 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
 
 from kgplatform.core.errors import InputError, Problem
-from kgplatform.core.ordering import Order, cycles_in, needs_of
+from kgplatform.core.ordering import Needs, Order, cycles_in, needs_of
 from kgplatform.core.requirements import NOTHING, OneOf, Requirement
 from kgplatform.formats.builder import ParsedGraph
 from kgplatform.formats.format import ReadOptions
@@ -115,8 +116,15 @@ class _Curriculum:
             edges.sources, edges.targets, parsed.edge_lines, strict=True
         ):
             self._graph.add_edge(source, target, line=line)
-        self._needs = needs_of(nodes.ids, edges)
-        self._cycles = list(cycles_in(self._needs))
+        self._edges = edges
+
+    @cached_property
+    def _needs(self) -> dict[str, Needs]:
+        return needs_of(self._names, self._edges)
+
+    @cached_property
+    def _cycles(self) -> list[set[str]]:
+        return [] if nx.is_directed_acyclic_graph(self._graph) else list(cycles_in(self._needs))
 
     @property
     def foundations(self) -> int:

@@ -14,8 +14,9 @@ from kgplatform.core.errors import KgError
 from kgplatform.core.rows import Rows
 from kgplatform.core.settings import DEFAULT_EMBEDDER, Settings
 from kgplatform.models import hub
-from kgplatform.models.embedder import FULL_PRECISION, embedder_named
+from kgplatform.models.embedder import EIGHT_BITS, FULL_PRECISION, embedder_named
 from kgplatform.models.model import Model
+from kgplatform.models.span_finder import WEIGHTS
 from kgplatform.runtime import disk, jars, launch
 from kgplatform.runtime.llama import weights
 from kgplatform.runtime.llama.server import ModelServer
@@ -48,6 +49,7 @@ def examine(settings: Settings, server: ManagedServer, catalog: Catalog) -> Rows
     checks |= {
         "server": lambda: _server(settings, server, catalog),
         "embedder": lambda: _embedder(settings),
+        "documents": _documents,
         "model": lambda: _model(settings),
         "extras": _extras,
     }
@@ -112,6 +114,16 @@ def _embedder(settings: Settings) -> Finding:
     if hub.is_cached(FULL_PRECISION):
         return "ok", name
     return "warning", f"{name} is not here yet. The first load downloads it."
+
+
+def _documents() -> Finding:
+    """Only those who have documents need these, so their absence is no warning."""
+    needed = {
+        "the first ingest downloads 23 MB": hub.is_cached(EIGHT_BITS),
+        "the first reply from text downloads 326 MB": hub.is_cached(WEIGHTS, hub.SPAN_FINDER),
+    }
+    absent = "; ".join(said for said, is_here in needed.items() if not is_here)
+    return "ok", f"Not ready for work offline: {absent}." if absent else "Their models are here."
 
 
 def _model(settings: Settings) -> Finding:

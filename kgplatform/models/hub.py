@@ -21,8 +21,8 @@ EMBEDDER = Source("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e23
 SPAN_FINDER = Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf")
 
 
-def is_cached(filename: str) -> bool:
-    return _cached(filename, EMBEDDER) is not None
+def is_cached(filename: str, source: Source = EMBEDDER) -> bool:
+    return _cached(filename, source) is not None
 
 
 def model_file(filename: str, source: Source = EMBEDDER) -> Path:

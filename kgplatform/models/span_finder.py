@@ -15,6 +15,8 @@ from kgplatform.runtime.tensors import tensors_in
 
 Array = NDArray[np.float32]
 
+WEIGHTS = "model.safetensors"
+
 _LAYERS, _HEADS = 6, 12
 _FIRST_POSITION = 2
 _MOST_TOKENS = 384
@@ -29,9 +31,11 @@ class Span(NamedTuple):
     score: float
 
 
-def best_span(question: str, text: str) -> Span:
+def best_span(question: str, text: str, after: int = 0) -> Span:
+    """The characters before `after` are only context, and hold no answer."""
     encoding = _tokenizer().encode(question, text)
-    own = [index for index, part in enumerate(encoding.sequence_ids) if part == 1]
+    places = enumerate(zip(encoding.sequence_ids, encoding.offsets, strict=True))
+    own = [index for index, (part, (_, end)) in places if part == 1 and end > after]
     if not own:
         return Span(0, 0, -np.inf)
     starts, ends = _linear("qa_outputs", _encoded(encoding.ids)).T
@@ -90,7 +94,7 @@ def _gelu(x: Array) -> Array:
 
 @cache
 def _weights() -> dict[str, Array]:
-    return tensors_in(model_file("model.safetensors", SPAN_FINDER))
+    return tensors_in(model_file(WEIGHTS, SPAN_FINDER))
 
 
 @cache

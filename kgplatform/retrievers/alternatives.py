@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kgplatform.core.graph import ALTERNATIVE, COREQUISITE, DEPENDS_ON
+from kgplatform.core.graph import DEPENDS_ON
 from kgplatform.plan import Anchor, Intersection, Path, Plan, Step, Walk
 from kgplatform.plan.evidence import Evidence
 from kgplatform.plan.study import Required, Study
@@ -10,11 +10,7 @@ from kgplatform.retrievers.context import Context
 
 
 def run(plan: Plan, context: Context) -> Evidence:
-    patterns = context.schema.patterns if context.stored.record.learning_graph else ()
-    has_choices = any(
-        ALTERNATIVE in each.properties or each.type == COREQUISITE for each in patterns
-    )
-    if not has_choices or isinstance(plan.select, Study):
+    if not context.stored.record.is_catalogue or isinstance(plan.select, Study):
         return context.run(plan)
     if required := _required(plan):
         return context.run(Plan(required, "exists"))

@@ -11,8 +11,6 @@ from kgplatform.retrievers import ckg, graphrag, hybrid, text2cypher
 from kgplatform.retrievers.agents import tool_agents
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.text import question_types
-from kgplatform.retrievers.text.passages import TOP_CHUNKS, QuestionSearch, to_passage
-from kgplatform.retrievers.text.ranking import rank
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
@@ -20,17 +18,6 @@ _HINT = "With KG_MODEL set, a language model takes such questions."
 
 
 def retrieve(question: str, context: Context) -> Evidence:
-    found, record = _routed(question, context), context.stored.record
-    wanted = min(TOP_CHUNKS, context.limit)
-    if not (record.text and record.is_from_text) or len(found.passages) >= wanted:
-        return found
-    # A domain that is only text always shows its best passages, whatever became of the question.
-    search = QuestionSearch(question, context.stored)
-    nearest = map(to_passage, search.chunks(rank(search).chunks[:wanted]))
-    return replace(found, passages=tuple(dict.fromkeys([*found.passages, *nearest]))[:wanted])
-
-
-def _routed(question: str, context: Context) -> Evidence:
     planned = ckg.retrieve(question, context)
     if planned.status != "answered" and refers_back(question):
         return _by("ckg", "only the planner sees the answer before", planned)
@@ -78,20 +65,18 @@ def _from_text(question: str, context: Context, planned: Evidence) -> Evidence |
     return _by("hybrid", "the graph has no exact answer, and the domain has text", found)
 
 
-def _is_imported(domain: Domain) -> bool:
-    return bool(domain.record.text and domain.record.text.imported)
-
-
 def _guesses_at_a_relationship(question: str, planned: Evidence, context: Context) -> bool:
     """Whether the planner took a verb for an imported graph's one type, which has no meaning."""
-    is_guessable = _is_imported(context.stored) and DEFAULT_TYPE not in context.vocabulary.words
+    is_guessable = (
+        context.stored.record.is_imported and DEFAULT_TYPE not in context.vocabulary.words
+    )
     follows_edges = repr(DEFAULT_TYPE) in repr(planned.plan)
     return is_guessable and follows_edges and not question_types.speaks_of_links(question)
 
 
 def _gains_from_text(planned: Evidence, domain: Domain) -> bool:
     if planned.plan and planned.plan.returns == "details":
-        return _is_imported(domain) or bool(domain.derived(Corpus).documents)
+        return domain.record.is_imported or bool(domain.derived(Corpus).documents)
     return domain.record.is_from_text and hybrid.is_about_a_pair(planned)
 
 
@@ -104,7 +89,9 @@ def _is_for_the_entities(question: str, domain: Domain) -> bool:
         # Themes that rules found are only lists of names, and say nothing about a subject.
         has_reports = any(each.written_by != BY_RULE for each in corpus.communities.values())
         return has_reports or question_types.asks_what_the_text_is_about(question)
-    is_a_look_up = _is_imported(domain) and not question_types.asks_for_an_explanation(question)
+    is_a_look_up = domain.record.is_imported and not question_types.asks_for_an_explanation(
+        question
+    )
     return is_a_look_up and bool(domain.derived(Linker).count(question))
 
 

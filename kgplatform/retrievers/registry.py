@@ -25,6 +25,7 @@ from kgplatform.retrievers.context import Context
 Retrieve: TypeAlias = Callable[[str, Context], Evidence]
 
 AUTO, NONE = "auto", "none"
+BASELINES = ("rag", "bm25", "random", NONE)
 OF_TEXT = ("rag", "bm25", "hybrid", "graphrag", graphrag.LOCAL, graphrag.GLOBAL)
 
 

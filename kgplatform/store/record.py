@@ -9,7 +9,15 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from kgplatform.core.errors import DomainError, UsageError
-from kgplatform.core.graph import CONCEPT, COURSE_TYPES, DEPENDS_ON, Graph, fingerprint
+from kgplatform.core.graph import (
+    ALTERNATIVE,
+    CONCEPT,
+    COREQUISITE,
+    COURSE_TYPES,
+    DEPENDS_ON,
+    Graph,
+    fingerprint,
+)
 from kgplatform.core.schema import Schema
 from kgplatform.store.cypher.scope import Scope
 
@@ -127,6 +135,17 @@ class DomainRecord:
     def companion(self) -> str | None:
         """The domain that keeps extracted entities apart from this one's own graph."""
         return self.text.entities if self.text and self.text.entities != self.name else None
+
+    @property
+    def is_catalogue(self) -> bool:
+        """Whether it is a learning graph with alternatives or co-requisites."""
+        patterns = self.schema.patterns if self.learning_graph else ()
+        return any(ALTERNATIVE in each.properties or each.type == COREQUISITE for each in patterns)
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether another tool extracted the graph from its text."""
+        return bool(self.text and self.text.imported)
 
     @property
     def is_from_text(self) -> bool:

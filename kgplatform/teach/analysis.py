@@ -84,7 +84,9 @@ def analyze(course: Course, top: int, text: TextChecks | None) -> Analysis:
     ends = {concept for concept in course.concepts if not course.dependents(concept)}
     linked = nx.DiGraph(course.named)
     parts = sorted(nx.weakly_connected_components(linked), key=len, reverse=True)
-    needs, blocks = map(reachable_counts, (course.required, course.required.reverse(copy=False)))
+    needs, blocks = (
+        reachable_counts(nx.DiGraph(e)) for e in (course.required, course.required_for)
+    )
     between = [Bottleneck(node, needs[i], blocks[i]) for i, node in course.concepts.items()]
     between.sort(key=lambda each: -each.needs * each.blocks)
     hubs = [Hub(node, len(course.dependents(i))) for i, node in course.concepts.items()]

@@ -43,7 +43,9 @@ def class_page(
     }
     return page.standalone(
         f"{title}: {counted(len(students), 'student')}",
-        replace(drawing, shows="domain", groups=groups),
+        replace(
+            drawing, shows="domain", groups=groups, alternatives=course.alternatives(drawing.edges)
+        ),
         facts,
         "",
         Evidence(),

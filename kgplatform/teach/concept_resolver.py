@@ -1,21 +1,27 @@
 """Resolves the names and ids that a user typed to the concepts of a course."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from kgplatform.core.errors import DomainError, InputError, Problem
 from kgplatform.course.course import course_of
 from kgplatform.language.linking.linker import Linker, with_id
 from kgplatform.plan.evidence import Node
 from kgplatform.store.read.domain import Domain
-from kgplatform.teach.grade_book import GradeBook
-from kgplatform.teach.mastered_file import Line, Marked
+from kgplatform.teach.grade_book import Passed
+from kgplatform.teach.mastered_file import Line, Marks
 
 _PROBLEMS_SHOWN = 10
 # What a school's system adds to the name of a column: its number, its scale and its kind.
-_REMARK = re.compile(r"\s*(\([^()]*\)|\[[^]]*\]|/\s*\d+|%)$")
-_WORK = r"(quiz|test|exam|assignment|homework|score|mark|grade)"
-_KIND_OF_WORK = re.compile(rf"^{_WORK} ?\d*\s*[:-]\s*|[\s_:-]+{_WORK}$", re.IGNORECASE)
+_REMARK = re.compile(
+    r"\s*(\((\d+|real|percent(age)?|letter|%|(/|out of |max )\d+|\d+ ?(pts|points|marks))\)"
+    r"|\[total pts:.*|/\s*\d+|%)$",
+    re.IGNORECASE,
+)
+_KIND_OF_WORK = re.compile(
+    r"^(quiz|test|exam|assignment|homework) ?\d*\s*[:-]\s*|[\s_:-]+(quiz|homework|mark|grade)$",
+    re.IGNORECASE,
+)
 
 
 class ConceptResolver:
@@ -31,35 +37,42 @@ class ConceptResolver:
         found, failures = self._resolve_all(enumerate(texts))
         if failures:
             raise DomainError("\n".join(_first_few([message for _, message in failures])))
+        return list(dict.fromkeys(found.values()))
+
+    def passed(self, files: Iterable[Marks]) -> Passed:
+        """Each student's marks, by the ids of the concepts."""
+        found: Passed = {}
+        for each in files:
+            concepts = self._listed(each) if each.is_a_list else self._marked(each)
+            for student, own in each.passed(concepts).items():
+                found.setdefault(student, {}).update(own)
+            self.notes += each.notes
         return found
 
-    def marks(self, marked: Marked) -> dict[str, bool]:
-        """Resolve one student's file. The error for a plain list names each bad line."""
-        book = marked.book
-        if not marked.is_a_plain_list:
-            return by_concept(marked.passed, self.marked_concepts(book, marked.passed))
-        found, failures = self._resolve_all((book.lines[name], name) for name in marked.passed)
+    def _listed(self, file: Marks) -> dict[str, str]:
+        found, failures = self._resolve_all((line, name) for name, line in file.names.items())
         if failures:
-            raise InputError(Problem(book.path, line, message) for line, message in failures)
-        return dict.fromkeys(found, True)
+            raise InputError(Problem(file.path, line, message) for line, message in failures)
+        return found
 
-    def marked_concepts(self, book: GradeBook, names: Iterable[str]) -> dict[str, str]:
+    def _marked(self, file: Marks) -> dict[str, str]:
         """The concept for each name that surely is one. The others get a note.
 
         Such a file outlives changes to the course, so a name that is merely near is not taken.
         """
         found, unknown = {}, []
-        for name in names:
+        for name, line in file.names.items():
             links = map(self._sure_link, dict.fromkeys([name, *_bare_names(name)]))
-            nodes = next(filter(None, links), [])
+            nodes: list[Node] = next(filter(None, links), [])
             if len(nodes) == 1:
                 found[name] = nodes[0].id
             else:
                 choices = " or ".join(map(with_id, nodes))
                 why = f"could be {choices}" if nodes else "is no concept of the course"
-                message = f"'{name}' {why}, so it was left out."
-                unknown.append(str(Problem(book.path, book.lines[name], message)))
-        self.notes += [*book.notes, *_first_few(unknown)]
+                unknown.append(
+                    str(Problem(file.path, line, f"'{name}' {why}, so it was left out."))
+                )
+        self.notes += _first_few(unknown)
         return found
 
     def _sure_link(self, text: str) -> list[Node]:
@@ -72,14 +85,14 @@ class ConceptResolver:
             self.notes += [f"'{text}' was read as {nodes[0].name}."] if len(nodes) == 1 else []
         return nodes
 
-    def _resolve_all(self, lines: Iterable[Line]) -> tuple[list[str], list[Line]]:
-        found, failures = [], []
+    def _resolve_all(self, lines: Iterable[Line]) -> tuple[dict[str, str], list[Line]]:
+        found, failures = {}, []
         for line, text in lines:
             try:
-                found.append(self._resolve(text))
+                found[text] = self._resolve(text)
             except DomainError as error:
                 failures.append((line, str(error)))
-        return list(dict.fromkeys(found)), failures
+        return found, failures
 
     def _resolve(self, text: str) -> str:
         text, concepts = str(text).strip(), self._course.concepts
@@ -95,10 +108,6 @@ class ConceptResolver:
         if text.casefold() not in (node.name.casefold(), with_id(node).casefold(), f"#{node.id}"):
             self.notes.append(f"'{text}' was read as {node.name}.")
         return node.id
-
-
-def by_concept(passed: Mapping[str, bool], concepts: Mapping[str, str]) -> dict[str, bool]:
-    return {concepts[name]: verdict for name, verdict in passed.items() if name in concepts}
 
 
 def _bare_names(heading: str) -> Iterator[str]:

@@ -1,180 +1,230 @@
 """Reads a table of marks, with a row for each mark or a column for each concept."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from kgplatform.core.errors import InputError, Problem
 from kgplatform.files.inference import typed_column
-from kgplatform.files.tables.table import Table, TableFile, position, spelling
-from kgplatform.files.values import as_text
+from kgplatform.files.tables.sheets import Sheet, sheets_of
+from kgplatform.files.tables.table import Table, TableFile, spelling
+from kgplatform.files.values import Row, as_text
 from kgplatform.teach import marks
-from kgplatform.teach.mark_columns import EXPECTED, Columns, columns_of, is_header
+from kgplatform.teach.mark_columns import EXPECTED, MAXIMUM, columns_of, is_header
 
-_OUT_OF_ROW = re.compile(r"points(possible)?|max(imum)?(points|score|marks?)?|outof|possible")
-_SUMMARY_ROW = re.compile(r"(class|overall|group)?(average|avg|mean|median|totals?)|(due)?date")
-_OUT_OF = re.compile(
-    r"(?:/|\bout of|\bmax\.?)\s*(\d+)\)?$|\((\d+) ?(?:pts|points|marks)\)$", re.IGNORECASE
+# Whether each student has passed each concept. The one student of a file that names none is "".
+Passed = dict[str, dict[str, bool]]
+
+_SUMMARY = re.compile(
+    r"(class|overall|group)?(average|avg|mean|median|totals?|maximum|minimum)|(due)?date"
 )
-_DATES = ("date", "submitted", "timestamp", "datetaken", "gradedat")
+# As the first cell of a row, these may also be a student or a sum.
+_UNSURE_MAXIMUM = ("max", "maximum", "total")
+_A_DATE = re.compile(r"date|submitted|timestamp|gradedat")
 _LOW_FOR_A_PERCENTAGE = 25
 
 
-@dataclass
-class GradeBook:
-    """Whether each student has passed each concept, which is named as the file has it.
-
-    The one student of a file that names none is "". `lines` says where each concept first stands.
-    """
-
-    path: Path
-    students: dict[str, dict[str, bool]] = field(default_factory=dict)
-    lines: dict[str, int | None] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
-def read_grade_book(path: Path, pass_mark: float) -> GradeBook:
+def read_grade_book(path: Path, pass_mark: float) -> list["MarkTable"]:
     tables = TableFile(path).require_tables(is_header, EXPECTED)
-    found = [(table, columns_of(table, of_a_class=True)) for table in tables]
-    book = grade_book([(table, columns) for table, columns in found if columns], path, pass_mark)
-    if not any(book.students) or not book.lines:
+    found = [MarkTable(table, pass_mark, of_a_class=True) for table in tables]
+    if not any(each.has_students and each.names for each in found):
         raise InputError.at(path, tables[0].header_line, f"has no students with marks. {EXPECTED}")
-    return book
+    return [each for each in found if each.has_students]
 
 
-def grade_book(tables: Sequence[tuple[Table, Columns]], path: Path, pass_mark: float) -> GradeBook:
-    book = GradeBook(path)
-    for table, columns in tables:
-        reader = _Reader(table, columns, pass_mark, book)
-        if columns.concept is None:
-            reader.read_concepts_across()
-        elif columns.marks or columns.students:
-            reader.read_rows(columns.concept)
-        else:
-            reader.read_students_across(columns.concept)
+class MarkTable:
+    """Its `names` are resolved first, so that a column that is no concept is never judged."""
+
+    def __init__(self, table: Table, pass_mark: float, *, of_a_class: bool) -> None:
         table.require_sound()
-    return book
+        self.path, self.notes = table.path, list[str]()
+        self._table, self._pass_mark = table, pass_mark
+        self._columns = columns = columns_of(table, of_a_class=of_a_class)
+        self.is_a_list = columns.layout == "list"
+        self.has_students = bool(columns.students) or columns.layout == "students across"
 
+    @cached_property
+    def names(self) -> dict[str, int | None]:
+        """What the table calls its concepts, each with a line that has it."""
+        table, columns = self._table, self._columns
+        if columns.concept is None:
+            return {table.header[column]: table.header_line for column in columns.marks}
+        return {name: line for name, line in zip(self._named, table.lines, strict=True) if name}
 
-class _Reader:
-    def __init__(self, table: Table, columns: Columns, pass_mark: float, book: GradeBook) -> None:
-        self._table, self._columns, self._book = table, columns, book
-        self._passes = cache(partial(marks.passes, pass_mark=pass_mark))
-        marked = [set(table.columns[column]) for column in columns.marks or columns.across]
-        self._scale = marks.scale_of(set().union(*marked)) if columns.across else None
-        numbers = [n for cells in marked for n in map(marks.bare_number, cells) if n is not None]
-        self._is_low = 1.5 < max(numbers, default=0) <= _LOW_FOR_A_PERCENTAGE
-
-    def read_rows(self, concept_column: int) -> None:
-        """A later mark replaces an earlier one, by the date if there is one."""
-        table, columns, book = self._table, self._columns, self._book
-        names, students = list(map(cache(as_text), table.columns[concept_column])), self._students()
-        out_of = self._out_of(columns.out_of)
-        verdicts = [self._verdicts(column, out_of) for column in columns.marks]
-        said = list(map(_together, *verdicts)) if verdicts else [True] * len(names)
-        for row in self._by_date():
-            name, student, passed = names[row], students[row], said[row]
-            if passed is not None and not (name and (student or not columns.students)):
-                if verdicts:
-                    self._fault(row, "is marked, but has no name. Add one.")
-            elif name and (student or not columns.students):
-                own = book.students.setdefault(student, {})
-                book.lines.setdefault(name, table.lines[row])
-                if passed is not None:
-                    own[name] = passed
-
-    def read_concepts_across(self) -> None:
-        table, book, students = self._table, self._book, self._students(are_rows=True)
-        titles = [spelling(name) for name in students]
-        most = next((row for row, title in enumerate(titles) if _OUT_OF_ROW.fullmatch(title)), None)
-        rows = [r for r, t in enumerate(titles) if r != most and not _SUMMARY_ROW.fullmatch(t)]
-        own = {row: book.students.setdefault(students[row], {}) for row in rows if students[row]}
-        for column in self._columns.across:
-            name, cells = table.header[column], table.columns[column]
-            book.lines.setdefault(name, table.header_line)
-            out_of = None if most is None else marks.bare_number(cells[most])
-            verdicts = self._verdicts(column, [out_of] * len(cells), rows)
-            for row, passed in zip(rows, verdicts, strict=True):
-                if passed is not None and row in own:
-                    own[row][name] = passed
-                elif passed is not None:
-                    self._fault(row, "has marks, but no student's name. Add one.")
-
-    def read_students_across(self, concept_column: int) -> None:
-        table, book = self._table, self._book
-        names, out_of = (
-            list(map(as_text, table.columns[concept_column])),
-            self._out_of(self._columns.out_of),
-        )
-        book.lines |= {name: line for name, line in zip(names, table.lines, strict=True) if name}
-        for column in self._columns.across:
-            said = zip(names, self._verdicts(column, out_of), strict=True)
-            student = table.header[column]
-            student += f" (column {column + 1})" * (table.header.count(student) > 1)
-            own = book.students.setdefault(student, {})
-            own |= {name: passed for name, passed in said if name and passed is not None}
-
-    def _verdicts(
-        self, column: int, out_of: Sequence[float | None], rows: Sequence[int] | None = None
-    ) -> list[bool | None]:
-        heading, cells = self._table.header[column], self._table.columns[column]
-        rows = range(len(cells)) if rows is None else rows
-        scale = marks.scale_of({cells[row] for row in rows})
-        if scale is None and self._scale in ("percent", "mixed") and not any(out_of):
-            scale = "mixed"  # Beside columns of percentages, 1 may be a yes or nearly nothing.
-        stated = _OUT_OF.search(heading)
-        whole = float(stated[1] or stated[2]) if stated else None
-        if self._is_low and not (whole or any(out_of) or self._book.notes):
-            advice = "If they are points, write them as 17/20, or add a column or row Out of."
-            self._book.notes.append(
-                f"The marks were read as percentages, and all are low. {advice}"
-            )
-        found: list[bool | None] = []
-        for row in rows:
-            try:
-                found.append(self._passes(cells[row], scale=scale, out_of=out_of[row] or whole))
-            except marks.MarkError as error:
-                self._fault(row, str(error))
-                found.append(None)
+    def passed(self, concepts: Mapping[str, str]) -> Passed:
+        """`concepts` gives the id for each name that has one."""
+        read = {"concepts across": self._concepts_across, "students across": self._students_across}
+        found = read.get(self._columns.layout, self._rows)(concepts)
+        if faults := self._table.problems:
+            raise InputError(sorted(dict.fromkeys(faults), key=lambda fault: fault.line or 0))
         return found
 
-    def _out_of(self, column: int | None) -> list[float | None]:
-        cells = [""] * len(self._table.lines) if column is None else self._table.columns[column]
-        return list(map(cache(marks.bare_number), cells))
+    def _rows(self, concepts: Mapping[str, str]) -> Passed:
+        """A later mark replaces an earlier one. If their dates do not tell, the worse counts."""
+        columns, students, found = self._columns, self._students(), defaultdict[str, Any](dict)
+        rows = [row for row, name in enumerate(self._named) if name in concepts or not name]
+        said = [self._verdicts([column], rows, self._maxima())[0] for column in columns.marks]
+        verdicts = said[0] if len(said) == 1 else list(map(_together, *said)) if said else None
+        days, are_days_unclear = self._days()
+        judged = zip(rows, verdicts or [True] * len(rows), strict=True)
+        for row, passed in sorted(judged, key=lambda pair: days[pair[0]]) if days else judged:
+            name, student = self._named[row], students[row]
+            if not name or (columns.students and not student):
+                if passed is not None and said:
+                    self._fault(row, "is marked, but has no name. Add one.")
+                continue
+            own = found[student]
+            if passed is not None:
+                earlier = own.pop(concepts[name], passed)
+                own[concepts[name]] = passed and (earlier or not are_days_unclear)
+                if are_days_unclear and earlier != passed and not self.notes:
+                    self._note(row, "of two marks, the worse counts. Write dates as 2025-03-31.")
+        return {student: found[student] for student in dict.fromkeys(students) if student} or found
 
-    def _students(self, *, are_rows: bool = False) -> list[str]:
+    def _concepts_across(self, concepts: Mapping[str, str]) -> Passed:
+        table, students = self._table, self._students()
+        columns = [column for column in self._columns.marks if table.header[column] in concepts]
+        most = self._row_of_maxima(columns)
+        rows = [
+            row
+            for row, name in enumerate(students)
+            if row != most and not _SUMMARY.fullmatch(spelling(name))
+            if name or any(marks.bare_number(table.columns[c][row]) is not None for c in columns)
+        ]
+        for row in (row for row in rows if not students[row]):
+            self._fault(row, "has marks, but no student's name. Add one.")
+        # A system may export a concept's points beside its percentage, which is the surer.
+        exact = {concepts[h] for h in concepts if marks.is_percent_heading(h)}
+        headers = ((c, table.header[c]) for c in columns)
+        columns = [c for c, h in headers if marks.is_percent_heading(h) or concepts[h] not in exact]
+        found: Passed = {students[row]: {} for row in rows}
+        owners = [found[students[row]] for row in rows]
+        for column, verdicts in zip(columns, self._verdicts(columns, rows, most), strict=True):
+            concept = concepts[table.header[column]]
+            for own, passed in zip(owners, verdicts, strict=True):
+                if passed is not None:
+                    own[concept] = passed and own.get(concept, True)
+        return found
+
+    def _students_across(self, concepts: Mapping[str, str]) -> Passed:
+        header, columns, found = self._table.header, self._columns.marks, Passed()
+        rows = [row for row, name in enumerate(self._named) if name in concepts]
+        for column, said in zip(
+            columns, self._verdicts(columns, rows, self._maxima()), strict=True
+        ):
+            student = header[column] + f" (column {column + 1})" * (
+                header.count(header[column]) > 1
+            )
+            pairs = zip(rows, said, strict=True)
+            found[student] = {concepts[self._named[r]]: p for r, p in pairs if p is not None}
+        return found
+
+    def _verdicts(
+        self, columns: Sequence[int], rows: Sequence[int], maxima: Sequence[Any] | int | None
+    ) -> list[list[bool | None]]:
+        """`maxima` are a cell for each row, or else the row that has one for each column."""
+        table = self._table
+        cells = {column: [table.columns[column][row] for row in rows] for column in columns}
+        numbers = {column: marks.numbers_in(cells[column]) for column in columns}
+        unscaled = (numbers[c] for c in columns if not marks.maximum_in(table.header[c]))
+        everywhere, found = set[float]().union(*unscaled), []
+        for column in columns:
+            heading, own = table.header[column], numbers[column]
+            scale = marks.scale_of(own, everywhere, heading if table.delimiter else "")
+            most: Sequence[Any] = [marks.maximum_in(heading) or ""] * len(rows)
+            if isinstance(maxima, int):
+                most = [table.columns[column][maxima] or most[0]] * len(rows) if rows else []
+            elif maxima is not None and not marks.is_percent_heading(heading):
+                most = [maxima[row] for row in rows]
+            is_low = scale == "percent" and 1 < max(own, default=0) <= _LOW_FOR_A_PERCENTAGE
+            if is_low and not (any(most) or self.notes or marks.is_percent_heading(heading)):
+                advice = "If they are points, write them as 17/20, or add a column or row Out of."
+                self._note(None, f"the marks under '{heading}' are low for percentages. {advice}")
+            found.append(self._judged(list(zip(cells[column], most, strict=True)), rows, scale))
+        return found
+
+    def _judged(
+        self, pairs: Sequence[tuple[Any, Any]], rows: Sequence[int], scale: marks.Scale
+    ) -> list[bool | None]:
+        """Each different pair of a mark and its maximum is judged once."""
+        verdicts: dict[tuple[Any, Any], bool | None] = dict.fromkeys(pairs)
+        for pair in verdicts:
+            try:
+                verdicts[pair] = marks.passes(*pair, scale, self._pass_mark)
+            except marks.MarkError as error:
+                self._fault(rows[pairs.index(pair)], str(error))
+        return [verdicts[pair] for pair in pairs]
+
+    def _maxima(self) -> list[Any] | None:
+        column = self._columns.out_of
+        return None if column is None else self._table.columns[column]
+
+    def _row_of_maxima(self, columns: Sequence[int]) -> int | None:
+        table = self._table
+        for line, cells in (r for s in sheets_of(self.path) for r in _rows_above(s, table)):
+            if MAXIMUM.fullmatch(spelling(as_text(next(filter(None, cells), "")))):
+                raise InputError.at(
+                    self.path, line, "gives the most points. Move it below the header."
+                )
+        for row, title in enumerate(map(spelling, self._students())):
+            if title in _UNSURE_MAXIMUM and row == 0 and len(table.lines) > 1:
+                cells = (table.columns[column] for column in columns)
+                if all(
+                    marks.bare_number(c[0]) == max(marks.numbers_in(c), default=0) for c in cells
+                ):
+                    self._note(row, "was taken for the most points, and not for a student.")
+                    return row
+            elif title not in _UNSURE_MAXIMUM and MAXIMUM.fullmatch(title):
+                return row
+        return None
+
+    @cached_property
+    def _named(self) -> list[str]:
+        return list(map(cache(as_text), self._table.columns[self._columns.concept or 0]))
+
+    def _students(self) -> list[str]:
         """Two students of one name are told apart by their id, or else by their row."""
         table, columns = self._table, self._columns
+        if not columns.students:
+            return [""] * len(table.lines)
         join = cache(lambda *cells: " ".join(filter(None, map(as_text, cells))))
-        blank: list[Any] = [""] * len(table.lines)
-        names = list(map(join, blank, *(table.columns[c] for c in columns.students)))
+        names = list(map(join, *(table.columns[column] for column in columns.students)))
         if columns.student_id is not None:
             ids = list(map(join, table.columns[columns.student_id]))
-        elif are_rows:
+        elif columns.concept is None:
             ids = [f"line {line}" for line in table.lines]
         else:
             return names
-        namesakes = Counter(name for name, own in set(zip(names, ids, strict=True)) if own)
-        return [
-            f"{n} ({i})" if n and namesakes[n] > 1 else n for n, i in zip(names, ids, strict=True)
-        ]
+        pairs = list(zip(names, ids, strict=True))
+        namesakes = Counter(name for name, own in set(pairs) if own and name)
+        return [f"{name} ({own})" if namesakes[name] > 1 else name for name, own in pairs]
 
-    def _by_date(self) -> Iterator[int]:
-        rows, column = range(len(self._table.lines)), position(self._table.header, _DATES)
+    def _days(self) -> tuple[list[str], bool]:
+        """Each row's date as text that sorts, and whether there are dates that cannot be read."""
+        header = self._table.header
+        column = next((c for c, name in enumerate(header) if _A_DATE.search(spelling(name))), None)
         days = [] if column is None else typed_column("date", self._table.columns[column]).values
-        if days and all(isinstance(day, date) for day in days if day):
-            return iter(sorted(rows, key=lambda row: str(days[row] or "")))
-        return iter(rows)
+        if all(isinstance(day, date) for day in days if day):
+            return [str(day or "") for day in days], False
+        return [], True
+
+    def _note(self, row: int | None, message: str) -> None:
+        line = None if row is None else self._table.lines[row]
+        self.notes.append(str(Problem(self.path, line, message)))
 
     def _fault(self, row: int, message: str) -> None:
-        problem = Problem(self._table.path, self._table.lines[row], message)
-        if problem not in self._table.problems[-1:]:
-            self._table.problems.append(problem)
+        self._table.problems.append(Problem(self.path, self._table.lines[row], message))
+
+
+def _rows_above(sheet: Sheet, table: Table) -> list[Row]:
+    if sheet.delimiter != table.delimiter:
+        return []
+    return [row for row in islice(sheet.rows(), table.header_line) if row[0] < table.header_line]
 
 
 def _together(*verdicts: bool | None) -> bool | None:

@@ -1,7 +1,7 @@
 """Tells whether a mark is a pass: a yes or a no, a percentage, a fraction or a letter."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from kgplatform.core.errors import UsageError
@@ -9,7 +9,8 @@ from kgplatform.core.errors import UsageError
 PASS_MARK = 70.0
 DONE = ("done", "mastered", "completed", "complete", "known", "learned")
 
-Scale = Literal["percent", "fraction", "mixed"]
+# What bare numbers are. Among percentages, 1 is "unclear" in a column of only ones and zeros.
+Scale = Literal["percent", "fraction", "unclear"]
 
 _YES = {
     "x",
@@ -26,12 +27,16 @@ _YES = {
 _NO = {"n", "no", "false", "fail", "failed", "incomplete", "in progress", "missing"}
 _NO |= {"\N{BALLOT X}", *(f"not {word}" for word in (*DONE, "yet", "started", "passed"))}
 _SILENT = {"", "-", "--", "\u2013", "\u2014", "?", "n/a", "na", "#n/a", "nan", "none", "null"}
-_SILENT |= {"ex", "excused", "exempt", "absent", "abs", "pending"}
+_SILENT |= {"ex", "excused", "exempt", "absent", "abs", "pending", "needs grading"}
 # The lowest percentage of each letter, on the usual American scale.
 _LETTERS = {"a": 90, "b": 80, "c": 70, "d": 60, "e": 0, "f": 0}
 _SIGNS = {"-": 0, "": 3, "+": 7}
 _NUMBER = r"(\d+(?:[.,]\d*)?|[.,]\d+)"
 _SCORE = re.compile(rf"{_NUMBER}\s*(?:(%)|(?:/|of|out of)\s*{_NUMBER})?")
+_MAXIMUM = re.compile(
+    r"(?:/|\bout of|\bmax\.?)\s*(\d+)\)?$|\((\d+) ?(?:pts|points|marks)\)$|\[total pts: ([\d.]+)",
+    re.IGNORECASE,
+)
 _MOST_FRACTION, _MOST_PERCENT = 1.5, 150  # With extra credit.
 
 
@@ -66,22 +71,43 @@ def bare_number(cell: object) -> float | None:
     return _number(score[1]) if score and not (score[2] or score[3]) else None
 
 
-def scale_of(cells: Iterable[object]) -> Scale | None:
-    """What a column's bare numbers are. It is None if they are only 0 and 1, which suit both."""
-    numbers = {number for number in map(bare_number, cells) if number is not None} - {0, 1}
-    if not numbers:
-        return None
-    if max(numbers) <= _MOST_FRACTION:
-        return "fraction"
-    return "mixed" if min(numbers) < 1 else "percent"
+def numbers_in(cells: Iterable[object]) -> set[float]:
+    return {number for number in map(bare_number, set(cells)) if number is not None}
 
 
-def passes(
-    cell: object, pass_mark: float, scale: Scale | None, out_of: float | None
-) -> bool | None:
-    """None if the cell says nothing. A bare number is `out_of` so many, or else on its `scale`.
+def are_verdicts(cells: Collection[object]) -> bool:
+    """Whether these different cells can hardly be anything but marks."""
+    words = set(map(_text, cells))
+    scores = {word for word in words if _SCORE.fullmatch(word) and bare_number(word) is None}
+    is_of_marks = words - scores <= _YES | _NO | _SILENT | {"0", "1"}
+    return is_of_marks and bool(scores or words & _NO or (words & _YES and words - _YES))
 
-    >>> [passes(cell, 70, "percent", None) for cell in ("70", "13/20", "B-", "no", "", "69,9%")]
+
+def is_percent_heading(heading: str) -> bool:
+    return bool(re.search(r"%|\bpct\b|^percent(age)?$|\(percent(age)?\)", heading, re.IGNORECASE))
+
+
+def maximum_in(heading: str) -> str:
+    """
+    >>> maximum_in("Limits (/20)"), maximum_in("Limits")
+    ('20', '')
+    """
+    stated = _MAXIMUM.search(heading)
+    return "".join(filter(None, stated.groups())) if stated else ""
+
+
+def scale_of(own: set[float], everywhere: set[float], heading: str) -> Scale:
+    """From the bare numbers of a column, and those of all the columns of marks."""
+    if max(everywhere | own, default=0) <= _MOST_FRACTION:
+        has_a_fraction = any(0 < number < 1 for number in own)
+        return "percent" if is_percent_heading(heading) and not has_a_fraction else "fraction"
+    return "unclear" if own <= {0, 1} and not is_percent_heading(heading) else "percent"
+
+
+def passes(cell: object, maximum: object, scale: Scale, pass_mark: float) -> bool | None:
+    """None if the cell says nothing. A bare number is out of the `maximum`, if that is not empty.
+
+    >>> [passes(cell, "", "percent", 70) for cell in ("70", "13/20", "B-", "no", "", "69,9%")]
     [True, False, True, False, None, False]
     """
     text = _text(cell)
@@ -92,17 +118,22 @@ def passes(
     if not (score := _SCORE.fullmatch(text)):
         advice = "Write yes, no, 85%, 0.85 or 17/20, or leave it empty."
         raise MarkError(f"'{cell}' is neither yes nor no, nor a score. {advice}")
-    points, whole = (
-        _number(score[1]),
-        100 if score[2] else _number(score[3]) if score[3] else out_of,
-    )
-    if whole is None and scale == "mixed" and 0 < points <= 1:
-        advice = "Write each with % or as 17/20, or add a column Out of."
-        raise MarkError(f"'{cell}' may be a fraction, but its column has larger numbers. {advice}")
-    whole = (100 if scale in ("percent", "mixed") else 1) if whole is None else whole
-    if not whole or 100 * points > _MOST_PERCENT * whole:
+    points = _number(score[1])
+    whole = 100 if score[2] else _whole(score[3] or maximum, points, scale)
+    if whole and 100 * points > _MOST_PERCENT * whole:
         raise MarkError(f"'{cell}' is too high for a mark out of {whole:g}. Write it as 17/20.")
-    return round(100 * points / whole, 9) >= pass_mark
+    return round(100 * points / whole, 9) >= pass_mark if whole else None
+
+
+def _whole(maximum: object, points: float, scale: Scale) -> float:
+    if not is_silent(maximum):
+        if not (stated := re.fullmatch(rf"{_NUMBER}\s*(pts|points|marks)?", _text(maximum))):
+            raise MarkError(f"its maximum, '{maximum}', is no number. Correct that.")
+        return _number(stated[1])
+    if scale != "fraction" and (0 < points < 1 or (points == 1 and scale == "unclear")):
+        advice = "Write each with % or as 17/20, or add a column or row Out of."
+        raise MarkError(f"'{points:g}' may be a fraction, but other marks are larger. {advice}")
+    return 1 if scale == "fraction" else 100
 
 
 def _text(cell: object) -> str:

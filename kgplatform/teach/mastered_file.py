@@ -1,6 +1,7 @@
 """Reads a file of mastered concepts: a list, a checklist, a table or JSON."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from kgplatform.files.tables.table import TableFile, position
 from kgplatform.files.text import read_text, suffix_of
 from kgplatform.files.values import as_text
 from kgplatform.teach import marks
-from kgplatform.teach.grade_book import GradeBook, grade_book
-from kgplatform.teach.mark_columns import columns_of, is_header
+from kgplatform.teach.grade_book import MarkTable, Passed
+from kgplatform.teach.mark_columns import is_header
 
 Line = tuple[int | None, str]
 
@@ -23,40 +24,47 @@ _COMMENT = re.compile(r"#+(\s|$)")
 
 
 @dataclass(frozen=True)
-class Marked:
-    """One student's marks. In a plain list, every name is a pass, and must be a concept."""
+class NameList:
+    """Names of mastered concepts, each with its line. A checklist is no plain list."""
 
-    book: GradeBook
-    passed: dict[str, bool]
-    is_a_plain_list: bool
+    path: Path
+    names: dict[str, int | None]
+    is_a_list: bool = True
+    notes: tuple[str, ...] = ()
+
+    def passed(self, concepts: Mapping[str, str]) -> Passed:
+        return {"": {concepts[name]: True for name in self.names if name in concepts}}
 
 
-def read_mastered(path: Path, pass_mark: float, student: str | None) -> Marked:
+Marks = NameList | MarkTable
+
+
+def read_mastered(path: Path, pass_mark: float) -> list[Marks]:
     suffix = suffix_of(path)
-    if suffix in sheets.SUFFIXES:
-        book, is_plain = _from_table(path, pass_mark)
-    else:
-        lines, is_plain = (_from_json(path), True) if suffix == ".json" else _from_text(path)
-        book = _all_passed(path, lines)
-    return Marked(book, _marks_of(book, student), is_plain)
+    if suffix == ".json":
+        return [_listed(path, _from_json(path))]
+    if suffix not in sheets.SUFFIXES:
+        return [_listed(path, *_from_text(path))]
+    tables = TableFile(path).tables(is_header)
+    found: list[Marks] = [MarkTable(table, pass_mark, of_a_class=False) for table in tables]
+    return found or [_listed(path, _every_cell(path))]
 
 
-def _marks_of(book: GradeBook, student: str | None) -> dict[str, bool]:
-    names = list(book.students)
+def one_students(passed: Passed, student: str | None, path: Path) -> dict[str, bool]:
+    names = list(passed)
     if student is None and len(names) <= 1:
-        return book.students[names[0]] if names else {}
+        return passed[names[0]] if names else {}
     if not any(names):
-        raise UsageError(f"{book.path} names no students. Leave out --student.")
+        raise UsageError(f"{path} names no students. Leave out --student.")
     for name in (name for name in names if student and name.casefold() == student.casefold()):
-        return book.students[student if student in names else name]
+        return passed[student if student in names else name]
     lack = f"has no student '{student}'" if student else f"has the marks of {len(names):,} students"
     advice = f"Choose from {listed(names, 8)} with --student, or see them all with `kg class`."
-    raise InputError.at(book.path, None, f"{lack}. {advice}")
+    raise InputError.at(path, None, f"{lack}. {advice}")
 
 
-def _all_passed(path: Path, lines: list[Line]) -> GradeBook:
-    names = {name: line for line, name in lines}
-    return GradeBook(path, {"": dict.fromkeys(names, True)}, names)
+def _listed(path: Path, lines: list[Line], is_a_list: bool = True) -> NameList:
+    return NameList(path, {name: line for line, name in lines}, is_a_list)
 
 
 def _from_text(path: Path) -> tuple[list[Line], bool]:
@@ -90,11 +98,8 @@ def _from_json(path: Path) -> list[Line]:
     return [(None, str(name)) for name in names]
 
 
-def _from_table(path: Path, pass_mark: float) -> tuple[GradeBook, bool]:
-    found = ((t, columns_of(t, of_a_class=False)) for t in TableFile(path).tables(is_header))
-    if tables := [(table, columns) for table, columns in found if columns]:
-        return grade_book(tables, path, pass_mark), not any(c.has_marks for _, c in tables)
+def _every_cell(path: Path) -> list[Line]:
     rows = (row for sheet in sheets.sheets_of(path)[:1] for row in sheet.rows())
     cells: list[Line] = [(n, as_text(cell)) for n, row in rows for cell in row if cell != ""]
     has_a_title = bool(cells) and position([cells[0][1]], (*marks.DONE, "status")) == 0
-    return _all_passed(path, cells[has_a_title:]), True
+    return cells[has_a_title:]

@@ -18,10 +18,10 @@ from kgplatform.store.text.corpus import Corpus
 from kgplatform.teach.analysis import Analysis, analyze
 from kgplatform.teach.changes import Changes, changes_between, loaded_graph
 from kgplatform.teach.class_report import ClassReport, class_report
-from kgplatform.teach.concept_resolver import ConceptResolver, by_concept
+from kgplatform.teach.concept_resolver import ConceptResolver
 from kgplatform.teach.grade_book import read_grade_book
 from kgplatform.teach.marks import checked_pass_mark
-from kgplatform.teach.mastered_file import read_mastered
+from kgplatform.teach.mastered_file import one_students, read_mastered
 from kgplatform.teach.matching import DomainMatcher
 from kgplatform.teach.recommendation import Recommendation, recommend
 from kgplatform.teach.strategies import Student, strategy_named
@@ -43,10 +43,11 @@ def mastered_from(
     checked_pass_mark(pass_mark)
     if file is None and student:
         raise UsageError("--student chooses from a file of marks. Add --mastered-file.")
-    marked = None if file is None else read_mastered(Path(file).expanduser(), pass_mark, student)
+    path = None if file is None else Path(file).expanduser()
+    marks = read_mastered(path, pass_mark) if path else []
 
     def resolved(resolver: ConceptResolver) -> dict[str, bool]:
-        filed = resolver.marks(marked) if marked else {}
+        filed = one_students(resolver.passed(marks), student, path) if path else {}
         return filed | dict.fromkeys(resolver.concepts(names), True)
 
     return resolved
@@ -78,11 +79,11 @@ def report_on_class(
 
     def work(stored: Domain) -> ClassReport:
         names = ConceptResolver(stored)
-        if not (concepts := names.marked_concepts(book, book.lines)):
-            found = listed([f"'{name}'" for name in book.lines])
+        marks = names.passed(book)
+        if not any(marks.values()) and names.notes:
+            found = listed([f"'{name}'" for table in book for name in table.names])
             message = f"names no concept of {stored.name}, only {found}. Check the domain."
-            raise InputError.at(book.path, None, message)
-        marks = {student: by_concept(own, concepts) for student, own in book.students.items()}
+            raise InputError.at(book[0].path, None, message)
         return class_report(stored.name, stored.derived(course_of), marks, names.notes)
 
     return catalog.read(domain, work)

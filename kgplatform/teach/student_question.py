@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from kgplatform.course.course import Course
 from kgplatform.language.english.words import stems
 from kgplatform.retrievers.text.question_types import term_asked_for
 from kgplatform.teach.matching import ConceptMatcher
@@ -15,7 +16,12 @@ _CONFUSION = re.compile(
     r"|\b(confus\w+|struggl\w+|stuck|forg[eo]t\w*|shaky|rusty|fuzzy|hazy|unclear|unsure|baffl\w+"
     r"|puzzl(ed|ing)|(am|m|feel|get|got)( \w+)? lost|trouble|difficult(y|ies) with|hard time"
     r"|(too|so|really) (hard|difficult)|keep \w+ing|mix\w* up|help (me )?(with|understand)"
-    r"|remind me|refresh\w*|revise|review|revisit|recap|explain|go over|again)\b",
+    r"|remind me|refresh\w*|revise|review|revisit|recap|explain|go over|again|fail\w*|bad at"
+    r"|can(?:not|['\u2019]?t)(?! wait))\b",
+    re.IGNORECASE,
+)
+_NO_CONFUSION = re.compile(
+    rf"({_NOT}|\bno)( \w+){{0,2}} (trouble|confus|struggl|stuck)|\b(what|where) (to|I should)\b",
     re.IGNORECASE,
 )
 _EASE = re.compile(
@@ -24,7 +30,7 @@ _EASE = re.compile(
 )
 _CLAUSE_END = re.compile(
     r"[.;!?]\s+|,? \b(?:but|though|although|however|whereas|while|yet)\b"
-    r"|(?:,| and| so| now) (?=I\b)",
+    r"|(?:,| and| so| now) (?=(?:I|can|could|please|what|how|do|don'?t|am|now)\b)",
     re.IGNORECASE,
 )
 _OF_NO_SUBJECT = stems(
@@ -56,19 +62,25 @@ def read_question(student: Student, matcher: ConceptMatcher) -> Question:
         return Question()
     cosines = matcher.similarity(text, list(course.concepts)) if matcher.has_vectors else {}
     close = {concept for concept, cosine in cosines.items() if cosine >= _CLOSE}
-    confusing = _confusing(text, matcher)
-    if _CONFUSION.search(text) and not named:
+    confusing = _confusing(text, course, matcher)
+    if _shows_doubt(text) and not named:
         nearest = sorted(close, key=lambda concept: -cosines[concept])[:1]
         confusing = [concept for concept in nearest if cosines[concept] >= _THE_SAME]
     return Question(text, named, close, confusing, bool(cosines) and not (named or close))
 
 
-def _confusing(text: str, matcher: ConceptMatcher) -> list[str]:
+def _confusing(text: str, course: Course, matcher: ConceptMatcher) -> list[str]:
     """The concepts named in a clause that shows doubt, or else in one that does not show ease."""
     if asked := term_asked_for(text):
-        return [c for c in matcher.named(asked.term) if asked.is_surely_a_term]
+        named = matcher.named(asked.term)
+        if defined := [c for c in named if stems(course.name(c)) == stems(asked.term)]:
+            return defined
     clauses = _CLAUSE_END.split(text)
-    doubtful = [clause for clause in clauses if _CONFUSION.search(clause)]
+    doubtful = list(filter(_shows_doubt, clauses))
     others = [clause for clause in clauses if doubtful and not _EASE.search(clause)]
     found = ([c for clause in each for c in matcher.named(clause)] for each in (doubtful, others))
     return list(dict.fromkeys(next(filter(None, found), [])))
+
+
+def _shows_doubt(clause: str) -> bool:
+    return bool(_CONFUSION.search(clause) and not _NO_CONFUSION.search(clause))

@@ -89,7 +89,7 @@ class StudyPlan:
             counted(len(self.stages), self._unit),
         )
         credits = sum(step.credits or 0 for step in self.steps)
-        concepts += f" ({credits:g} credits)" * bool(credits)
+        concepts += f" ({credits:g} credit{'s' * (credits != 1)})" * bool(credits)
         mastered = f"; {len(self.mastered):,} already mastered" if self.mastered else ""
         return f"{concepts} to learn, in {stages}{mastered}."
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kgplatform.core.requirements import NOTHING, named_in
+from kgplatform.core.requirements import named_in
 from kgplatform.core.text import Chunk
 from kgplatform.course.book import Book
 from kgplatform.course.chapters import Chapter
@@ -67,7 +67,7 @@ def _early_uses(course: Course, book: Book) -> Iterator[EarlyUse]:
     for concept, start in starts.items():
         later = {c for c in course.named[concept] if starts.get(c, start).number > start.number}
         unmet = course.needs[concept].within(later).whole
-        for needed in course.in_order(named_in(unmet)) if unmet != NOTHING else ():
+        for needed in course.in_order(named_in(unmet)):
             until = starts[needed]
             early = sum(n for c, n in book.mentions[concept].items() if c.number < until.number)
             yield EarlyUse(

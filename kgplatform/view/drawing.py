@@ -39,7 +39,10 @@ class Group:
 
 @dataclass(frozen=True)
 class Drawing:
-    """If `layered`, concepts lie below their prerequisites. If `truncated`, some are left out."""
+    """If `layered`, concepts lie below their prerequisites. If `truncated`, some are left out.
+
+    `alternatives` are those of a catalogue's edges that are only one way to meet a requirement.
+    """
 
     shows: Literal["domain", "part", "schema"]
     layered: bool
@@ -47,6 +50,7 @@ class Drawing:
     edges: tuple[Edge, ...]
     groups: tuple[Group, ...]
     truncated: bool = False
+    alternatives: tuple[Edge, ...] = ()
 
 
 def draw(

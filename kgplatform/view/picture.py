@@ -10,7 +10,6 @@ from kgplatform.core.phrases import counted
 from kgplatform.files.saving import save
 from kgplatform.language.linking.linker import Linker
 from kgplatform.plan.evidence import Evidence
-from kgplatform.store.read import elements
 from kgplatform.store.read.domain import Domain
 from kgplatform.view import page, subgraphs, svg
 from kgplatform.view.drawing import Drawing
@@ -76,5 +75,5 @@ def picture_of(
         drawing = subgraphs.select(domain, around=centres, schema=schema)
     if drawing.shows == "schema":
         return Picture(domain.name, drawing, subgraphs.property_types(domain))
-    properties = elements.properties(domain, (node.id for node in drawing.nodes))
+    properties = subgraphs.shown_properties(domain, (node.id for node in drawing.nodes))
     return Picture(domain.name, drawing, properties, *proof or ())

@@ -6,6 +6,7 @@ from typing import Any
 
 from kgplatform.core.errors import DomainError
 from kgplatform.core.graph import CATEGORY
+from kgplatform.course.course import course_of
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.store.read import elements
 from kgplatform.store.read.domain import Domain
@@ -75,13 +76,29 @@ def part(
         drawing = draw(nodes, edges, groups, categories.values())
     else:
         drawing = draw(nodes, edges, None, labels)
+    if domain.record.is_catalogue:
+        drawing = replace(
+            drawing, alternatives=domain.derived(course_of).alternatives(drawing.edges)
+        )
     return replace(drawing, truncated=drawing.truncated or is_cut)
+
+
+def shown_properties(domain: Domain, ids: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Each node's properties and, in a catalogue, how its prerequisites combine."""
+    found = elements.properties(domain, ids)
+    if not domain.record.is_catalogue:
+        return found
+    course = domain.derived(course_of)
+    said = {each: course.requirement(each) for each in found if course.named.get(each)}
+    return {
+        each: ({"needs": said[each]} if each in said else {}) | own for each, own in found.items()
+    }
 
 
 def details(domain: Domain, node_id: str) -> Details:
     return Details(
         _node(domain, node_id),
-        elements.properties(domain, [node_id]).get(node_id, {}),
+        shown_properties(domain, [node_id]).get(node_id, {}),
         elements.relations(domain, node_id, MOST_NEIGHBOURS),
     )
 

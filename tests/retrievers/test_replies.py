@@ -74,6 +74,12 @@ def test_what_no_fact_answers_is_declined_with_the_near_passages(kb, otters, que
     assert (answer.status, len(answer.passages), answer.rows) == ("not_found", 5, [])
 
 
+@pytest.mark.parametrize("retriever", ["auto", "ckg", "hybrid", "graphrag"])
+@pytest.mark.parametrize("question", ["What is related to Otters?", "What are the main themes?"])
+def test_every_answer_from_text_has_the_five_best_passages(kb, otters, question, retriever):
+    assert len(kb.ask(question, otters, retriever=retriever).passages) >= 5
+
+
 def test_code_that_is_cut_into_chunks_is_still_code():
     text = "Run this.\n\n```\n" + "Tea is a drink.\n" * 60 + "```\n\nThen rest."
     chunks = chunks_of("a.md", [Section((), text)], 64, 0)

@@ -52,6 +52,7 @@ def test_what_is_x_gets_its_definition_and_stays_exact(kb, book):
         ("What are the prerequisites for Secant?", "ckg", "not_found"),
         ("Which famous concepts depend on Slope?", "ckg", "unsupported"),
         ("What is Zorblax Slope?", "ckg", "not_found"),
+        ("Which chapter has the hardest runner?", "ckg", "unsupported"),
         ("Why do volcanoes erupt?", "hybrid", "not_found"),
         ("What is the value that a function approaches?", "hybrid", "answered"),
         ("What does the concept of slope mean?", "hybrid", "answered"),

@@ -33,6 +33,16 @@ def test_ticking_what_is_mastered_shortens_the_plan(page, http):
     expect(steps).to_have_count(5)
 
 
+def test_a_catalogue_shows_its_alternatives(page, http, load):
+    name = load("Course,Prerequisites\nOils,\nInks,\nStudio,Oils or Inks\n").name
+    visit(page, http, domain=name, tab="study", goal="Studio", node="Studio")
+    expect(page.locator("#caption")).to_contain_text("Dotted ones are alternatives.")
+    expect(page.locator("#details")).to_contain_text("Inks or Oils")
+    expect(page.locator("#study-result")).to_contain_text("the plan takes Inks")
+    visit(page, http, domain=name, tab="study", goal="Studio", mastered="Oils")
+    expect(page.locator("#plan button")).to_have_text(["Studio"])
+
+
 def test_progress_outlasts_back_another_domain_and_the_tab(page, http):
     visit(page, http, domain="course")
     page.click("#study-tab")

@@ -25,6 +25,13 @@ BOOKS = {
     "retakes": "Student,Concept,Score,Date\nAnn,Graphing,40,2026-01-05\nAnn,Limit,10,2026-01-05\n"
     "Ann,Function,99,2026-01-05\nBo,Graphing,90,2026-02-01\nBo,Graphing,9,2026-01-05\n"
     "Bo,Limit,9,2026-01-05\nCy,Limit,100,2026-01-05\n",
+    "a total": "Student,Concept,Points Earned,Total\nAnn,Graphing,80,200\nAnn,Limit,1,10\n"
+    "Ann,Function,5,5\nBo,Graphing,14,20\nBo,Limit,99,200\nCy,Limit,3,3\n",
+    "points in headers": "Last Name,First Name,Function [Total Pts: 5 Score] |1,"
+    "Graphing [Total Pts: 200 Score] |2,Limit [Total Pts: 1 Score] |3\n"
+    ",Ann,5,90,0\n,Bo,,140,0.5\n,Cy,Needs Grading,,1\n",
+    "both kinds": "Student,Function,Graphing (Real),Graphing (Percentage),Limit\n,Manual Posting\n"
+    "Ann,99,4,40 %,10\nBo,,9,90 %,60\nCy,,-,-,100\n",
     "xlsx": workbook(
         marks=pd.DataFrame(
             {
@@ -78,6 +85,27 @@ def test_the_command_prints_writes_and_stores_nothing(kg, kb, course, tmp_path):
     assert (stored(kb, course), kb.cypher("MATCH (n) RETURN count(n) AS n")) == before
 
 
+def test_what_is_no_concept_is_not_judged_and_max_is_a_student(kb, course, tmp_path):
+    book = saved(tmp_path, "Student,Limit,Phone\nMax,40,5550100\nBo,90,5550101\n")
+    report = kb.class_report(book, course)
+    assert [(each.name, len(each.mastered)) for each in report.students] == [("Max", 0), ("Bo", 3)]
+    assert "'Phone' is no concept" in report.notes[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Student,Limit,Slope\nAnn,1.5,40\n",
+        "Concept,Percent\nLimit,1\n",
+        "Concept,Score,Date\nLimit,20,2/5/2026\nLimit,90,1/5/2026\n",
+        "Student,Quiz: Limit,Homework: Limit\nAnn,20,90\n",
+        "Concept,Score,Done\nLimit,20,x\n",
+    ],
+)
+def test_a_doubtful_mark_is_not_mastery(kb, course, tmp_path, content):
+    assert "Limit" in kb.plan("Limit", course, mastered_file=saved(tmp_path, content)).items
+
+
 def test_two_students_of_one_name_stay_apart(kb, course, tmp_path):
     report = kb.class_report(saved(tmp_path, "Student,Limit\nAnn,90\nAnn,20\n"), course)
     assert [len(each.mastered) for each in report.students] == [3, 0]
@@ -96,6 +124,8 @@ def test_ticks_alone_show_where_the_class_is_behind(kb, course, tmp_path):
         ("Student,Limit\nAnn,900\n", "line 2: '900' is too high"),
         ("Student,Limit\n,90\nBo,80\n", "line 2: has marks, but no student"),
         ("Student,Zebras\nAnn,90\n", "names no concept of course"),
+        ("Student,Concept,Level\nAnn,Limit,1\n", "'Level' looks like a column of marks"),
+        ("Out of,200\nStudent,Limit,Slope\nAnn,90,90\n", "line 1: gives the most points"),
         ("a,b\n1,2\n", "A grade book starts with"),
     ],
 )

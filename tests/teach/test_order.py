@@ -135,7 +135,7 @@ def test_redundant_edges_can_all_go_and_the_counts_are_right(edges):
     pruned = nx.restricted_view(graph, [], redundant)
     for concept in graph:
         assert nx.descendants(pruned, concept) == nx.descendants(graph, concept)
-        assert reachable_counts(course.required)[concept] == len(nx.descendants(graph, concept))
+        assert reachable_counts(course.graph)[concept] == len(nx.descendants(graph, concept))
         assert course.reach[concept] == len(nx.ancestors(graph, concept))
     if nx.is_directed_acyclic_graph(graph):
         assert set(pruned.edges) == set(nx.transitive_reduction(graph).edges)

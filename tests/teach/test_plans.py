@@ -109,6 +109,8 @@ def test_a_saved_plan_is_marked_and_read_back_but_never_overwritten(kg, kb, cour
         ("a.csv", b"Mastered\nLimit\nSlope\n"),
         ("a.csv", b"\xef\xbb\xbfConcept;Mastered\nLimit;TRUE\nDerivative;no\nSlope;1\n"),
         ("a.csv", b"Name,Ann\nWeek,Concept,Completed\n1,Limit,x\n1,Slope,x\n2,Derivative,\n"),
+        ("a.csv", b"Concept,Unit\nLimit,A\nSlope,B\n"),
+        ("a.csv", b"Name,Topic,Points,Status,Done\nLimit,one,5,core,x\nSlope,two,5,core,x\n"),
         ("a.json", b'["Limit", 9]'),
     ],
 )

@@ -73,6 +73,8 @@ def test_a_question_that_fits_nothing_is_said_to(kb, course):
         "i know slope but limits make no sense to me",
         "Limits. I am so confused.",
         "What is a limit?",
+        "What are limits? I don't get them",
+        "I failed the quiz on limits",
     ],
 )
 def test_a_confused_student_is_sent_back(kb, course, question):
@@ -81,9 +83,17 @@ def test_a_confused_student_is_sent_back(kb, course, question):
     assert not {"Slope", "Approach to Infinity"} & {each.name for each in others}
 
 
-def test_what_is_only_named_is_not_reviewed(kb, course):
-    found = kb.recommend(course, mastered="Limit", question="I know limits. What comes next?")
-    assert "Limit" not in found.items
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is next after limits?",
+        "I know limits, can you explain derivatives?",
+        "I have no trouble with limits",
+        "I don't know what to do after limits",
+    ],
+)
+def test_what_is_only_named_is_not_reviewed(kb, course, question):
+    assert "Limit" not in kb.recommend(course, mastered="Limit", question=question).items
 
 
 def test_only_a_near_concept_is_called_close(kb, course):

@@ -10,11 +10,13 @@ from typing import Any
 from kgplatform.core.graph import is_credits
 from kgplatform.files.tables.table import Table, position, spelling
 from kgplatform.files.values import as_text, without_decimals
+from kgplatform.formats.learning.alternatives import pieces_of
 
 COREQUISITE_COLUMNS = ("Corequisites", "Strict-Corequisites")
+PREFIX_KEYS = ("prefix", "subject")
 
 _CODE_KEYS = ("courseid", "coursecode", "coursenumber", "course", "code")
-_COREQUISITES = re.compile(r"(strict)?(co(req(uisite)?s?)|concurrent)(ids)?")
+_COREQUISITES = re.compile(r"(strict)?coreq(uisite)?s?(ids)?")
 _MORE_COURSES, _OUTCOMES = "additionalcourses", "learningoutcomes"
 
 
@@ -32,22 +34,30 @@ def without_sections(table: Table) -> Table:
     return table
 
 
-def code_column(
-    table: Table, header: Sequence[str], ids: int | None, prerequisites: Sequence[Any]
-) -> int | None:
-    """The column that identifies the courses, where `ids` is missing or is only their number.
+def code_column(table: Table, needs: Sequence[int], known: Iterable[int | None]) -> int | None:
+    """The column of codes that identify the courses. One is added for a prefix and a number.
 
-    A column such as Course may also be a property of concepts, so the prerequisites must use it.
+    A column such as Course may also be a property of concepts. So its values must all differ, and
+    the columns `needs` must use one that is not among the ids and names, in the columns `known`.
     """
-    column = position(header, _CODE_KEYS)
-    if column is None or not (ids is None or spelling(header[ids]) == "number"):
-        return None
-    if spelling(header[column]) == "courseid" and position(header, ["coursename"]) is not None:
+    column = position(table.header, _CODE_KEYS)
+    if column == position(table.header, ["courseid"]) == 0 and position(
+        table.header, ["coursename"]
+    ):
         return column
-    codes = [as_text(cell) for cell in table.columns[column] if cell != ""]
-    used = " ".join(map(as_text, prerequisites))
-    is_used = any(re.search(rf"(?<!\w){re.escape(code)}(?!\w)", used) for code in codes)
-    return column if is_used and 2 * len(set(codes)) > len(codes) > len(table.lines) / 2 else None
+    codes = _prefixed(table) if column is None else list(map(as_text, table.columns[column]))
+    if not (codes and all(codes)) or len(set(codes)) < len(codes):
+        return None
+    fresh = set(codes) - {
+        as_text(cell) for c in known if c is not None for cell in table.columns[c]
+    }
+    cells = {as_text(cell) for each in needs for cell in table.columns[each]}
+    if fresh.isdisjoint(piece for cell in cells for piece in pieces_of(cell)):
+        return None
+    if column is None:
+        table.header.append("Course Code")
+        table.columns.append(codes)
+    return len(table.header) - 1 if column is None else column
 
 
 def corequisite_columns(header: Sequence[str], *, strict: bool) -> list[int]:
@@ -63,10 +73,14 @@ def with_codes(
     properties: Iterable[Mapping[str, Any]], table: Table, ids: Sequence[str], names: Sequence[str]
 ) -> Iterator[Mapping[str, Any]]:
     """Adds a course's code, such as MATH 101, as another name for it."""
-    codes = [code if any(map(str.isalpha, code)) else "" for code in ids]
-    prefix, number = (position(table.header, [key]) for key in ("prefix", "number"))
-    if prefix is not None and number is not None:
-        pairs = zip(table.columns[prefix], table.columns[number], strict=True)
-        codes = [f"{a} {without_decimals(as_text(b))}" if a and b else "" for a, b in pairs]
+    codes = _prefixed(table) or [code if any(map(str.isalpha, code)) else "" for code in ids]
     for values, code, name in zip(properties, codes, names, strict=True):
         yield {"alias": code, **values} if code not in ("", name) else values
+
+
+def _prefixed(table: Table) -> list[str]:
+    prefix, number = position(table.header, PREFIX_KEYS), position(table.header, ["number"])
+    if prefix is None or number is None:
+        return []
+    pairs = zip(table.columns[prefix], table.columns[number], strict=True)
+    return [f"{a} {without_decimals(as_text(b))}" if a and b else "" for a, b in pairs]

@@ -1,6 +1,5 @@
 """Turns a list of concepts, from a table or from JSON, into a learning graph."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,15 @@ from kgplatform.core.graph import (
     STRICT,
     Value,
 )
-from kgplatform.core.requirements import NOTHING, Requirement, all_of, named_in, places, replaced
+from kgplatform.core.requirements import (
+    NOTHING,
+    Requirement,
+    all_of,
+    named_in,
+    places,
+    replaced,
+    terms,
+)
 from kgplatform.formats.builder import GraphBuilder
 from kgplatform.formats.learning.alternatives import WordingError
 from kgplatform.formats.learning.references import AmbiguousReferenceError, References
@@ -80,7 +87,9 @@ def add_concepts(
     names = {concept.id: concept.name for concept in concepts}
     for concept in (concept for concept in concepts if concept.id):
         cells = concept.dependencies, concept.corequisites, concept.strict_corequisites
-        before, beside, strict = (_read(builder, path, concept.line, c, references) for c in cells)
+        before, beside, strict = (
+            _read(builder, path, concept.line, c, references) if c != "" else [] for c in cells
+        )
         for edge_type, target, values in edges_for(
             before, beside, strict, lambda i: names.get(i, i)
         ):
@@ -94,15 +103,15 @@ def edges_for(
     name: Callable[[str], str],
 ) -> Iterator[tuple[str, str, dict[str, Value]]]:
     """The type, target and properties of the edges that say what one concept needs."""
+    if not (beside or strict) and all(isinstance(part, str) for part in before):
+        yield from ((DEPENDS_ON, str(part), {}) for part in before)
+        return
     in_one_term = named_in(all_of(strict))
     for edge_type, parts in ((DEPENDS_ON, before), (COREQUISITE, [*beside, *strict])):
-        placed = places(all_of(parts), name)
-        # A prerequisite that is listed twice is passed on twice, for the builder to warn of.
-        repeats = Counter(part for part in parts if isinstance(part, str))
-        for target, place in placed.items():
+        for target, place in places(all_of(parts), name).items():
             values: dict[str, Value] = {ALTERNATIVE: place} if place else {}
             values |= {STRICT: True} if edge_type == COREQUISITE and target in in_one_term else {}
-            yield from [(edge_type, target, values)] * max(1, repeats[target])
+            yield edge_type, target, values
 
 
 def _read(
@@ -121,14 +130,14 @@ def _read(
         return NOTHING
 
     try:
-        parts, waivers = references.requirements(cell)
+        parts, left_out = references.requirements(cell)
     except AmbiguousReferenceError as word:
         message = f"'{word}' could be the concept of that name, or mean no dependencies."
         builder.error(path, line, f"{message} Use its id, or leave the cell empty.")
     except WordingError as error:
         builder.error(path, line, f"in '{cell}', {error}")
     else:
-        for waiver in waivers:
-            builder.warn(path, line, f"'or {waiver}' names no course, so it was left out.")
-        return [replaced(part, resolved) for part in parts]
+        for words in left_out:
+            builder.warn(path, line, f"'{words}' names no course, so it was left out.")
+        return [each for part in parts for each in terms(replaced(part, resolved))]
     return []

@@ -15,7 +15,9 @@ _NO_DEPENDENCIES = re.compile(
     r"|no( dep| dependenc(y|ie)| prereq(uisite)?)?s?)[)\]}>]?\.?",
     re.IGNORECASE,
 )
-_OR = re.compile(r"\sor\s", re.IGNORECASE)
+_A_DOUBLE_BAR = re.compile(r"\s\|\|\s")  # Without spaces, it is two separators.
+_OR = re.compile(r"\s(or|\|\|)\s|\bconcurrent", re.IGNORECASE)
+_A_CODE = re.compile(r"([A-Za-z]{2,6})[ -]?(\d{2,5}[A-Za-z]?)")
 _SEPARATORS = (r"[|\n]", r"[|\n;]", r"[|\n;,]", r"[|;,\s]")
 
 
@@ -41,17 +43,28 @@ class References:
 
     def ids(self, reference: str) -> list[str]:
         by_id = self._resolve(reference)
-        return [by_id] if by_id else self._by_name.get(_folded(reference), [])
+        if found := [by_id] if by_id else self._by_name.get(_folded(reference)):
+            return found
+        code = _A_CODE.fullmatch(reference)  # CS125 is CS 125.
+        spellings = (gap.join(code.groups()).upper() for gap in (" ", "", "-")) if code else ()
+        others = (
+            [i] if (i := self._resolve(s)) else self._by_name.get(s.lower()) for s in spellings
+        )
+        return next(filter(None, others), [])
 
     def requirements(self, cell: object) -> tuple[list[Requirement], list[str]]:
-        """The parts that a cell requires, as references, and the waivers that it also has."""
-        plain = self._plain(cell) if cell != "" else []
+        """The parts that a cell requires, as references, and its words that name no concept."""
+        plain = self._plain(cell)
         known = sum(bool(self.ids(each)) for each in plain)
-        if known < len(plain):
+        if known < len(plain) or (isinstance(cell, str) and _A_DOUBLE_BAR.search(cell)):
             text = "|".join(map(as_text, cell)) if isinstance(cell, list) else as_text(cell)
             wording = Wording(text, lambda reference: bool(self.ids(reference)))
-            if sum(bool(self.ids(each)) for each in wording.references) > known or _OR.search(text):
-                return list(terms(wording.requirement())), wording.waivers
+            if (
+                sum(bool(self.ids(each)) for each in wording.references) > known
+                or _OR.search(text)
+                or wording.left_out
+            ):
+                return list(terms(wording.requirement())), wording.left_out
         return list(plain), []
 
     def _plain(self, cell: object) -> list[str]:

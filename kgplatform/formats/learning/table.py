@@ -41,13 +41,17 @@ def read(files: GraphFiles) -> ParsedGraph:
     id_column = marked[0] if is_exact else id_column
     if id_column is None and header[0] in ("", "#") and not Heading.parse(table.header[0]).role:
         id_column = 0
-    needs = next((index for index, name in enumerate(header) if _is_dependencies(name)), None)
-    codes = catalogue.code_column(table, header, id_column, _column(table, needs))
+    needs, *further = [i for i, name in enumerate(header) if _is_dependencies(name)] or [None]
+    beside, strict = (catalogue.corequisite_columns(header, strict=each) for each in (False, True))
+    name_column, codes = position(header, curriculum.NAME_KEYS), None
+    if needs is not None and (id_column is None or spelling(header[id_column]) == "number"):
+        cells = [needs, *filter(None, further), *beside, *strict]
+        codes = catalogue.code_column(table, cells, [id_column, name_column])
     id_column = id_column if codes is None else codes
     roles = [
         id_column,
-        position(header, curriculum.NAME_KEYS),
-        position(header, (*curriculum.CATEGORY_KEYS, *["prefix"] * (codes is not None))),
+        name_column,
+        position(header, (*curriculum.CATEGORY_KEYS, *catalogue.PREFIX_KEYS * (codes is not None))),
         position(header, curriculum.CATEGORY_NAME_KEYS),
         needs,
     ]
@@ -55,12 +59,10 @@ def read(files: GraphFiles) -> ParsedGraph:
     ids, names, categories, category_names, dependencies = (_column(table, role) for role in roles)
     ids, names = [*map(as_text, ids)] if is_exact else as_ids(ids), [*map(as_text, names)]
     builder.note_roles(*(None if role is None else table.header[role] for role in roles[:2]))
-    further = [i for i, name in enumerate(header) if i != roles[-1] and _is_dependencies(name)]
     if further:
         dependencies = _joined(table, [needs, *further])
     else:
         _refuse_spilled_dependencies(table, roles[-1], set(ids), builder)
-    beside, strict = (catalogue.corequisite_columns(header, strict=each) for each in (False, True))
     others = table.other_columns([*roles, *further, *beside, *strict])
     properties = property_rows(table, others, builder)
     concepts = map(

@@ -11,7 +11,9 @@ _EXPLANATION = re.compile(
 _COURSE_STRUCTURE = re.compile(
     r"\b(prereq\w*|concepts?(?! of\b)|categor(y|ies)|unlocks?|dependents|dependencies"
     r"|(topic|lesson|subject)s? (\w+ ){0,3}(need|requir|depend|buil[dt]|rel[yi])\w*"
-    r"|(learn|study|know|master)\w* (before|first|after|next))\b",
+    r"|(learn|study|know|master)\w* (before|first|after|next)"
+    r"|(can|could|may|if) (i|we|they) skip|left before|am i ready|i (start|take) next"
+    r"|where (is|are) .* taught|(which|what) chapters?|chapter \w+ cover)\b",
     re.IGNORECASE,
 )
 _A_COUNT_OF_THE_GRAPH = re.compile(

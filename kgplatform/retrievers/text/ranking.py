@@ -2,14 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kgplatform.language.linking.linker import Linker
+from kgplatform.plan.evidence import Passage
 from kgplatform.retrievers.text import hops
-from kgplatform.retrievers.text.passages import QuestionSearch
+from kgplatform.retrievers.text.passages import QuestionSearch, to_passage
 from kgplatform.retrievers.text.question_types import is_nested
 from kgplatform.store.database import Row
+from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.text.search import Scores, scaled, weighted
 
@@ -67,6 +69,15 @@ def rank(
     hop = hops.hop(search, entities, ranked[: len(hops.ORIGINS)])
     ranked = _with_gains(search, hop.gains, ranked, by_meaning, scaled(by_words))
     return Ranking(ranked, by_meaning, definitions, hop.is_clear and is_nested(search.question))
+
+
+def best_passages(
+    question: str, domain: Domain, found: Sequence[Passage], count: int
+) -> tuple[Passage, ...]:
+    """The passages that were `found`, and after them the best others, up to `count`."""
+    search = QuestionSearch(question, domain)
+    nearest = map(to_passage, search.chunks(rank(search).chunks[:count]))
+    return tuple(dict.fromkeys([*found, *nearest]))[:count]
 
 
 def _with_gains(

@@ -131,10 +131,12 @@ export class Canvas {
         return [node.id, { id: `n${row}`, key: node.id, group: node.group, colour, size: 0, row }];
       }),
     );
+    const alternatives = new Set(drawing.alternatives.map(edgeKey));
     const edges = drawing.edges.map((edge) => {
       const [source, target] = [nodes.get(edge.source), nodes.get(edge.target)];
       const { colour } = drawing.layered ? target : source;
-      return { source: source.id, target: target.id, type: edge.type, key: edgeKey(edge), colour };
+      const key = edgeKey(edge);
+      return { source: source.id, target: target.id, type: edge.type, key, colour, isAlternative: alternatives.has(key) };
     });
     [this.#drawing, this.#hovered] = [drawing, null];
     this.#labels.set(drawing.nodes);

@@ -56,6 +56,7 @@ export function stylesheet(view) {
     },
     "edge.sparse": { "line-opacity": 0.6, width: pixels(1.2), "arrow-scale": pixels(0.75) },
     "edge[type = 'COREQUISITE']": { "line-style": "dashed" },
+    "edge[?isAlternative]": { "line-style": "dotted" },
     "edge.named": { label: (edge) => (view().spacing < ROOMY_SPACING ? "" : edge.data("type")) },
     "node.dim": { "background-opacity": 0.2, "border-width": 0 },
     "edge.dim": { "line-color": colour("muted"), "line-opacity": 0.1, "target-arrow-shape": "none" },

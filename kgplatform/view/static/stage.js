@@ -121,6 +121,7 @@ function caption(drawing, { hidden, highlight }) {
     isCut ? "Only part of the result is lit." : drawing.truncated && "More were left out.",
     drawing.layered && "Arrows point up, to prerequisites.",
     drawing.layered && edges.some(({ type }) => type === "COREQUISITE") && "Dashed ones lead to co-requisites.",
+    drawing.alternatives.length && "Dotted ones are alternatives.",
   ];
   const size = `${counted(shown.size, nouns[0])}, ${counted(edges.length, nouns[1])}.`;
   return [size, ...remarks].filter(Boolean).join(" ");

@@ -46,6 +46,14 @@ def catalogue(tmp_path, cell, more=""):
         ("C; one of A, B or D", "(A or B or D) and C"),
         ("A, B, or C", "A or B or C"),
         ("A, B and C", "A and B and C"),
+        ("C, one of A, B", "(A or B) and C"),
+        ("one of the following: (A, B) and C", "(A or B) and C"),
+        ("either A or B, and C", "(A or B) and C"),
+        ("either (A and B) or C", "(A and B) or C"),
+        ("A || B", "A or B"),
+        ("Prerequisite: A with a grade of C or better, and junior standing", "A"),
+        ("Consent of instructor or A and/or B", "A or B"),
+        ("Consent of instructor", ""),
         ("A/B", "A or B"),
         ("(A and (B or C)) or D", "(A and (B or C)) or D"),
         ("(A and B) or (A and C)", "(A and B) or (A and C)"),
@@ -68,6 +76,9 @@ def test_a_catalogues_wording(tmp_path, cell, meaning):
         ("(A or B", "a bracket is left open"),
         ("A or B)", "do not pair up"),
         ("A or (B) C", "is missing"),
+        ("either A or B, C", "where the choice ends"),
+        ("one of: A; B", "where the choice ends"),
+        ("credit or concurrent registration in A", "under Corequisites"),
         ("A or Q", "unknown id 'Q'"),
     ],
 )
@@ -99,6 +110,11 @@ def test_codes_identify_courses_only_if_the_prerequisites_use_them(tmp_path):
     assert read(path).graph.nodes.ids == ["B1", "S1"]
     path.write_text("Course,Concept,Prerequisites\nB1,Leaf,\nS1,Clay,Leaf\n")
     assert read(path).graph.nodes.ids == ["Leaf", "Clay"]
+    path.write_text("Concept,Course,Prerequisites\nLeaf,Leaf,\nClay,Soils,Leaf\n")
+    assert read(path).graph.nodes.ids == ["Leaf", "Clay"]
+    rows = "BIO,101,Botany,\nBIO,102,Moss,\nGEO,101,Soils,BIO 101 or 102\nGEO,102,Clay,GEO101\n"
+    path.write_text(f"Subject,Number,Title,Prerequisites\n{rows}")
+    assert read(path).graph.edges.targets == ["BIO 101", "BIO 102", "GEO 101"]
 
 
 @pytest.mark.parametrize("format_name", [None, "csv", "json", "tables", "graphml"])
