@@ -16,9 +16,10 @@ from kgplatform.models.hub import model_file
 Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
 
-FULL_PRECISION, _EIGHT_BITS = "onnx/model.onnx", "onnx/model_quantized.onnx"
+FULL_PRECISION, EIGHT_BITS = "onnx/model.onnx", "onnx/model_quantized.onnx"
 
 _BATCH = 32
+_SORTED_TOGETHER = 1_024
 _PASSAGES_A_BATCH = 4
 _MAX_TOKENS = 256
 
@@ -30,9 +31,10 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         if len(texts) <= _BATCH:
             return self._encode(list(texts))
-        encode = self._encode
-        with progress("Embedding", len(texts)) as advance:
-            return _in_batches(texts, partial(map, encode), _BATCH, advance)
+        encode, places = self._encode, {text: i for i, text in enumerate(dict.fromkeys(texts))}
+        with progress("Embedding", len(places)) as advance:
+            vectors = _in_batches(list(places), partial(map, encode), _SORTED_TOGETHER, advance)
+        return vectors[[places[text] for text in texts]]
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         """Faster, with vectors that are near enough to those of `embed` to be compared."""
@@ -48,7 +50,7 @@ class Embedder:
     @cached_property
     def _encode_passages(self) -> Encoder:
         is_default = self.name == DEFAULT_EMBEDDER
-        return _onnx_encoder(_EIGHT_BITS, threads=1) if is_default else self._encode
+        return _onnx_encoder(EIGHT_BITS, threads=1) if is_default else self._encode
 
 
 def _in_batches(
@@ -95,13 +97,21 @@ def _onnx_encoder(file: str, threads: int = 0) -> Encoder:
         model_file(file), options, providers=["CPUExecutionProvider"]
     )
 
+    def run(ids: NDArray[np.int64], mask: NDArray[np.int64]) -> Vectors:
+        longest = mask.sum(axis=1).max()
+        ids, mask = ids[:, :longest], mask[:, :longest]
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        pooled = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
     def encode(texts: list[str]) -> Vectors:
         encodings = tokenizer.encode_batch(texts)
         ids = np.array([encoding.ids for encoding in encodings], dtype=np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        pooled = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
-        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+        # Names of one length in letters differ in tokens, by enough to waste a third of the time.
+        order = np.argsort(mask.sum(axis=1), kind="stable")
+        batches = np.split(order, range(_BATCH, len(order), _BATCH))
+        return np.concatenate([run(ids[rows], mask[rows]) for rows in batches])[np.argsort(order)]
 
     return encode
 
