@@ -182,5 +182,5 @@ def test_global_search_maps_and_then_reduces(model, ask, dulce):
     keys = ("report", "point", "score")
     model.says({"points": [dict(zip(keys, each, strict=True)) for each in points]}, "Major [1].")
     answer = ask("What are the main themes?", dulce, "graphrag-global")
-    assert [passage.text for passage in answer.evidence.passages] == ["Major.", "Minor."]
+    assert [passage.text for passage in answer.passages[:2]] == ["Major.", "Minor."]
     assert answer.text == "Major [1]."

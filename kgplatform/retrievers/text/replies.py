@@ -1,8 +1,9 @@
 """Picks the sentence or the table rows that answer a question, if any do."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from kgplatform.core.tables import tables_in
@@ -13,6 +14,7 @@ from kgplatform.language.english.words import content_words, is_english, stems
 from kgplatform.language.linking.keys import name_key, spellings
 from kgplatform.language.statements import facts_of, is_item, sentences_of, unmarked
 from kgplatform.retrievers.text.question_types import term_asked_for
+from kgplatform.retrievers.text.sentences import candidates
 
 _QUOTED_ROWS, _CHUNKS_WITH_ROWS = 5, 3
 _QUOTED_ITEMS = 8
@@ -21,11 +23,11 @@ _ANY_CELL = "much many value number amount list show find get"
 # The share of a question's words that a sentence must have, if no model can judge it.
 _ENOUGH_SHARED = 0.6
 # The model takes about a millisecond for a token, so it reads only this much.
-_WORDS_A_CHUNK, _WORDS_IN_ALL = 150, 380
+_CHUNKS_SEARCHED, _MOST_READ, _WORDS_OF_CONTEXT = 10, 5, 60
 # On the scale of `Span.score`, and chosen on the first half of SQuAD's questions.
-_SURE, _LEAST, _CLOSE = 6.0, -12.0, 10.0
-_LEAST_FOR_TWO_STEPS = 3.0  # The model would otherwise answer only the first.
-_FOR_MISSING_WORDS, _FOR_EACH_PLACE = 15.0, 5.0
+_SURE, _LEAST, _CLOSE = 7.0, 4.0, 11.0
+_LEAST_FOR_TWO_STEPS = 29.0  # The model would otherwise answer only the first.
+_FOR_FIT, _FOR_MISSING_WORDS, _FOR_ITS_PLACE = 20.0, 10.0, 3.0
 
 
 class Reply(NamedTuple):
@@ -53,7 +55,7 @@ def definition_of(term: str, chunks: Sequence[Chunk]) -> Reply | None:
     wanted = _keys([term])
     for chunk in chunks:
         if chunk.term and wanted & _keys([chunk.term]) and (said := sentences_of(facts_of(chunk))):
-            return Reply(_quoted(said, 0, 0), chunk)
+            return Reply(_quoted(said, 0), chunk)
     for chunk in chunks:
         # An entry for another term may say in passing what something is called.
         sentences = [] if chunk.term else sentences_of(facts_of(chunk))
@@ -65,7 +67,7 @@ def definition_of(term: str, chunks: Sequence[Chunk]) -> Reply | None:
             bracketed = (f"{re.escape(each)} \\(([^()]+)\\)" for each in defined)
             other_names = [n for each in bracketed for n in re.findall(each, unmarked(sentence))]
             if is_fuller or wanted & _keys([*defined, *other_names]):
-                return Reply(_quoted(sentences, index, index), chunk)
+                return Reply(_quoted(sentences, index), chunk)
     return None
 
 
@@ -76,51 +78,31 @@ def _keys(terms: Iterable[str]) -> set[tuple[str, ...]]:
 
 
 def _by_model(question: str, chunks: Sequence[Chunk], least: float) -> list[Reply]:
-    scores: dict[Reply, float] = {}
-    for place, (score, reply) in enumerate(_readings(question, chunks)):
-        scores[reply] = score - _FOR_EACH_PLACE * place
-        if scores[reply] >= _SURE:
-            break
-    best = sorted(scores, key=lambda reply: -scores[reply])
-    if not best or scores[best[0]] < least:
+    best = sorted(_readings(question, chunks), key=lambda reading: -reading[0])
+    if not best or best[0][0] < least:
         return []
-    least = max(scores[best[0]] - _CLOSE, _LEAST)
-    return [best[0], *(r for r in best[1:2] if scores[r] >= least and r.text != best[0].text)]
+    (top, first), *others = best
+    close = (reply for score, reply in others[:1] if score > top - _CLOSE)
+    return [first, *(reply for reply in close if reply.text not in first.text)]
 
 
 def _readings(question: str, chunks: Sequence[Chunk]) -> Iterator[tuple[float, Reply]]:
-    """Each chunk's likeliest answer with its score, until the model has read its share."""
+    """The likeliest sentences with their scores, until the model is sure of one."""
     from kgplatform.models.span_finder import best_span
 
-    asked, room = stems(question), _WORDS_IN_ALL
-    for chunk in chunks:
-        sentences = sentences_of(facts_of(chunk))
-        if not (part := _to_the_point(asked - stems(chunk.title), sentences)):
-            continue
-        plain = [unmarked(sentences[index]) for index in part]
-        lead = f"{chunk.title}\n" * bool(chunk.title)
-        span = best_span(question, lead + " ".join(plain))
-        starts = list(accumulate((len(each) + 1 for each in plain[:-1]), initial=len(lead)))
-        first, last = (
-            max(sum(s <= at for s in starts) - 1, 0) for at in (span.start, span.end - 1)
-        )
-        missing = 1 - _share(asked, f"{chunk.heading} {chunk.text}")
-        text = _quoted(
-            sentences, part[first], part[last], (lead + " ".join(plain))[span.start : span.end]
-        )
-        yield span.score - _FOR_MISSING_WORDS * missing, Reply(text, chunk)
-        if (room := room - len(" ".join(plain).split())) < _WORDS_A_CHUNK // 2:
+    for each in candidates(question, chunks[:_CHUNKS_SEARCHED])[:_MOST_READ]:
+        chunk, sentences, at = each.chunk, each.sentences, each.at
+        before = unmarked(sentences[at - 1]).split()[-_WORDS_OF_CONTEXT:] if at else []
+        lead = f"{chunk.title}\n" * bool(chunk.title) + "".join(f"{word} " for word in before)
+        text = lead + unmarked(sentences[at])
+        # A glossary's entry answers a description with its own title.
+        span = best_span(question, text, 0 if chunk.term and not at else len(lead))
+        missing = 1 - _share(stems(question), f"{chunk.heading} {chunk.text}")
+        score = span.score + _FOR_FIT * each.fit - _FOR_MISSING_WORDS * missing
+        score -= _FOR_ITS_PLACE * math.log2(1 + each.place)
+        yield score, Reply(_quoted(sentences, at, text[span.start : span.end]), chunk)
+        if span.score > _SURE:
             return
-
-
-def _to_the_point(asked: set[str], sentences: Sequence[str]) -> list[int]:
-    """The places of as many sentences as may be read: those with the question's words, and near."""
-    shared = [0, *(len(asked & stems(each)) for each in sentences), 0]
-    threes = zip(shared, shared[1:], shared[2:], strict=False)
-    merits = [own + (before + after / 2) / 2 for before, own, after in threes]
-    ranked = sorted(range(len(sentences)), key=lambda index: -merits[index])
-    sizes = accumulate(len(sentences[index].split()) for index in ranked)
-    return sorted(ranked[: max(1, sum(size <= _WORDS_A_CHUNK for size in sizes))])
 
 
 def _by_words(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
@@ -130,14 +112,14 @@ def _by_words(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
         for index, sentence in enumerate(sentences):
             shares = _share(asked - stems(chunk.title), sentence), _share(asked, sentence)
             if shares > top:
-                best, top = [Reply(_quoted(sentences, index, index), chunk)], shares
+                best, top = [Reply(_quoted(sentences, index), chunk)], shares
     return best
 
 
-def _quoted(sentences: Sequence[str], first: int, last: int, answer: str = "") -> str:
+def _quoted(sentences: Sequence[str], at: int, answer: str = "") -> str:
     """A sentence that leads into a list comes with the list. A long one is cut around `answer`."""
-    text = " ".join(map(unmarked, sentences[first : last + 1]))
-    items = takewhile(is_item, sentences[last + 1 :][:_QUOTED_ITEMS]) if text[-1] == ":" else ()
+    text = unmarked(sentences[at])
+    items = takewhile(is_item, sentences[at + 1 :][:_QUOTED_ITEMS]) if text[-1] == ":" else ()
     text = "\n".join([text, *(f"- {unmarked(item)}" for item in items)])
     start = max(0, min(text.find(answer) - _LONGEST_QUOTE // 2, len(text) - _LONGEST_QUOTE))
     end = start + _LONGEST_QUOTE
