@@ -9,6 +9,7 @@ from kgplatform.models.embedder import Embedder, embedder_named
 from tests.support import COURSE
 
 TEXTS = ["Chain Rule", "word " * 400, *(f"{'long ' * (n % 7)}name {n}" for n in range(70))]
+TEXTS += TEXTS[:3]
 
 
 def test_batching_keeps_the_order_and_vectors_have_unit_length():
@@ -17,6 +18,7 @@ def test_batching_keeps_the_order_and_vectors_have_unit_length():
     assert np.allclose(
         together[[0, 1, 40]], [embedder.embed([TEXTS[i]])[0] for i in (0, 1, 40)], atol=1e-5
     )
+    assert np.array_equal(together[:3], together[-3:])
     assert np.allclose(np.linalg.norm(together, axis=1), 1)
 
 

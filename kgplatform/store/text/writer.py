@@ -17,7 +17,7 @@ from kgplatform.store.record import TextRecord, key_of
 from kgplatform.store.text.corpus import Corpus
 from kgplatform.store.write.apply import begin_copy, retire_text
 from kgplatform.store.write.batches import batched
-from kgplatform.store.write.indexes import create_vector_index
+from kgplatform.store.write.indexes import create_vector_indexes
 from kgplatform.store.write.writer import Writer, writing
 
 # A chunk's id, and the vector of one part of it.
@@ -83,7 +83,7 @@ class TextWriter:
                 self._save(run, updated)
 
     def index_vectors(self, embedder: str, dimensions: int) -> None:
-        create_vector_index(self._database, self.record.copy, dimensions)
+        create_vector_indexes(self._database, {self.record.copy: dimensions})
         self.update(embedder=embedder)
 
     def put(

@@ -6,6 +6,7 @@ domain is built in batches without its name, and one transaction moves the name 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from kgplatform.core.progress import progress
 from kgplatform.core.schema import Schema
@@ -16,9 +17,10 @@ from kgplatform.store.database import Database, Row, Runner
 from kgplatform.store.read.introspection import edge_counts, scan_schema, schema_of
 from kgplatform.store.record import DomainRecord, new_copy
 from kgplatform.store.write.batches import CopyWriter
+from kgplatform.store.write.concurrency import write_each
 from kgplatform.store.write.diff import Diff
 from kgplatform.store.write.edge_diff import edge_groups
-from kgplatform.store.write.indexes import create_vector_index
+from kgplatform.store.write.indexes import create_vector_indexes
 from kgplatform.store.write.losses import require_harmless
 from kgplatform.store.write.provenance import marked
 
@@ -30,6 +32,12 @@ def create_together(database: Database, diffs: Sequence[Diff]) -> list[DomainRec
     """
     records = [_record(d, new_copy(), schema_of(d.load.graph, d.load.scope)) for d in diffs]
     with progress(f"Storing {', '.join(record.name for record in records)}"[:60]):
+        sizes = {each.copy: each.embedding_size for each in records if each.embedding_size}
+        if sizes:
+            with database.transaction() as run:
+                for copy in sizes:
+                    run(statement("load/mark_leftover", copy=copy))
+            create_vector_indexes(database, sizes)
         domains = list(map(_whole_domain, diffs, records))
         database.write(statement("load/create_domains", domains=domains))
     return records
@@ -39,9 +47,9 @@ def change_in_place(catalog: Catalog, diff: Diff) -> DomainRecord:
     name = diff.load.scope.domain
     copy = diff.old.copy if diff.old else begin_copy(catalog.database)
     if diff.vectors and diff.vector_size:
-        create_vector_index(catalog.database, copy, diff.vector_size)
+        create_vector_indexes(catalog.database, {copy: diff.vector_size})
     with progress(f"Storing {name}", diff.writes) as advance, catalog.change(name) as run:
-        writer = CopyWriter(run, copy, diff.nodes.kept, advance)
+        writer = CopyWriter(partial(map, run), copy, diff.nodes.kept, advance)
         writer.release_ids(diff.nodes)
         require_harmless(run, diff)  # Again, now that nobody else can write to what is to go.
         writer.remove_and_update(diff.nodes, diff.edges)
@@ -57,7 +65,7 @@ def swap_in_new_copy(catalog: Catalog, diff: Diff) -> DomainRecord:
     successors = _stage(database, diff, copy)
     with progress(f"Publishing {name}"):
         if diff.vector_size:
-            create_vector_index(database, copy, diff.vector_size)
+            create_vector_indexes(database, {copy: diff.vector_size})
         with catalog.change(name) as run:
             if old:
                 retire_graph(run, old)
@@ -96,7 +104,12 @@ def _whole_domain(diff: Diff, record: DomainRecord) -> Row:
     graph = diff.load.graph
     places = {node_id: place for place, node_id in enumerate(graph.nodes.ids)}
     edges = [[places[s], kind, places[t], marked(values)] for s, kind, t, values in graph.edges]
-    return {"record": record.to_properties(), "nodes": diff.nodes.created, "edges": edges}
+    return {
+        "record": record.to_properties(),
+        "nodes": diff.nodes.created,
+        "edges": edges,
+        "vectors": [[places[node_id], each.tolist()] for node_id, each in diff.vectors.items()],
+    }
 
 
 def _stage(database: Database, diff: Diff, copy: str) -> list[list[str]]:
@@ -105,7 +118,7 @@ def _stage(database: Database, diff: Diff, copy: str) -> list[list[str]]:
     continued = {i: element for i, element in nodes.kept.items() if i in nodes.rows}
     total = len(graph.nodes) + len(graph.edges) + len(diff.vectors)
     with progress(f"Storing {diff.load.scope.domain}", total) as advance:
-        writer = CopyWriter(database.write, copy, {}, advance)
+        writer = CopyWriter(partial(write_each, database), copy, {}, advance)
         writer.create_nodes(nodes.rows.values(), None)
         writer.copy_vectors({i: old for i, old in continued.items() if i not in nodes.unembedded})
         vectors = {i: vector for i, vector in diff.vectors.items() if i in nodes.rows}
@@ -116,7 +129,10 @@ def _stage(database: Database, diff: Diff, copy: str) -> list[list[str]]:
 
 def _keep_added_nodes(run: Runner, diff: Diff, old: DomainRecord, copy: str) -> None:
     added = {i: element for i, element in diff.nodes.kept.items() if i not in diff.nodes.rows}
-    writer, elements = CopyWriter(run, copy, added, lambda _: None), set(added.values())
+    writer, elements = (
+        CopyWriter(partial(map, run), copy, added, lambda _: None),
+        set(added.values()),
+    )
     writer.update_nodes(row for row in diff.nodes.updated if row["element"] in elements)
     writer.write_vectors(
         {i: v for i, v in diff.vectors.items() if i in added}, diff.nodes.unembedded

@@ -5,8 +5,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.core.graph import Graph
+from kgplatform.plan.evidence import Cypher
 from kgplatform.store.cypher.templates import statement
-from kgplatform.store.database import Row, Runner
+from kgplatform.store.database import Row
 from kgplatform.store.write.edge_diff import EdgeChanges, EdgeGroups
 from kgplatform.store.write.node_diff import NodeChanges
 from kgplatform.store.write.provenance import marked
@@ -21,12 +22,19 @@ _EDGES_A_BATCH = 25_000
 
 
 class CopyWriter:
-    """Writes into one copy of a domain. `elements` maps that copy's ids to Neo4j's element ids."""
+    """Writes into one copy of a domain. `elements` maps that copy's ids to Neo4j's element ids.
+
+    `run_each` yields the rows of each statement, and may run several at once.
+    """
 
     def __init__(
-        self, run: Runner, copy: str, elements: Mapping[str, str], advance: Callable[[int], None]
+        self,
+        run_each: Callable[[Iterable[Cypher]], Iterable[list[Row]]],
+        copy: str,
+        elements: Mapping[str, str],
+        advance: Callable[[int], None],
     ) -> None:
-        self._run = run
+        self._run_each = run_each
         self._copy = copy
         self._elements = dict(elements)
         self._advance = advance
@@ -62,17 +70,21 @@ class CopyWriter:
         self.update_nodes(nodes.updated)
 
     def create_edges(self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]) -> None:
+        batches = self._edge_batches(self._edge_rows(graph, groups, origins))
+        list(self._run_each(statement("load/create_edges", rows=batch) for batch in batches))
+
+    def _edge_batches(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
         batch: list[Row] = []
         size = 0
-        for row in self._edge_rows(graph, groups, origins):
+        for row in rows:
             batch.append(row)
             size += len(row["targets"])
             if size >= _EDGES_A_BATCH:
-                self._run(statement("load/create_edges", rows=batch))
+                yield batch
                 self._advance(size)
                 batch, size = [], 0
         if batch:
-            self._run(statement("load/create_edges", rows=batch))
+            yield batch
 
     def _edge_rows(
         self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]
@@ -94,10 +106,13 @@ class CopyWriter:
     def _send(
         self, name: str, rows: Iterable[Any], size: int = _NODES_A_BATCH, **more: Any
     ) -> None:
-        for batch in batched(rows, size):
-            created = self._run(statement(f"load/{name}", rows=batch, copy=self._copy, **more))
+        def statements() -> Iterator[Cypher]:
+            for batch in batched(rows, size):
+                yield statement(f"load/{name}", rows=batch, copy=self._copy, **more)
+                self._advance(len(batch))
+
+        for created in self._run_each(statements()):
             self._elements.update((str(row["id"]), row["element"]) for row in created)
-            self._advance(len(batch))
 
 
 def batched(items: Iterable[Any], size: int) -> Iterator[list[Any]]:

@@ -1,5 +1,7 @@
 """Creates the constraints and indexes that stored domains rely on."""
 
+from collections.abc import Mapping
+
 from kgplatform.core.errors import QueryError
 from kgplatform.store.cypher.syntax import quoted
 from kgplatform.store.cypher.templates import statement
@@ -14,9 +16,13 @@ _CONSTRAINTS = (
 _NAME_INDEX = "kg_names"
 
 
-def create_vector_index(database: Database, copy: str, dimensions: int) -> None:
-    database.write(statement("load/vector_index", {"copy": quoted(copy)}, dimensions=dimensions))
-    database.write(statement("load/await_index", name=copy))
+def create_vector_indexes(database: Database, dimensions: Mapping[str, int]) -> None:
+    """One for each of these copies. Neo4j forgets its query plans at each such commit."""
+    with database.transaction() as run:
+        for copy, size in dimensions.items():
+            run(statement("load/vector_index", {"copy": quoted(copy)}, dimensions=size))
+    for copy in dimensions:
+        database.write(statement("load/await_index", name=copy))
 
 
 def prepare_database(database: Database) -> None:

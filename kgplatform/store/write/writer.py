@@ -20,6 +20,7 @@ from kgplatform.store.write.lock import holding_lock, writers_lock
 T = TypeVar("T")
 
 MOST_CHANGES_IN_ONE_TRANSACTION = 50_000
+_MOST_VECTORS_IN_ONE_STATEMENT = 3_000  # They take 40 MB of the server's heap.
 
 
 @dataclass(frozen=True)
@@ -78,18 +79,18 @@ class Writer:
         for diff in diffs:
             losses.require_harmless(database.scan, diff)
         while diffs:  # Each is let go once it is stored, since its vectors take room.
-            diff = _embedded(database, diffs.pop(0))
-            warnings = losses.warnings(database.scan, diff)
-            room = MOST_CHANGES_IN_ONE_TRANSACTION - diff.writes
-            if diff.new_model or room < 0:
-                yield diff.load, _result(diff, apply.swap_in_new_copy(self.catalog, diff), warnings)
-            elif diff.old or diff.vectors or diff.load.scope.registered:
-                yield diff.load, _result(diff, apply.change_in_place(self.catalog, diff), warnings)
-            else:
-                if sum(each.writes for each in together) > room:
+            diff = diffs.pop(0)
+            if not (diff.old or diff.load.scope.registered) and _fit_together([diff]):
+                if not _fit_together([*together, diff]):
                     yield from self._create(together)
                     together = []
                 together.append(diff)
+                continue
+            diff = _embedded(database, diff)
+            warnings = losses.warnings(database.scan, diff)
+            is_large = diff.new_model or diff.writes > MOST_CHANGES_IN_ONE_TRANSACTION
+            store = apply.swap_in_new_copy if is_large else apply.change_in_place
+            yield diff.load, _result(diff, store(self.catalog, diff), warnings)
         yield from self._create(together)
 
     def drop(self, name: str) -> str:
@@ -104,8 +105,34 @@ class Writer:
         return record.name
 
     def _create(self, diffs: Sequence[Diff]) -> Iterator[tuple[Load, LoadResult]]:
+        diffs = _embedded_together(diffs)
         records = apply.create_together(self.catalog.database, diffs) if diffs else []
         return ((d.load, _result(d, record, [])) for d, record in zip(diffs, records, strict=True))
+
+
+def _fit_together(new: Sequence[Diff]) -> bool:
+    """Whether these new domains, once embedded, are small enough to share a statement."""
+    vectors = sum(len(diff.nodes.unembedded) for diff in new if diff.load.embedder)
+    return (
+        len({diff.load.embedder for diff in new}) == 1
+        and vectors <= _MOST_VECTORS_IN_ONE_STATEMENT
+        and vectors + sum(diff.writes for diff in new) <= MOST_CHANGES_IN_ONE_TRANSACTION
+    )
+
+
+def _embedded_together(new: Sequence[Diff]) -> Sequence[Diff]:
+    """Among more names, more are of one length or the same, and so they embed faster."""
+    names = [name for diff in new for name in diff.nodes.unembedded.values()]
+    if not (names and (embedder := new[0].load.embedder)):
+        return new
+    vectors = embedder.embed(names)
+    rows, size = iter(vectors), vectors.shape[1]
+    return [
+        replace(diff, vectors={i: next(rows) for i in diff.nodes.unembedded}, vector_size=size)
+        if diff.nodes.unembedded
+        else diff
+        for diff in new
+    ]
 
 
 def _embedded(database: Database, diff: Diff) -> Diff:
