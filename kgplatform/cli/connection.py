@@ -19,8 +19,9 @@ def knowledge_base(model: str | None = None, max_cost: float | None = None) -> "
 
 
 def import_driver_without_pandas() -> None:
-    """Save 0.4 seconds: Neo4j's driver imports pandas if it can, to take frames as parameters."""
-    if "pandas" not in sys.modules:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-        import_module("kgplatform.store.database")
-        del sys.modules["pandas"]
+    """Save 0.4 seconds: Neo4j's driver imports pandas and Arrow if it can, to take their values."""
+    hidden = {"pandas", "pyarrow"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    import_module("kgplatform.store.database")
+    for name in hidden:
+        del sys.modules[name]
