@@ -1,5 +1,6 @@
 import pytest
 
+from kgplatform.documents.readers import read_sections
 from tests.documents.pdfs import laid_out
 
 MILL = ["The old mill ground corn for", "the valley until the river was", "turned aside by a dam."]
@@ -100,6 +101,15 @@ def test_a_word_goes_on_in_the_next_line_where_there_are_no_spaces(text_of):
         text_of([(20, 700, "冰川缓慢地移"), (20, 686, "动并侵蚀山谷")])
         == "冰川缓慢地移动并侵蚀山谷"
     )
+
+
+def test_without_bookmarks_a_line_in_title_case_is_a_heading(shared):
+    path = shared / "documents" / "multi_page.pdf"
+    headings = [section.headings for section in read_sections(path, "light", path.read_bytes())]
+    assert (
+        "The Evolution of the Word Processor",
+        "The Rise of Personal Computers (1980s)",
+    ) in headings
 
 
 def test_a_bookmark_starts_its_section_where_it_points(read):

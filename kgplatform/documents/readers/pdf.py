@@ -1,4 +1,4 @@
-"""Reads the text layer of a PDF, page by page. Its bookmarks serve as headings."""
+"""Reads the text layer of a PDF, page by page. Its bookmarks serve as headings, if it has any."""
 
 import json
 import logging
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -25,6 +26,8 @@ _PASSWORD_NEEDED = 4
 _LEAST_LETTERS = 3
 _SHORT_LINE = 0.7
 _TOP_LINES = 3
+_A_TITLE = re.compile(r"(\d+(\.\d+)*\.? )?[A-Z][^.,;=]*[\w)] *")
+_SMALL_WORDS = ("with", "from", "into", "that", "over")
 # Ligatures, the joined forms of Arabic letters, and radicals that stand in for Chinese characters.
 _SHAPED = re.compile(r"[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
@@ -46,6 +49,9 @@ def read(path: Path, data: bytes) -> list[Section]:
         log.warning("%s: no text on page %s. If that is a scan, run OCR on it.", path, numbers)
     for page, following in pairwise(pages):
         _pass_on_early_bookmark(page, following)
+    if not any(page["bookmarks"] for page in pages):
+        for number, page in enumerate(pages):
+            page["bookmarks"] = list(_titles(page["lines"], is_first_page=not number))
     outline = Outline()
     for number, page in enumerate(pages, 1):
         outline.turn_to(number)
@@ -57,6 +63,18 @@ def read(path: Path, data: bytes) -> list[Section]:
             done = end
         outline.paragraph(_paragraphs(lines[done:]))
     return outline.sections()
+
+
+def _titles(lines: list[str], *, is_first_page: bool) -> Iterator[tuple[int, str, int]]:
+    """Short lines in title case, between one paragraph and the next, as bookmarks."""
+    short = _SHORT_LINE * max(map(len, lines), default=0)
+    for place, (line, following) in enumerate(pairwise(lines)):
+        words = re.findall(r"[^\W\d_]{4,}", line)
+        is_titled = bool(words) and all(w[0].isupper() or w in _SMALL_WORDS for w in words)
+        is_apart = not place or lines[place - 1].rstrip().endswith((".", "?", "!"))
+        opens = len(following) >= short and (following[0].isupper() or following[0] in "\u2022")
+        if is_titled and is_apart and opens and len(line) < short and _A_TITLE.fullmatch(line):
+            yield 1 if is_first_page and not place else 2, line, place
 
 
 def _pass_on_early_bookmark(page: dict[str, Any], following: dict[str, Any]) -> None:

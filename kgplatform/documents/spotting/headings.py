@@ -27,6 +27,8 @@ _BACK_MATTER = re.compile(
     r"references|citations|bibliography|footnotes|external links|further reading|works cited",
     re.IGNORECASE,
 )
+_A_CITATION = re.compile(r"\b(ISBN|LCCN|OCLC|doi:|Retrieved \d)")
+_CITATIONS_IN_A_LIST = 3
 _LONGEST_TITLE, _LONGEST_SUBTITLE = 16, 6
 
 
@@ -50,6 +52,7 @@ def is_about_something(chunk: Chunk) -> bool:
     """The names in a list of references are not what a text is about."""
     headings = chunk.heading.split(HEADING_SEPARATOR)
     is_back_matter = any(map(_BACK_MATTER.fullmatch, headings[1:]))
+    is_back_matter |= len(_A_CITATION.findall(chunk.text)) >= _CITATIONS_IN_A_LIST
     return not (chunk.is_aside or is_back_matter)
 
 

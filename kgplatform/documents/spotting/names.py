@@ -26,6 +26,7 @@ _NATIONALITY = re.compile(r"(an|ish|ese|ch|ic|ek|i)$")
 _BEFORE_A_WORD = re.compile(r" ([A-Z][a-z]+)(?= (\w+))")
 _COMPOUND = re.compile(r"-[a-z]+ed$")
 _LONGEST = 8
+_ENGLISH_SHARE = 0.15  # In English, about half of the words are among the commonest.
 
 
 class Capitals:
@@ -34,6 +35,10 @@ class Capitals:
     def __init__(self, sentences: Iterable[str]) -> None:
         listed = list(sentences)
         self._inner = Counter(word for each in listed for word in _WORD.findall(each)[1:])
+        lower = [(word, count) for word, count in self._inner.items() if word.islower()]
+        common = sum(count for word, count in lower if word in COMMON_WORDS)
+        self._is_english = common >= _ENGLISH_SHARE * sum(count for _, count in lower)
+        self._first = Counter(word for each in listed for word in _WORD.findall(each)[:1])
         self._before_a_noun = Counter(
             name
             for each in listed
@@ -52,6 +57,9 @@ class Capitals:
             words = [each[0] for each in run]
             if _opens(words[0], is_first=is_first):
                 words, is_first = words[1:], False
+            if not self._is_english:
+                # With no dictionary to go by, a word is judged by where it mostly stands.
+                words = [w for w in words if len(w) > 2 and self._inner[w] > self._first[w]]
             while words and not words[0][0].isupper():
                 del words[0]
             while words and not words[-1][0].isupper():

@@ -16,7 +16,8 @@ _VAGUE = (COMMON_WORDS | PREPOSITIONS) | frozenset(
     example few first former four good great important just key kind large largest last late later
     least less like little long lot main major many may might much multiple must new next now
     old only other out over own part previous same second several simple single small specific
-    still thing third three time two type use various very way well whole year""".split()  # noqa: SIM905
+    still thing third three time two type use various very way well whole year handful
+    """.split()  # noqa: SIM905
 )
 
 
