@@ -7,9 +7,10 @@ domain's text up to date with it.
 import json
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kgplatform.core.bundled import DEFAULT_SAMPLE
 from kgplatform.core.errors import InputError, KgError
@@ -31,6 +32,9 @@ from kgplatform.store.vocabulary import require_fit
 from kgplatform.store.write import registration
 from kgplatform.store.write.diff import Embeds, Load
 from kgplatform.store.write.writer import LoadResult, Writer, write_with_retries
+
+if TYPE_CHECKING:
+    from kgplatform.models.embedder import Embedder
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +84,7 @@ class Loader:
             graphs.append(_Graph(Scope(domain), each.read(kept), each.places, kept.name_key))
         if mapping_out and not any(graph.parsed.errors for graph in graphs):
             save_mapping([graph.parsed for graph in graphs], mapping_out, overwrite=overwrite)
-        return self._store(graphs)
+        return self._store(graphs, [g for g in graphs if key_of(g.scope.domain) not in old])
 
     def load_sample_if_empty(self) -> None:
         if not self.catalog.records():
@@ -98,7 +102,7 @@ class Loader:
         side_nodes = ParsedGraph(registration.side_nodes(database, scope))
         return self._store([_Graph(scope, side_nodes)])[0]
 
-    def embedder_for(self, record: DomainRecord | None) -> Embeds | None:
+    def embedder_for(self, record: DomainRecord | None) -> "Embedder | None":
         if not self.embeddings:
             return None
         from kgplatform.models.embedder import embedder_named
@@ -106,7 +110,18 @@ class Loader:
         current = record.embedding_model if record else None
         return embedder_named(self.embedder or current or DEFAULT_EMBEDDER)
 
-    def _store(self, graphs: Sequence[_Graph]) -> list[LoadResult]:
+    def _embedder_of_new(self, new: Sequence[_Graph]) -> AbstractContextManager[Embeds | None]:
+        """It starts on these graphs' names at once, since every one of them will be needed."""
+        if not (embedder := self.embedder_for(None)):
+            return nullcontext()
+        from kgplatform.models.prefetching import prefetching
+
+        return prefetching(
+            embedder, (name for each in new for name in each.parsed.graph.nodes.names)
+        )
+
+    def _store(self, graphs: Sequence[_Graph], new: Sequence[_Graph] = ()) -> list[LoadResult]:
+        """`new` has those of the graphs that are known to have no domain yet."""
         if errors := [error for graph in graphs for error in graph.parsed.errors]:
             raise InputError(errors)
         if self.vocabulary:
@@ -116,30 +131,36 @@ class Loader:
                 )
         stored: dict[str, LoadResult] = {}
         try:
-            write_with_retries(self.catalog, lambda writer: self._write(writer, graphs, stored))
+            with self._embedder_of_new(new) as embedder:
+                write_with_retries(self.catalog, lambda w: self._write(w, graphs, embedder, stored))
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(self._what_was_stored(graphs))
             raise
         return [stored[key_of(graph.scope.domain)] for graph in graphs]
 
     def _write(
-        self, writer: Writer, graphs: Sequence[_Graph], stored: dict[str, LoadResult]
+        self,
+        writer: Writer,
+        graphs: Sequence[_Graph],
+        embedder_of_new: Embeds | None,
+        stored: dict[str, LoadResult],
     ) -> None:
         """Adds to `stored` as it goes. A retry would find no changes, so a first result stands."""
-        by_key = {key_of(scope.domain): parsed for scope, parsed, *_ in graphs}
+        keys = [key_of(graph.scope.domain) for graph in graphs]
+        by_key = {key: graph.parsed for key, graph in zip(keys, graphs, strict=True)}
         old = self.catalog.find_all(by_key)
         loads = [
             Load(
                 scope,
                 parsed.graph,
-                self.embedder_for(old.get(key_of(scope.domain))),
+                self.embedder_for(old[key]) if key in old else embedder_of_new,
                 list(places),
                 self.replace,
                 name_key or None,
                 json.dumps(mapping) if (mapping := mapping_of(parsed)) else None,
                 self.vocabulary.text if self.vocabulary else None,
             )
-            for scope, parsed, places, name_key in graphs
+            for key, (scope, parsed, places, name_key) in zip(keys, graphs, strict=True)
         ]
         for load, result in writer.store_each(loads):
             parsed = by_key[key := key_of(result.name)]

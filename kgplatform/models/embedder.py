@@ -17,9 +17,9 @@ Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
 
 FULL_PRECISION, EIGHT_BITS = "onnx/model.onnx", "onnx/model_quantized.onnx"
+SORTED_TOGETHER = 1_024
 
 _BATCH = 32
-_SORTED_TOGETHER = 1_024
 _PASSAGES_A_BATCH = 4
 _MAX_TOKENS = 256
 
@@ -30,11 +30,15 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if len(texts) <= _BATCH:
-            return self._encode(list(texts))
+            return self.embed_batch(texts)
         encode, places = self._encode, {text: i for i, text in enumerate(dict.fromkeys(texts))}
         with progress("Embedding", len(places)) as advance:
-            vectors = _in_batches(list(places), partial(map, encode), _SORTED_TOGETHER, advance)
+            vectors = _in_batches(list(places), partial(map, encode), SORTED_TOGETHER, advance)
         return vectors[[places[text] for text in texts]]
+
+    def embed_batch(self, texts: Sequence[str]) -> Vectors:
+        """In one go, with no progress bar."""
+        return self._encode(list(texts))
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         """Faster, with vectors that are near enough to those of `embed` to be compared."""

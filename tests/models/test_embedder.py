@@ -6,6 +6,7 @@ import pytest
 from kgplatform import KgError
 from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.models.embedder import Embedder, embedder_named
+from kgplatform.models.prefetching import prefetching
 from tests.support import COURSE
 
 TEXTS = ["Chain Rule", "word " * 400, *(f"{'long ' * (n % 7)}name {n}" for n in range(70))]
@@ -20,6 +21,12 @@ def test_batching_keeps_the_order_and_vectors_have_unit_length():
     )
     assert np.array_equal(together[:3], together[-3:])
     assert np.allclose(np.linalg.norm(together, axis=1), 1)
+
+
+def test_names_that_were_embedded_ahead_mix_with_others():
+    embedder = embedder_named(DEFAULT_EMBEDDER)
+    with prefetching(embedder, TEXTS[40:1:-1]) as ahead:
+        assert np.allclose(ahead.embed(TEXTS[30:]), embedder.embed(TEXTS[30:]), atol=1e-5)
 
 
 def test_another_model_names_the_extra_that_it_needs(monkeypatch):
