@@ -5,7 +5,8 @@ import shutil
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -36,6 +37,25 @@ def hetionet(rig: Rig) -> None:
     ours, theirs = _round(rig, rig.data / "hetionet", folders)
     for title, taken in (theirs | {"`neo4j-admin database import`": limit}).items():
         row("Load Hetionet", title, ours, taken)
+
+
+def hetionet_rounds(rig: Rig) -> None:
+    """Against LOAD CSV alone, in turns. Which of the two goes first changes each round."""
+    (tables,) = _clean_tables(rig, rig.data / "hetionet")
+    rounds = []
+    for number in range(TIMED_ROUNDS):
+        name = f"hetionet{number}"
+        sides: list[Callable[[], float]] = [
+            partial(
+                seconds, rig.kb.load_domain, rig.data / "hetionet", name=name, embeddings=False
+            ),
+            partial(rig.peer, "load_csv", _with_other_keys(tables, name)),
+        ]
+        step = -1 if number % 2 else 1
+        rounds.append([side() for side in sides[::step]][::step])
+        row(f"Load Hetionet, round {number + 1}", "`LOAD CSV`", *rounds[-1])
+    ours, theirs = map(sum, zip(*rounds, strict=True))
+    row("Load Hetionet, mean", "`LOAD CSV`", ours / len(rounds), theirs / len(rounds))
 
 
 def _round(rig: Rig, path: Path, folders: Sequence[Path]) -> tuple[float, dict[str, Any]]:
@@ -69,6 +89,15 @@ def _clean_tables(rig: Rig, path: Path) -> list[Path]:
                 csv.writer(file).writerows([header, *rows])
         folders.append(folder)
     return folders
+
+
+def _with_other_keys(folder: Path, name: str) -> Path:
+    """A copy of a graph's tables, which MERGE will not take for the graph that it has loaded."""
+    (copy := folder.with_name(name)).mkdir()
+    for path in folder.iterdir():
+        content = path.read_bytes().replace(f"{folder.name}/".encode(), f"{name}/".encode())
+        (copy / path.name).write_bytes(content)
+    return copy
 
 
 def _offline_import(rig: Rig, folder: Path) -> float:

@@ -3,8 +3,6 @@
 import json
 import random
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -48,13 +46,6 @@ def asking(rig: Rig) -> None:
     pairs = [(seconds(kb.ask, f"{q} ", DOMAIN), seconds(embedder.embed, [q])) for q in everyday]
     ours, theirs = np.median(pairs, axis=0)
     row("A warm `ask`, everyday wording", "embedding it", ours, theirs, "ms")
-
-    commands = [["-m", "kgplatform", "ask", exact[0], "-d", DOMAIN], ["-c", "import neo4j"]]
-    runs = [
-        [seconds(subprocess.check_output, [sys.executable, *c]) for c in commands] for _ in range(9)
-    ]
-    ours, theirs = np.median(runs, axis=0)
-    row("`kg ask` as a process", "`import neo4j`", ours, theirs, "ms")
 
 
 def vectors(rig: Rig) -> None:

@@ -25,7 +25,9 @@ PEER_SECONDS = 600
 
 @dataclass(frozen=True)
 class Rig:
-    """`peer_python` is that of an environment with neo4j-graphrag."""
+    """`peer_python` is that of an environment with neo4j-graphrag, and `earlier` is the folder
+    of an earlier release's source.
+    """
 
     kb: KnowledgeBase
     driver: neo4j.Driver
@@ -33,6 +35,7 @@ class Rig:
     scratch: Path
     peer_python: str | None
     has_apoc: bool
+    earlier: Path | None
 
     def peer(self, work: str, *arguments: object, python: str | None = None) -> Any:
         """What peers.py prints for this work, or None if it was stopped at the limit."""
@@ -51,7 +54,9 @@ class Rig:
 
 
 @contextmanager
-def throwaway(data: Path, peer_python: str | None, apoc: Path | None) -> Iterator[Rig]:
+def throwaway(
+    data: Path, peer_python: str | None, apoc: Path | None, earlier: Path | None
+) -> Iterator[Rig]:
     """With our memory settings, and with the import of files on, which LOAD CSV needs."""
     launch.SAFEGUARDS = launch.SAFEGUARDS.replace("file_urls=false", "file_urls=true")
     with tempfile.TemporaryDirectory() as folder:
@@ -63,7 +68,7 @@ def throwaway(data: Path, peer_python: str | None, apoc: Path | None) -> Iterato
             login = (status.username, str(status.password))
             try:
                 with neo4j.GraphDatabase.driver(str(status.uri), auth=login) as driver:
-                    yield Rig(kb, driver, data, scratch, peer_python, apoc is not None)
+                    yield Rig(kb, driver, data, scratch, peer_python, apoc is not None, earlier)
             finally:
                 kb.server.stop()
 
