@@ -52,8 +52,9 @@ def hetionet_rounds(rig: Rig) -> None:
             partial(rig.peer, "load_csv", _with_other_keys(tables, name)),
         ]
         step = -1 if number % 2 else 1
-        rounds.append([side() for side in sides[::step]][::step])
-        row(f"Load Hetionet, round {number + 1}", "`LOAD CSV`", *rounds[-1])
+        ours, theirs = [side() for side in sides[::step]][::step]
+        rounds.append((ours, theirs))
+        row(f"Load Hetionet, round {number + 1}", "`LOAD CSV`", ours, theirs)
     ours, theirs = map(sum, zip(*rounds, strict=True))
     row("Load Hetionet, mean", "`LOAD CSV`", ours / len(rounds), theirs / len(rounds))
 

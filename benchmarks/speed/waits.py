@@ -64,7 +64,8 @@ def first_use(rig: Rig) -> None:
         _release(rig, rig.earlier, "earlier") as earlier,
     ):
         work = "The 44 domains into a new home, with embeddings"
-        row(work, EARLIER, *(_load(each, rig.data / "ckg" / "domains") for each in (ours, earlier)))
+        domains = rig.data / "ckg" / "domains"
+        row(work, EARLIER, _load(ours, domains), _load(earlier, domains))
         # An untimed question first, since a domain's first one checks its schema.
         rounds = [[_first_answer(each) for each in (ours, earlier)] for _ in range(STARTS + 1)]
         row("A stopped server to its first answer", EARLIER, *np.median(rounds[1:], axis=0))

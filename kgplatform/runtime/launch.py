@@ -18,7 +18,7 @@ _MEGABYTE = 2**20
 _LOG_RESERVE = _MEGABYTE // 4
 _ADMIN_CHATTER = re.compile(r"$|\s|Files: |Done: |Run with |.* INFO ")
 _SHORT_LIVED = "-XX:TieredStopAtLevel=1"  # Optimising would cost more than it saves.
-_JVM_FLAGS = (
+_JVM_FLAGS: tuple[str, ...] = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",

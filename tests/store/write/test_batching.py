@@ -9,9 +9,9 @@ from kgplatform import KgError
 from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.models.embedder import embedder_named
 from kgplatform.plan.evidence import Cypher
-from kgplatform.store.write import apply, writer
+from kgplatform.store.write import apply, batches, writer
 from kgplatform.store.write.concurrency import write_each
-from tests.support import chain, write_files
+from tests.support import HEADER, chain, clean, stored, write_files
 
 
 def test_domains_that_are_embedded_together_get_their_own_vectors(kb, tmp_path, monkeypatch):
@@ -40,6 +40,14 @@ def test_a_first_load_that_fails_leaves_no_index(kb, course, load, monkeypatch):
     with pytest.raises(KgError, match="failed"):
         load(chain(2), embeddings=True)
     assert kb.cypher("SHOW INDEXES YIELD name") == indexes
+
+
+def test_a_copy_staged_in_many_batches_is_whole(kb, load, tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "MOST_CHANGES_IN_ONE_TRANSACTION", 0)
+    monkeypatch.setattr(batches, "_EDGES_A_BATCH", 40)
+    rows = (f"{i},C{i},{'|'.join(map(str, range(1, i)))},A\n" for i in range(1, 31))
+    name = load(HEADER + "".join(rows)).name
+    assert stored(kb, name) == clean(tmp_path / name)
 
 
 def test_a_batch_that_loses_a_deadlock_is_written_once(kb):
