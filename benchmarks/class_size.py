@@ -49,7 +49,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, KnowledgeBase(home := Path(folder, "home")) as kb:
         try:
             kb.load_domain(course, embeddings=False)
-            concepts = [f"{name} (#{i})" for i, name in kb.to_networkx().nodes(data="name")]
+            concepts = [f"{node['name']} (#{i})" for i, node in kb.to_networkx().nodes.items()]
             for layout in ("columns", "rows"):
                 books = [
                     write_book(Path(folder, f"{n}.csv"), concepts, n, is_wide=layout == "columns")

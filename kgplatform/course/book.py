@@ -60,7 +60,9 @@ class Book:
     def reading(self, concept: str) -> Reading | None:
         for chapter in self.teaching(concept)[:1]:
             chunk = self.section(concept, chapter)
-            return Reading(str(chapter), chunk and chunk.title, (chunk or chapter.chunks[0]).source)
+            return Reading(
+                str(chapter), chunk.title if chunk else None, (chunk or chapter.chunks[0]).source
+            )
         return None
 
     def section(self, concept: str, chapter: Chapter) -> Chunk | None:

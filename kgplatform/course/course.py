@@ -99,7 +99,7 @@ class Course:
     @cached_property
     def graph(self) -> Digraph:
         """An edge to each prerequisite, even one that is only an alternative."""
-        return nx.DiGraph({c: self.in_order(named_in(self.needs[c].before)) for c in self.concepts})
+        return digraph({c: self.in_order(named_in(self.needs[c].before)) for c in self.concepts})
 
     @cached_property
     def required(self) -> dict[str, list[str]]:
@@ -187,11 +187,15 @@ class Course:
 
     @cached_property
     def _has_circles(self) -> bool:
-        return not nx.is_directed_acyclic_graph(nx.DiGraph(self.named))
+        return not nx.is_directed_acyclic_graph(digraph(self.named))
 
     @cached_property
     def _namesakes(self) -> Counter[str]:
         return Counter(folded(node.name) for node in self.concepts.values())
+
+
+def digraph(targets: Mapping[str, Iterable[str]]) -> Digraph:
+    return nx.DiGraph(dict(targets))
 
 
 def _inverted(targets: Mapping[str, list[str]]) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 
 from kgplatform.core.requirements import required_by
-from kgplatform.course.course import Course, reachable_counts, way_back
+from kgplatform.course.course import Course, digraph, reachable_counts, way_back
 from kgplatform.plan.evidence import Node
 from kgplatform.teach.text_checks import EarlyUse, TextChecks
 
@@ -82,11 +82,9 @@ def analyze(course: Course, top: int, text: TextChecks | None) -> Analysis:
 
     bases = {concept for concept in course.concepts if not course.prerequisites(concept)}
     ends = {concept for concept in course.concepts if not course.dependents(concept)}
-    linked = nx.DiGraph(course.named)
+    linked = digraph(course.named)
     parts = sorted(nx.weakly_connected_components(linked), key=len, reverse=True)
-    needs, blocks = (
-        reachable_counts(nx.DiGraph(e)) for e in (course.required, course.required_for)
-    )
+    needs, blocks = (reachable_counts(digraph(e)) for e in (course.required, course.required_for))
     between = [Bottleneck(node, needs[i], blocks[i]) for i, node in course.concepts.items()]
     between.sort(key=lambda each: -each.needs * each.blocks)
     hubs = [Hub(node, len(course.dependents(i))) for i, node in course.concepts.items()]

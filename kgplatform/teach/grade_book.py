@@ -173,9 +173,9 @@ class MarkTable:
                 )
         for row, title in enumerate(map(spelling, self._students())):
             if title in _UNSURE_MAXIMUM and row == 0 and len(table.lines) > 1:
-                cells = (table.columns[column] for column in columns)
+                marked = (table.columns[column] for column in columns)
                 if all(
-                    marks.bare_number(c[0]) == max(marks.numbers_in(c), default=0) for c in cells
+                    marks.bare_number(c[0]) == max(marks.numbers_in(c), default=0) for c in marked
                 ):
                     self._note(row, "was taken for the most points, and not for a student.")
                     return row

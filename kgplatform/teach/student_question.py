@@ -38,7 +38,7 @@ _OF_NO_SUBJECT = stems(
     "topic concept thing something anything else take first best good today m am"
 )
 # A cosine with a concept's name: below the first they are unrelated, above the second nearly one.
-_CLOSE, _THE_SAME = 0.3, 0.6
+_CLOSE, _THE_SAME = 0.4, 0.6
 
 
 @dataclass(frozen=True)

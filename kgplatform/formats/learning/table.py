@@ -41,11 +41,12 @@ def read(files: GraphFiles) -> ParsedGraph:
     id_column = marked[0] if is_exact else id_column
     if id_column is None and header[0] in ("", "#") and not Heading.parse(table.header[0]).role:
         id_column = 0
-    needs, *further = [i for i, name in enumerate(header) if _is_dependencies(name)] or [None]
+    listing = [index for index, name in enumerate(header) if _is_dependencies(name)]
+    needs, further = next(iter(listing), None), listing[1:]
     beside, strict = (catalogue.corequisite_columns(header, strict=each) for each in (False, True))
     name_column, codes = position(header, curriculum.NAME_KEYS), None
     if needs is not None and (id_column is None or spelling(header[id_column]) == "number"):
-        cells = [needs, *filter(None, further), *beside, *strict]
+        cells = [*listing, *beside, *strict]
         codes = catalogue.code_column(table, cells, [id_column, name_column])
     id_column = id_column if codes is None else codes
     roles = [
@@ -60,7 +61,7 @@ def read(files: GraphFiles) -> ParsedGraph:
     ids, names = [*map(as_text, ids)] if is_exact else as_ids(ids), [*map(as_text, names)]
     builder.note_roles(*(None if role is None else table.header[role] for role in roles[:2]))
     if further:
-        dependencies = _joined(table, [needs, *further])
+        dependencies = _joined(table, listing)
     else:
         _refuse_spilled_dependencies(table, roles[-1], set(ids), builder)
     others = table.other_columns([*roles, *further, *beside, *strict])
