@@ -13,6 +13,8 @@ on a stack, separated by ` | `; it shares no code with the planner or the Cypher
     top >T, top key     keep the nodes with the most neighbours, or the highest value
     edges [T|!T]        the edges between the top two sets
     path                every shortest chain of dependents from one node to another
+    ready               the other nodes whose edges all lead into the set
+    not                 the opposite of a yes or no
     count, has          the size of the set; whether the top two sets meet
     decline             the right reply is no answer
 """
@@ -106,6 +108,12 @@ class Oracle:
             return {"&": both, "-": first - second, "+": first | second, "has": bool(both)}[step]
         if step == "count":
             return len(stack.pop())
+        if step == "not":
+            return not stack.pop()
+        if step == "ready":
+            known = stack.pop()
+            others = self._nodes.keys() - known
+            return {node for node in others if all(n in known for _, n in self._edges[node, ">"])}
         if step == "roots":
             return {node for node in stack.pop() if not self._edges[node, ">"]}
         if word == "top":

@@ -34,6 +34,7 @@ _REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _SEED = 0
 _VARIANTS = 4
 _EPOCHS = 12
+_FOCUSED_RATE = 0.35  # A short run at the full rate would unsettle what the model knows.
 # On unseen databases the trained model is too sure of itself. This softens its scores.
 _TEMPERATURE = 2.0
 
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for a Neo4j and the packed examples")
     parser.add_argument("--start-from", type=Path, help="a model's folder, to train that further")
     parser.add_argument("--epochs", type=int, default=_EPOCHS, help="with 0, it only calibrates")
+    parser.add_argument("--focus", nargs="+", default=[], help="sources to teach in a short run")
     arguments = parser.parse_args()
     data, work, model = arguments.data, arguments.work, arguments.work / "model"
     logging.basicConfig(format="%(message)s")
@@ -54,7 +56,7 @@ def main() -> None:
         try:
             _load_graphs(kb, data, work)
             if arguments.epochs:
-                _train(data, work, model, arguments.start_from, arguments.epochs)
+                _train(data, work, model, arguments.start_from, arguments.epochs, arguments.focus)
             fit_names(data)
             _calibrate(kb, data, work, model)
         finally:
@@ -70,14 +72,16 @@ def _load_graphs(kb: KnowledgeBase, data: Path, work: Path) -> None:
         graphs.load(name)
 
 
-def _train(data: Path, work: Path, out: Path, start_from: Path | None, epochs: int) -> None:
+def _train(
+    data: Path, work: Path, out: Path, start_from: Path | None, epochs: int, focus: list[str]
+) -> None:
     fetch = partial(hf_hub_download, _PRETRAINED, revision=_REVISION)
     weights = load_file(fetch("model.safetensors"))
     pieces = Path(fetch("vocab.txt")).read_text(encoding="utf-8").split("\n")[:-1]
     vectors = weights["embeddings.word_embeddings.weight"].numpy()
     export.write_lexicon(out, known_words(data, set(pieces)), pieces, vectors)
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        pack_one = partial(pack, data=data, work=work, model=out)
+        pack_one = partial(pack, data=data, work=work, model=out, focus=focus)
         paths = list(pool.map(pack_one, range(min(epochs, _VARIANTS))))
     known = Network(start_from).settings["tags"] if start_from else [""]
     tags = {tag: number for number, tag in enumerate(known)}
@@ -87,7 +91,8 @@ def _train(data: Path, work: Path, out: Path, start_from: Path | None, epochs: i
     if start_from:
         export.read_networks(start_from, model.encoder, model.decoder)
     held_out = {source: group for (source, is_held), group in variants[0].items() if is_held}
-    for number, loss in enumerate(fit(model, lessons, Random(_SEED)), 1):
+    peak = _FOCUSED_RATE if focus else 1.0
+    for number, loss in enumerate(fit(model, lessons, Random(_SEED), peak), 1):
         scores = ", ".join(f"{source} {score(model, each)}" for source, each in held_out.items())
         log.info("Epoch %d: loss %.2f. Held out: %s", number, loss, scores)
     sample = collated(lessons[0][:1])

@@ -15,7 +15,7 @@ from kgplatform.core.vocabulary import Vocabulary
 from kgplatform.files.vocabulary import read_vocabulary
 from kgplatform.language.english.words import stems
 from kgplatform.language.reader.catalog import Catalog, Item, catalog_of
-from kgplatform.language.reader.grammar import Decision, Grammar, Options
+from kgplatform.language.reader.grammar import STUDY_FORMS, Decision, Grammar, Options
 from kgplatform.language.reader.lexicon import Lexicon
 from kgplatform.language.reader.links import Linked, SchemaLinker
 from kgplatform.language.reader.mentions import Question, Span
@@ -24,7 +24,7 @@ from kgplatform.store.read.domain import Domain
 from training import from_cypher, from_sql, invented
 from training.alignment import TODAY, Alignment
 from training.fillers import Filler, roughened, shortened
-from training.notation import Meaning, PhrasingFile
+from training.notation import Meaning, PhrasingFile, with_slots
 from training.pattern import Choices, InexpressibleError, Pattern, UnusableError
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,6 +73,8 @@ class Examples:
         self, file: PhrasingFile, meaning: str, wording: str, courses: list[str], random: Random
     ) -> Example | None:
         linker, strangers = self._graph_of(file, courses, random)
+        if meaning in STUDY_FORMS:
+            meaning, wording = with_slots(meaning, wording, random)
         try:
             filler = Filler(linker.catalog, random, strangers)
             text, places = _filled(meaning, wording, linker.catalog, filler, random)

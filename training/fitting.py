@@ -45,13 +45,15 @@ class Model(nn.Module):
         return torch.zeros(size).index_add(0, row[right], chosen)
 
 
-def fit(model: Model, epochs: Sequence[Sequence[Arrays]], random: Random) -> Iterator[float]:
-    """Yields each epoch's mean loss. The rate rises briefly, and then falls evenly to nothing."""
+def fit(
+    model: Model, epochs: Sequence[Sequence[Arrays]], random: Random, peak: float
+) -> Iterator[float]:
+    """Yields each epoch's mean loss. The rate rises to `peak` times the usual, and falls evenly."""
     optimizers, size = _optimizers(model), _PART * _PARTS_A_STEP
     steps = sum(map(len, epochs)) / size
 
     def share(step: int) -> float:
-        return min((step + 1) / _WARM_UP, max(0.01, 1 - step / steps))
+        return peak * min((step + 1) / _WARM_UP, max(0.01, 1 - step / steps))
 
     def learn(part: Tensors) -> float:
         loss = -model(part).sum()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from random import Random
 from typing import TypeVar
 
 from kgplatform.language.reader.catalog import Catalog, Hop, Item
@@ -15,6 +16,12 @@ T = TypeVar("T")
 # Gives the words for a value, from its slot, what it is a value of, and the operator.
 Words = Callable[[str, Item | None, str], Span]
 
+_LIST_LENGTHS = {
+    "known": (1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 6),
+    "missed": (1, 1, 1, 2),
+    "goal": (1, 1, 2),
+}
+_LAST_JOINS = (*[" and "] * 8, ", and ", ", ", ", ", " & ", " plus ")
 _VALUE = r'\{\w\}|"[^"]*"'
 _TEST = re.compile(
     rf"(.+?)(?: (!=|<=|>=|=|<|>|contains|starts|ends|between) (of )?({_VALUE}|avg|min|max)"
@@ -43,6 +50,28 @@ class PhrasingFile:
                 found.wordings += [(meaning, line.strip())] if meaning else []
                 found.graph += [] if meaning else [line]
         return found
+
+
+def with_slots(form: str, wording: str, random: Random) -> tuple[str, str]:
+    """Spells out a question whose slots name their roles, as a meaning and a wording.
+
+    >>> with_slots("skip", "{goal} without {missed}?", Random(0))
+    ('skip Concept; goal {a}; missed {b}', '{a} without {b}?')
+    """
+    clauses, letters = [f"{form} Concept"], iter("abcdefghijklopqrs")
+
+    def spelt_out(slot: re.Match[str]) -> str:
+        role, is_a_list = slot.groups()
+        lengths = _LIST_LENGTHS.get(role, (1,)) if is_a_list else (1,)
+        slots = [
+            f"{{{'n' if role == 'chapter' else next(letters)}}}"
+            for _ in range(random.choice(lengths))
+        ]
+        clauses.extend(f"{role.replace('title', 'chapter')} {each}" for each in slots)
+        return random.choice(_LAST_JOINS).join(filter(None, [", ".join(slots[:-1]), slots[-1]]))
+
+    wording = re.sub(r"\{(\w+)(\+?)\}", spelt_out, wording)
+    return "; ".join(clauses), wording
 
 
 class Meaning:
@@ -86,6 +115,9 @@ class Meaning:
                 limit = self._words(count, None, "top") if count else 1 if word == "top" else None
                 order = (*sketch.order, (self._term(by), way == "desc"))
                 return replace(sketch, order=order, limit=limit or sketch.limit)
+            case "known" | "missed" | "goal" | "chapter":
+                named = (word, self._words(argument, self._root.label, "="))
+                return replace(sketch, roles=(*sketch.roles, named))
             case "distinct":
                 return replace(sketch, distinct=True)
         return replace(sketch, reach=self._reach(sketch.reach, word, argument))

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 Packed = dict[tuple[str, bool], list[Arrays]]
 
 
-def pack(number: int, data: Path, work: Path, model: Path) -> Path:
+def pack(number: int, data: Path, work: Path, model: Path, focus: list[str]) -> Path:
     """Writes one variant to a file in `work`, unless it is there already."""
     path = work / f"variant-{number}.pickle"
     if path.exists():
@@ -27,7 +27,7 @@ def pack(number: int, data: Path, work: Path, model: Path) -> Path:
     packer, packed = Packer(lexicon), defaultdict(list)
     with KnowledgeBase(work / "home") as kb:
         examples = Examples(kb._catalog.open, lexicon)
-        for source, is_held_out, example in variant(examples, data, number):
+        for source, is_held_out, example in variant(examples, data, number, focus):
             packed[source, is_held_out].append(packer.pack(example))
     for reason, count in examples.skipped.most_common():
         log.info("%d: %s", count, reason)

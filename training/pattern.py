@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from kgplatform.language.reader.catalog import Catalog, Hop, Item
-from kgplatform.language.reader.grammar import MOST_HOPS, MOST_SORTS, takes_another
+from kgplatform.language.reader.grammar import MOST_HOPS, MOST_SORTS, STUDY_FORMS, takes_another
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.sketch import Clause, Reach, Sketch, Term, Test, Variable
 
@@ -80,6 +80,10 @@ class Choices:
         yield sketch.form
         if sketch.form == "table":
             yield from self._table(sketch)
+        elif sketch.form in STUDY_FORMS:
+            for role, span in sketch.roles:
+                yield from ("more", *span, role)
+            yield "stop"
         elif sketch.form != "decline":
             yield sketch.columns[0].item
             yield from self._route(sketch.columns[0].variable)

@@ -68,10 +68,10 @@ def features(
         "odds": math.log(chance / (1 - chance)),
         "rival": math.sqrt(reading.rival),
         "decline": math.sqrt(reading.decline),
-        "has a note": bool(evidence.note),
+        "has a note": reading.has_guesses,
         "unmet negation": bool(_unmet_negations(reading, linked)),
         "unused values": min(2, len(_unused(reading, linked, "exact"))),
-        "finds nothing": not evidence.rows or _is_zero(evidence),
+        "finds nothing": (not evidence.rows or _is_zero(evidence)) and not sketch.roles,
         "unused names": min(
             2, sum(linked.links[place, :, Tie.WHOLE_NAME].max() > 0 for place in unused)
         ),

@@ -7,7 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from kgplatform.core.graph import CATEGORY_NAME, CONCEPT, DEPENDS_ON
+from kgplatform.core.graph import (
+    ALTERNATIVE,
+    CATEGORY_NAME,
+    CONCEPT,
+    COREQUISITE,
+    DEPENDS_ON,
+    STRICT,
+    is_credits,
+)
 from kgplatform.core.schema import Label, Pattern, Schema
 from kgplatform.core.vocabulary import Vocabulary, merged
 from kgplatform.plan.tree import OPPOSITE, Direction
@@ -17,6 +25,9 @@ from kgplatform.store.read.property_values import aliases, distinct_values
 Kind: TypeAlias = Literal["label", "edge", "text", "number", "date", "time", "flag", "list"]
 # As `distinct_values` returns them.
 Values: TypeAlias = Mapping[tuple[object, str], Sequence[Any]]
+
+# The trait of the label whose nodes a student can master.
+TEACHABLE = "teachable"
 
 _KINDS: dict[str, Kind] = {
     "LIST": "list",
@@ -106,13 +117,16 @@ class Catalog:
         tables: Mapping[str, Any] | None = None,
     ) -> None:
         self.aliases = vocabulary.values
-        is_course = {(p.source, p.type) for p in schema.patterns} == {(CONCEPT, DEPENDS_ON)}
+        starts = {(pattern.source, pattern.type) for pattern in schema.patterns}
+        is_course = starts - {(CONCEPT, COREQUISITE)} == {(CONCEPT, DEPENDS_ON)}
         self.kind = "course" if is_course else "tables" if tables else "graph"
         self.items: list[Item] = []
         self.labels = {label.name: self._add_label(label, values) for label in schema.labels}
         self.edges = [self._add_edge(pattern, values) for pattern in schema.patterns]
         for table in (tables or {}).values():
             self._mark_keys(table)
+        if is_course:
+            self._mark_course()
         self._learn(vocabulary)
 
     def properties(self, owner: Item) -> dict[str, Item]:
@@ -186,6 +200,21 @@ class Catalog:
                         if column and len(link["columns"]) == 1 and edge.count == label.count:
                             column.link = edge
 
+    def _mark_course(self) -> None:
+        """Where the concepts have alternatives, co-requisites or credits, they are courses."""
+        concept = self.labels[CONCEPT]
+        concept.traits.add(TEACHABLE)
+        names = [item.name for item in self.items]
+        if {ALTERNATIVE, COREQUISITE} & {*names} or any(map(is_credits, names)):
+            concept.words += ["course", "class"]
+        for edge in (edge for edge in self.edges if edge.name == COREQUISITE):
+            edge.words += ["co requisite", "coreq"]
+        self.items = [
+            item
+            for item in self.items
+            if item.holder.kind != "edge" or item.name not in (ALTERNATIVE, STRICT)
+        ]
+
     def _learn(self, vocabulary: Vocabulary) -> None:
         for item in self.items:
             item.words += vocabulary.words.get(item.name, ())
@@ -216,8 +245,9 @@ def catalog_of(domain: Domain, vocabulary: Vocabulary) -> Catalog:
     if domain.record.learning_graph:
         for row in (row for row in domain.categories if row["name"]):
             others[str(row["category"])] += (row["name"],)
-    if domain.record.learning_graph and not schema.patterns:
-        schema = replace(schema, patterns=(Pattern(CONCEPT, DEPENDS_ON, CONCEPT, 0, {}),))
+    if domain.record.learning_graph and all(each.type != DEPENDS_ON for each in schema.patterns):
+        unused = Pattern(CONCEPT, DEPENDS_ON, CONCEPT, 0, {})
+        schema = replace(schema, patterns=(*schema.patterns, unused))
     tables = json.loads(domain.record.mapping or "{}").get("tables")
     vocabulary = merged([vocabulary, Vocabulary(values=others)])
     catalog = Catalog(schema, distinct_values(domain), vocabulary, tables)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from kgplatform.language.linking.name_index import LONGEST_MENTION
 from kgplatform.language.reader import word_order
-from kgplatform.language.reader.catalog import Hop, Item
+from kgplatform.language.reader.catalog import TEACHABLE, Hop, Item
 from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.sketch import Clause, Reach, Sketch, Term, Test, Variable
@@ -39,6 +39,14 @@ class Decision:
 Deciding: TypeAlias = Generator[Decision, Any, T]
 
 FORMS = ("table", "whether", "describe", "edges", "count-edges", "path", "count-path", "relate")
+# The forms that only a course has, each with the roles that its names can play.
+_POSITION = ("known", "missed", "goal")
+STUDY_FORMS = {
+    **dict.fromkeys(["left", "count-left", "ready", "skip"], _POSITION),
+    **dict.fromkeys(["next", "count-next", "blocked", "count-blocked"], _POSITION[:2]),
+    **dict.fromkeys(["covers", "count-covers"], ("chapter",)),
+    "taught": ("goal",),
+}
 AGGREGATES = ("count", "sum", "avg", "min", "max")
 _ORDERED = ("=", "<>", "<", "<=", ">", ">=")
 _TEXT = ("contains", "starts", "ends")
@@ -63,6 +71,7 @@ _KINDS_FOR = {
 MOST_HOPS = 4
 MOST_SORTS = 3
 _MOST_PARTS = 8
+_MOST_NAMES = 20
 _FAR = 99
 
 
@@ -118,9 +127,12 @@ class Grammar:
         self._tested: set[Variable] = set()
 
     def sketch(self) -> Deciding[Sketch]:
-        form = yield from _one_of("form", (*FORMS, "decline"))
+        concept = next((each for each in self._options.hops if TEACHABLE in each.traits), None)
+        form = yield from _one_of("form", (*FORMS, *(STUDY_FORMS if concept else ()), "decline"))
         if form == "decline":
             return Sketch(form)
+        if concept and form in STUDY_FORMS:
+            return (yield from self._study(form, concept))
         if form == "table":
             return (yield from self._table())
         label = yield Decision("subject", self._options.items(["label"]))
@@ -129,6 +141,17 @@ class Grammar:
         if form in ("whether", "describe"):
             return sketch
         return replace(sketch, reach=(yield from self._reach(form, label)))
+
+    def _study(self, form: str, concept: Item) -> Deciding[Sketch]:
+        """The names come from left to right, and each is followed by what it is."""
+        roles: list[tuple[str, Span]] = []
+        while len(roles) < _MOST_NAMES:
+            if (yield from _one_of("names", ("stop", "more"))) == "stop":
+                break
+            item = None if "chapter" in STUDY_FORMS[form] else concept
+            span = yield from self._span(item, after=roles[-1][1].last if roles else -1)
+            roles.append(((yield from _one_of("role", STUDY_FORMS[form], 1 + span.first)), span))
+        return Sketch(form, (Term(Variable(concept), concept),), roles=tuple(roles))
 
     def _table(self) -> Deciding[Sketch]:
         columns: list[Term] = []
@@ -310,9 +333,10 @@ class Grammar:
             self._variables.append(parent := child)
         return parent
 
-    def _span(self, item: Item | None) -> Deciding[Span]:
+    def _span(self, item: Item | None, after: int = -1) -> Deciding[Span]:
         focus = self._places[item] if item else 0
-        first = yield Decision("first word", self._options.words(item), focus)
+        starts = [option for option in self._options.words(item) if option.value > after]
+        first = yield Decision("first word", starts, focus)
         return Span(first, (yield Decision("last word", self._options.words(item, first), focus)))
 
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 from kgplatform.language.learning_plans import DEPENDENTS, PREREQUISITES
 from kgplatform.language.outcome import Understood
 from kgplatform.language.reader.catalog import Catalog
+from kgplatform.language.reader.grammar import STUDY_FORMS
 from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.node_sets import node_set
 from kgplatform.language.reader.sketch import Sketch
 from kgplatform.language.reader.stand_ins import with_names
+from kgplatform.language.reader.study_plans import study_plan
 from kgplatform.language.reader.tables import Tables
 from kgplatform.language.reader.values import UnreadError, Values
 from kgplatform.plan import Plan
@@ -34,6 +36,9 @@ _BY_LENGTH = re.compile(r"(?!.*\b(hop|stop|step|leg|edge))(?=.*\bshortest\b).*",
 
 def understood(sketch: Sketch, catalog: Catalog, values: Values) -> Understood:
     """Raises UnreadError if a name is unknown, or if the parts do not fit together."""
+    if sketch.form in STUDY_FORMS:
+        plan = study_plan(sketch, values)
+        return Understood(plan, tuple(dict.fromkeys(values.notes)))
     sketch = with_names(sketch, values.linked)
     table = Tables(values, catalog.items).table(sketch)
     nodes, otherwise = node_set(table), None

@@ -19,11 +19,13 @@ class Reading:
     """`chance` is that of all the sketches with this result, and `found` the likeliest of them.
 
     `rival` is the chance of the likeliest other answer, and `decline` that of there being none.
+    With `has_guesses`, something was taken on trust, such as a misspelt name.
     """
 
     chance: float
     found: Found
     evidence: Evidence
+    has_guesses: bool = False
     rival: float = 0.0
     decline: float = 0.0
 
@@ -38,8 +40,10 @@ def readings(
     by_result: dict[object, Reading] = {}
     ran: dict[Understood, Evidence] = {}
     for found in (each for each in sketches if each.sketch.form != "decline"):
+        has_guesses = False
         try:
             understood = plan(found)
+            has_guesses = bool(understood.notes)
             if understood not in ran and len(ran) == _MOST_RUN and not exhaustive:
                 continue
             evidence = ran[understood] = ran.get(understood) or run(understood)
@@ -51,7 +55,8 @@ def readings(
             if not by_result:
                 raise
             break  # A rival that runs out of time does not cost the likeliest its answer.
-        reading = by_result.setdefault(_result(found, evidence), Reading(0, found, evidence))
+        new = Reading(0, found, evidence, has_guesses)
+        reading = by_result.setdefault(_result(found, evidence), new)
         reading.chance += found.chance
         if reading.chance >= _SETTLED and not exhaustive:
             break

@@ -77,7 +77,8 @@ class Reach:
 class Sketch:
     """`order` pairs a term with whether it descends. `limit` is 1, or the words that give it.
 
-    `extra_columns` are shown after those that were asked for.
+    `extra_columns` are shown after those that were asked for. `roles` are the names in a question
+    about a student or a book, each with what it is, such as "known" or "goal".
     """
 
     form: str
@@ -89,6 +90,7 @@ class Sketch:
     distinct: bool = False
     reach: Reach = Reach()
     extra_columns: tuple[Term, ...] = ()
+    roles: tuple[tuple[str, Span], ...] = ()
 
     @property
     def root(self) -> Variable:
@@ -117,3 +119,4 @@ class Sketch:
             yield from test.spans
             yield from test.other.spans() if test.other else ()
         yield from (each for each in (self.limit, self.reach.name) if isinstance(each, Span))
+        yield from (span for _, span in self.roles)
