@@ -101,6 +101,7 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     named = [each.span for each in linked.mentions if each.item and each.item.kind == "label"]
     names = [each.span for each in _unused(reading, linked, "exact")]
     texts += [question[span] for span in names if _is_surely_a_name(question[span], span)]
+    texts += [question[span] for span in names if _is_in_a_list(span, reading, linked)]
     unused = _unused_words(reading, linked)
     starts = [span.first for span in reading.found.sketch.spans() if span in named]
     for place, word in enumerate(question.words):
@@ -119,6 +120,15 @@ def _is_surely_a_name(text: str, span: Span) -> bool:
     """Whether words that spell a stored value cannot be there by chance."""
     is_a_word = len(text) < 4 or dictionary.entries(text.lower())
     return not is_a_word or (span.first > 0 and not text.islower())
+
+
+def _is_in_a_list(span: Span, reading: Reading, linked: Linked) -> bool:
+    """Whether only a comma or an "and" parts a name from one that a student knows or has missed."""
+    for _, other in reading.found.sketch.roles:
+        first, second = sorted((span, other))
+        if set(linked.words[first.last + 1 : second.first]) <= {",", "and", "&", "or", "the"}:
+            return True
+    return False
 
 
 def _has_a_place(place: int, reading: Reading, linked: Linked) -> bool:
