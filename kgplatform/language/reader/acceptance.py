@@ -12,6 +12,7 @@ from kgplatform.language.logistic import probability
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
 from kgplatform.language.reader.conditions import TEXT_TESTS
+from kgplatform.language.reader.grammar import STUDY_FORMS
 from kgplatform.language.reader.links import SYNONYM, Linked, Tie
 from kgplatform.language.reader.mentions import FEMALE, MALE, Mention, Span
 from kgplatform.language.reader.readings import Reading
@@ -59,6 +60,8 @@ def features(
     chance = min(max(reading.chance, 0.005), 0.995)
     unused = _unused_words(reading, linked)
     strange = [place for place in unused if words[place] not in harmless]
+    if _is_of_a_student(reading):  # A capital there is mostly the student's name, or a day's.
+        strange = [place for place in strange if not linked.question.words[place].istitle()]
     terms = [term.item for term in sketch.terms if term.item.owner]
     implied = {term.item for term, _ in sketch.order}  # By a superlative, as a name is by "which".
     terms = [item for item in terms if item not in implied and "naming" not in item.traits]
@@ -92,9 +95,10 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     `narrowing` words, such as "famous", are adjectives that mostly make a question unanswerable.
     """
     question, used = linked.question, reading.found.used
-    found = [
-        each for kind in ("number", "date", "quoted") for each in _unused(reading, linked, kind)
-    ]
+    # What a student can start is the same "today" as ever, and "only" what they name is known.
+    is_of_a_student = _is_of_a_student(reading)
+    kinds = ("number", "quoted", *["date"] * (not is_of_a_student))
+    found = [each for kind in kinds for each in _unused(reading, linked, kind)]
     texts = [question[each.span] for each in found]
     # "At least one" and "both of the two" add nothing.
     texts = [t for t in texts if literals.number(t) != 1 and t.lower() not in ("two", "zero", "0")]
@@ -106,7 +110,7 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     starts = [span.first for span in reading.found.sketch.spans() if span in named]
     for place, word in enumerate(question.words):
         is_narrowing = word.lower() in narrowing and place in unused
-        is_narrowing |= word.lower() == "only" and place + 1 in starts
+        is_narrowing |= word.lower() == "only" and place + 1 in starts and not is_of_a_student
         is_dropped = not used[place] and (is_narrowing or not folded(word).isascii())
         # "Men" is a part of "department", which does not account for it.
         is_of_one_sex = numberless(word.lower()) in (*FEMALE, *MALE)
@@ -120,6 +124,10 @@ def _is_surely_a_name(text: str, span: Span) -> bool:
     """Whether words that spell a stored value cannot be there by chance."""
     is_a_word = len(text) < 4 or dictionary.entries(text.lower())
     return not is_a_word or (span.first > 0 and not text.islower())
+
+
+def _is_of_a_student(reading: Reading) -> bool:
+    return "known" in STUDY_FORMS.get(reading.found.sketch.form, ())
 
 
 def _is_in_a_list(span: Span, reading: Reading, linked: Linked) -> bool:
