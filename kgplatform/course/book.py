@@ -68,7 +68,10 @@ class Book:
     def section(self, concept: str, chapter: Chapter) -> Chunk | None:
         """The first chunk whose own heading is the concept's name, or else has that in it."""
         chunks, name = self._headed[concept, chapter], stems(self._course.name(concept))
-        return min(chunks, key=lambda chunk: stems(chunk.title) != name, default=None)
+        # The chapter's own title comes last, as it points to no place within the chapter.
+        return min(
+            chunks, key=lambda c: (c.title == c.heading, stems(c.title) != name), default=None
+        )
 
     def titled(self, words: str) -> list[Chapter]:
         """The chapter with this title, or else those whose titles have these words."""

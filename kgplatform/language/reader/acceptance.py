@@ -105,7 +105,7 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     named = [each.span for each in linked.mentions if each.item and each.item.kind == "label"]
     names = [each.span for each in _unused(reading, linked, "exact")]
     texts += [question[span] for span in names if _is_surely_a_name(question[span], span)]
-    texts += [question[span] for span in names if _is_in_a_list(span, reading, linked)]
+    texts += [question[s] for s in names if s in named and _is_in_a_list(s, reading, linked)]
     unused = _unused_words(reading, linked)
     starts = [span.first for span in reading.found.sketch.spans() if span in named]
     for place, word in enumerate(question.words):
