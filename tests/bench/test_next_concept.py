@@ -7,8 +7,8 @@ from kgplatform import KnowledgeBase
 from kgplatform.bench.suites.next_concept.textbook import read_textbook
 from kgplatform.bench.suites.next_concept.traces import from_numbering, from_questions
 from kgplatform.core.errors import InputError, MissingExtraError, UsageError
-from kgplatform.models import reranker
 from kgplatform.course.course import Course
+from kgplatform.models import reranker
 from tests.support import COURSE, read, write_files
 
 SUITE = "next-concept"
