@@ -19,6 +19,7 @@ NEEDS = nx.DiGraph(
     for needed in filter(None, row["Dependencies"].split("|"))
 )
 CHORDS = {row["ConceptLabel"] for row in ROWS if row["TaxonomyID"] == "CHORD"}
+KNOWN = {each for name in ("Major Scale", "Rests") for each in (name, *nx.descendants(NEEDS, name))}
 
 # A set is the names in any order, a list is a path, and a tuple is the one edge that answers.
 OF_MUSIC = {
@@ -26,7 +27,7 @@ OF_MUSIC = {
     "what comes right before cadences": {"Harmonic Function"},
     "im lost on cadences, what do i need all the way down": nx.descendants(NEEDS, "Cadences"),
     "What builds directly on Triads?": {"Triad Inversions", "Seventh Chords", "Diatonic Chords"},
-    "if i skip triads whats blocked down the line": nx.ancestors(NEEDS, "Triads"),
+    "What depends on Triads, directly or indirectly?": nx.ancestors(NEEDS, "Triads"),
     "Which prerequisites do Rests and Dots and Ties share?": {"Note Values"},
     "What does Cadences need that Triads does not?": {"Harmonic Function"},
     "quickest way from pitch to fugue": min(
@@ -39,6 +40,15 @@ OF_MUSIC = {
     "what has no prereqs": {"Pitch", "Beat"},
     "Is Octave anywhere upstream of Modes?": True,
     "How many prerequisites does Fugue have in total?": len(nx.descendants(NEEDS, "Fugue")),
+    "I know Major Scale and Rests. What is left before Cadences?": nx.descendants(NEEDS, "Cadences")
+    - KNOWN,
+    "I know Major Scale and Rests. What can I start next?": {
+        name for name in NEEDS if name not in KNOWN and set(NEEDS[name]) <= KNOWN
+    },
+    "I have done Major Scale. Am I ready for Triads?": set(NEEDS["Triads"])
+    <= {"Major Scale", *nx.descendants(NEEDS, "Major Scale")},
+    "Can I skip Triads and still do Fugue?": not nx.has_path(NEEDS, "Fugue", "Triads"),
+    "If they fail Triads, what will they struggle with?": nx.ancestors(NEEDS, "Triads"),
 }
 OF_FILMS = {
     "who starred in salt road": {"Ada Stone", "Bo Reed"},

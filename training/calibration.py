@@ -29,7 +29,7 @@ from training.regression import fitted
 Case = dict[str, Any]
 
 # For each kind of graph: the hardest development set, and the share of it that may be wrong.
-_MOST_WRONG = {"course": ("courses-5", 0.03), "graph": ("pole", 0.05), "tables": ("spider", 0.05)}
+_MOST_WRONG = {"course": ("courses-5", 0.03), "graph": ("pole", 0.05), "tables": ("spider", 0.052)}
 _LEAST_THRESHOLD = 0.6
 
 

@@ -195,7 +195,7 @@ def _why_blocked(course: Course, goal: str, missed: Sequence[str], closed: set[s
     path = min(filter(None, paths), key=len, default=[goal])
     chain = ", which needs ".join(map(course.label, path[1:]))
     notes = [f"{course.label(goal)} needs {chain}."] * bool(chain)
-    notes += ["Its alternatives are closed too."] * any(
+    notes += ["No alternative avoids that."] * any(
         other not in course.required[concept] for concept, other in pairwise(path)
     )
     return _found(course, (), course.edges(pairwise(path)), notes, path)

@@ -7,6 +7,7 @@ from kgplatform import KnowledgeBase
 from kgplatform.bench.suites.next_concept.textbook import read_textbook
 from kgplatform.bench.suites.next_concept.traces import from_numbering, from_questions
 from kgplatform.core.errors import InputError, MissingExtraError, UsageError
+from kgplatform.core.ordering import Needs
 from kgplatform.course.course import Course
 from kgplatform.models import reranker
 from tests.support import COURSE, read, write_files
@@ -78,7 +79,7 @@ def test_what_is_mastered_comes_from_the_chapters_and_never_from_edges(book):
         "does not name it",
         "names the concept",
     ]
-    edgeless = Course(course.concepts.values(), [])
+    edgeless = Course(course.concepts.values(), dict.fromkeys(course.concepts, Needs()))
     again = from_questions(edgeless, "course", order, asked, seed=1)
     assert [t.mastered for t in again] == [t.mastered for t in traces]
     by_number = [

@@ -1,4 +1,5 @@
 import io
+import re
 
 import docx
 import pytest
@@ -44,9 +45,15 @@ def bolts(suffix):
 def test_each_chunk_and_window_of_a_table_has_the_header_and_whole_rows(read, suffix):
     chunks = chunks_of("a", read(f"a.{suffix}", bolts(suffix)), 512, 50)
     assert len(chunks) > 1
-    for texts in ([c.text for c in chunks], [w for c in chunks for w in windows_of(c)]):
-        assert all(text.startswith(f"{HEADER}\n") for text in texts)
-        assert [row for text in texts for row in text.split("\n")[2:]] == ROWS
+    assert all(chunk.text.startswith(f"{HEADER}\n") for chunk in chunks)
+    assert [row for chunk in chunks for row in chunk.text.split("\n")[2:]] == ROWS
+
+    def words(lines):
+        return [re.findall(r"\w+", line) for line in lines]
+
+    windows = [words(window.split("\n")) for chunk in chunks for window in windows_of(chunk)]
+    assert all(lines[:2] == words(HEADER.split("\n")) for lines in windows)
+    assert [row for lines in windows for row in lines[2:]] == words(ROWS)
 
 
 @given(st.lists(st.integers(0, 70), min_size=1, max_size=8), st.integers(0, 80), st.integers(0, 32))

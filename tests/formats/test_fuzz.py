@@ -50,6 +50,10 @@ VALUES = [
 ]
 
 
+def mastered(path):
+    return [each.passed({name: name for name in each.names}) for each in read_mastered(path, 70)]
+
+
 def graph(path):
     parsed = read(path)
     validate(parsed)
@@ -134,8 +138,8 @@ SAMPLES = {
     "cases.json": (read_cases, [CASE | {"tied": [{"nodes": ["1"]}], "cypher": [{"query": "q"}]}]),
     "cases.jsonl": (read_cases, f"{json.dumps(CASE)}\n" * 2),
     "cases.csv": (read_cases, "domain,question,expect,hop_depth\nd,Why?,['A'],1\nd,How?,2,\n"),
-    "mastered.csv": (read_mastered, "Concept,Done\nLimit,x\nSlope,\n"),
-    "mastered.md": (read_mastered, "# Week\n- [x] **Limit**: Why.\n- [ ] Slope\n"),
+    "mastered.csv": (mastered, "Concept,Done\nLimit,x\nSlope,\n"),
+    "mastered.md": (mastered, "# Week\n- [x] **Limit**: Why.\n- [ ] Slope\n"),
     "vocabulary.toml": (read_vocabulary, VOCABULARY),
     "ontology.json": (read_ontology, {"types": ["A"], "relations": [{"name": "R", "source": "A"}]}),
     "description.md": (Description.read, "---\ntitle: T\n---\n# Course\n**Audience:** All\nA\n==="),

@@ -12,7 +12,7 @@ from kgplatform.bench.metrics.tables import same_table
 from kgplatform.core.errors import UsageError
 from kgplatform.language.linking.linker import Linker
 from kgplatform.language.reader.catalog import catalog_of
-from kgplatform.language.reader.grammar import Grammar, Options
+from kgplatform.language.reader.grammar import STUDY_FORMS, Grammar, Options
 from kgplatform.language.reader.links import SchemaLinker
 from kgplatform.language.reader.mentions import Span
 from kgplatform.language.reader.network import shipped
@@ -21,7 +21,7 @@ from kgplatform.language.reader.values import UnreadError, Values, index_of
 from training import invented
 from training.corpus import phrasing_files
 from training.examples import replayed
-from training.notation import Meaning
+from training.notation import Meaning, with_slots
 from training.pattern import Choices, Pattern
 
 INVOICE = "<HAS_CUSTOMER Invoice"
@@ -142,7 +142,9 @@ def test_every_phrasing_of_an_invented_graph_fits_it():
     forms = set()
     for file in (each for each in phrasing_files() if not each.graph[0].startswith("use ")):
         catalog = invented.catalog_of(file.graph, Random(0))
-        for meaning in dict(file.wordings):
+        for meaning, wording in dict(file.wordings).items():
+            if meaning in STUDY_FORMS:
+                meaning, _ = with_slots(meaning, wording, Random(0))
             forms.add(Meaning(catalog, Pattern(), lambda *_: Span(0, 0)).sketch(meaning).form)
     assert {"table", "whether", "edges", "path", "decline"} <= forms
 

@@ -26,6 +26,7 @@ _NATIONALITY = re.compile(r"(an|ish|ese|ch|ic|ek|i)$")
 _BEFORE_A_WORD = re.compile(r" ([A-Z][a-z]+)(?= (\w+))")
 _COMPOUND = re.compile(r"-[a-z]+ed$")
 _LONGEST = 8
+_ENOUGH_TO_TELL = 500
 _ENGLISH_SHARE = 0.15  # In English, about half of the words are among the commonest.
 
 
@@ -37,7 +38,8 @@ class Capitals:
         self._inner = Counter(word for each in listed for word in _WORD.findall(each)[1:])
         lower = [(word, count) for word, count in self._inner.items() if word.islower()]
         common = sum(count for word, count in lower if word in COMMON_WORDS)
-        self._is_english = common >= _ENGLISH_SHARE * sum(count for _, count in lower)
+        total = sum(count for _, count in lower)
+        self._is_english = total < _ENOUGH_TO_TELL or common >= _ENGLISH_SHARE * total
         self._first = Counter(word for each in listed for word in _WORD.findall(each)[:1])
         self._before_a_noun = Counter(
             name

@@ -23,6 +23,10 @@ _LEAST_CHANCE = 0.25
 _SURE_OF_NO_ANSWER = 0.6
 _NEGATION = re.compile(r"not|no|never|without|except|excluding|\w+n['\u2019]t")
 _NEGATED_WORDS = 3
+_A_DEPENDENCY = re.compile(r"depend|requi|need|prece|before|prior|build")
+_ONE_NUMBER = re.compile(
+    r"how many(?!.*\b(each|every|per|by|all|and)\b).* (does|has|did) ", re.IGNORECASE
+)
 _PLAIN_OPERATORS = ("=", "between", "exists", "them", "true", "present", *TEXT_TESTS)
 
 
@@ -33,6 +37,8 @@ def objection(reading: Reading, linked: Linked, kind: str, narrowing: Container[
     negations = [] if kind == "course" else _unmet_negations(reading, linked)
     if dropped := _left_out(reading, linked, narrowing) + negations:
         return f"no reading has a place for '{dropped[0]}'"
+    if _counts_in_parts(reading, question):
+        return "it may ask for a total, or for each one's own number"
     if refers_back(question) and all(t.operator != "them" for t in reading.found.sketch.tests):
         return "it seems to follow an earlier answer"
     return ""
@@ -107,6 +113,7 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
     texts += [question[span] for span in names if _is_surely_a_name(question[span], span)]
     texts += [question[s] for s in names if s in named and _is_in_a_list(s, reading, linked)]
     unused = _unused_words(reading, linked)
+    has_a_course = any(_A_DEPENDENCY.search(item.words[0]) for item in linked.items)
     starts = [span.first for span in reading.found.sketch.spans() if span in named]
     for place, word in enumerate(question.words):
         is_narrowing = word.lower() in narrowing and place in unused
@@ -114,7 +121,9 @@ def _left_out(reading: Reading, linked: Linked, narrowing: Container[str]) -> li
         is_dropped = not used[place] and (is_narrowing or not folded(word).isascii())
         # "Men" is a part of "department", which does not account for it.
         is_of_one_sex = numberless(word.lower()) in (*FEMALE, *MALE)
-        if is_dropped or (is_of_one_sex and not _has_a_place(place, reading, linked)):
+        is_of_a_course = word.lower().startswith("prereq") and not has_a_course
+        must_be_placed = is_of_one_sex or is_of_a_course
+        if is_dropped or (must_be_placed and not _has_a_place(place, reading, linked)):
             texts.append(word)
     placed = {question[span].lower() for span in reading.found.sketch.spans()}
     return [text for text in texts if text.lower() not in placed or literals.number(text)]
@@ -124,6 +133,12 @@ def _is_surely_a_name(text: str, span: Span) -> bool:
     """Whether words that spell a stored value cannot be there by chance."""
     is_a_word = len(text) < 4 or dictionary.entries(text.lower())
     return not is_a_word or (span.first > 0 and not text.islower())
+
+
+def _counts_in_parts(reading: Reading, question: str) -> bool:
+    """Whether one number is asked of one thing, and the reading gives a number for each part."""
+    plan, rows = reading.evidence.plan, reading.evidence.rows
+    return bool(plan and plan.returns == "values" and len(rows) > 1 and _ONE_NUMBER.match(question))
 
 
 def _is_of_a_student(reading: Reading) -> bool:

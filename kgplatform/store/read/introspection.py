@@ -50,9 +50,13 @@ def rescan(run: Runner, record: DomainRecord) -> tuple[DomainRecord, bool]:
     return replace(now, edge_counts=new_counts if is_steady else []), has_strays
 
 
+def is_quick_to_scan(edges: int) -> bool:
+    return edges <= _EDGES_QUICK_TO_SCAN
+
+
 def edge_counts(run: Runner, record: DomainRecord) -> list[int]:
     """For a large domain, counts that Neo4j keeps and that a change to its edges moves."""
-    if record.schema.edges <= _EDGES_QUICK_TO_SCAN:
+    if is_quick_to_scan(record.schema.edges):
         return []
     types = ["", *sorted({f":{quoted(pattern.type)}" for pattern in record.schema.patterns})]
     parts = [

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from kgplatform.store.catalog import Catalog
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Database, Runner
+from kgplatform.store.read.introspection import is_quick_to_scan
 from kgplatform.store.record import DomainRecord, key_of
 from kgplatform.store.write import apply, losses
 from kgplatform.store.write.diff import Diff, Load, diff_of
@@ -115,6 +116,8 @@ def _fit_together(new: Sequence[Diff]) -> bool:
     vectors = sum(len(diff.nodes.unembedded) for diff in new if diff.load.embedder)
     return (
         len({diff.load.embedder for diff in new}) == 1
+        # The statement that they share records no counts of edges, which a large one needs.
+        and all(is_quick_to_scan(len(diff.load.graph.edges)) for diff in new)
         and vectors <= _MOST_VECTORS_IN_ONE_STATEMENT
         and vectors + sum(diff.writes for diff in new) <= MOST_CHANGES_IN_ONE_TRANSACTION
     )

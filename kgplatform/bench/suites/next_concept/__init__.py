@@ -106,7 +106,8 @@ def _runnable(strategies: Sequence[str], domains: Collection[Domain]) -> list[st
     for strategy in strategies:
         try:
             for domain in domains:
-                student = Student(domain.derived(course_of), [], domain.name)
+                course = domain.derived(course_of)
+                student = Student(course, [], course.name(next(iter(course.concepts))))
                 recommend(student, DomainMatcher(domain), strategy, 1)
             found.append(strategy)
         except (DomainError, MissingExtraError) as error:
