@@ -95,7 +95,9 @@ def class_report(
             stuck[concept].append(name)
         knowing.update(position.known)
         mastered = [label for concept, label in labels.items() if concept in position.known]
-        upcoming = sorted(by_structure(student), key=lambda concept: concept not in gaps)
+        upcoming = dict.fromkeys(
+            [*filter(position.ready.__contains__, gaps), *by_structure(student)]
+        )
         reports.append(
             StudentReport(name, mastered, *([labels[c] for c in each] for each in (upcoming, gaps)))
         )

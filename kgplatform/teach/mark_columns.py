@@ -83,7 +83,7 @@ def columns_of(table: Table, *, of_a_class: bool) -> Columns:
     unknown = [column for column in others if not _is_bookkeeping(header[column])]
     across = tuple(column for column in unknown if _has_marks(table, column))
     if concept is None:
-        return Columns("concepts across", None, students, student_id, across)
+        return Columns("concepts across", None, students, student_id, tuple(unknown))
     out_of = next((c for c in others if MAXIMUM.fullmatch(spelling(header[c]))), None)
     scored = _mark_columns(table, others, has_a_maximum=out_of is not None)
     if of_a_class and not (students or scored):

@@ -126,6 +126,7 @@ def test_ticks_alone_show_where_the_class_is_behind(kb, course, tmp_path):
         ("Student,Zebras\nAnn,90\n", "names no concept of course"),
         ("Student,Concept,Level\nAnn,Limit,1\n", "'Level' looks like a column of marks"),
         ("Out of,200\nStudent,Limit,Slope\nAnn,90,90\n", "line 1: gives the most points"),
+        ("Student,Limit\nAnn,Developing\n", "line 2: 'Developing' is neither"),
         ("a,b\n1,2\n", "A grade book starts with"),
     ],
 )
