@@ -116,6 +116,11 @@ def _clusters(network: "nx.Graph[str]") -> Iterator[tuple[object, object, int, s
         edges = network.edges(component, data=True)
         rows = graspologic_native.hierarchical_leiden(
             sorted((min(a, b), max(a, b), data["weight"]) for a, b, data in edges),
+            starting_communities=None,
+            resolution=1.0,
+            randomness=0.001,
+            iterations=1,
+            use_modularity=True,
             max_cluster_size=_LARGEST_UNSPLIT + 1,
             seed=_SEED,
         )
