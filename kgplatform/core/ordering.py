@@ -143,8 +143,9 @@ def cycles_in(needs: Mapping[str, Needs]) -> Iterator[set[str]]:
             yield from cycles_in(inner)
 
 
+def digraph(targets: Mapping[str, Iterable[str]]) -> "nx.DiGraph[str]":
+    return nx.DiGraph(dict(targets))
+
+
 def _graph_of(needs: Mapping[str, Needs]) -> "nx.DiGraph[str]":
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_nodes_from(needs)
-    graph.add_edges_from((c, other) for c, own in needs.items() for other in named_in(own.whole))
-    return graph
+    return digraph({concept: named_in(own.whole) for concept, own in needs.items()})

@@ -13,7 +13,7 @@ from kgplatform.course.course import Course, course_of, reached, way_back
 from kgplatform.course.position import Position
 from kgplatform.course.schedule import Schedule
 from kgplatform.plan import Among, Anchor, Plan, study
-from kgplatform.plan.evidence import Edge, Evidence, Passage
+from kgplatform.plan.evidence import Edge, Evidence, to_passage
 from kgplatform.store.read.domain import Domain
 
 _MOST_WORDED = 3
@@ -138,12 +138,11 @@ def _taught(asked: study.Taught, course: Course, domain: Domain) -> Evidence:
         note = f"No chapter {'lists' if book.has_lists else 'names'} {asked.concept}."
         note += f" It is mentioned in {named_in_text}." * bool(named_in_text)
         return Evidence(status="not_found", note=note)
-    reading, chunk = book.reading(concept), book.section(concept, chapters[0])
-    notes = [f'See "{reading.section}" in {reading.source}.'] if reading and chunk else []
-    notes = notes or [f"See {chapters[0].chunks[0].source}."]
-    passages = [Passage(c.text, c.source, c.heading, c.page, c.id) for c in [chunk] if c]
-    found = _found(course, (), (), [*notes, *_method(book)], [concept])
-    return replace(found, literals=tuple(map(str, chapters)), passages=tuple(passages))
+    chunk = book.section(concept, chapters[0])
+    place = f'"{chunk.title}" in {chunk.source}' if chunk else chapters[0].chunks[0].source
+    passages = (to_passage(chunk),) if chunk else ()
+    found = _found(course, (), (), [f"See {place}.", *_method(book)], [concept])
+    return replace(found, literals=tuple(map(str, chapters)), passages=passages)
 
 
 @_answer.register

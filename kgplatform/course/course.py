@@ -20,7 +20,7 @@ from kgplatform.core.graph import (
     Graph,
     is_credits,
 )
-from kgplatform.core.ordering import Needs, Order, cycles_in, needs_of
+from kgplatform.core.ordering import Needs, Order, cycles_in, digraph, needs_of
 from kgplatform.core.requirements import (
     NOTHING,
     Requirement,
@@ -192,10 +192,6 @@ class Course:
     @cached_property
     def _namesakes(self) -> Counter[str]:
         return Counter(folded(node.name) for node in self.concepts.values())
-
-
-def digraph(targets: Mapping[str, Iterable[str]]) -> Digraph:
-    return nx.DiGraph(dict(targets))
 
 
 def _inverted(targets: Mapping[str, list[str]]) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from kgplatform.core.graph import CATEGORY
+from kgplatform.core.text import Chunk
 from kgplatform.plan.plan import Plan
 from kgplatform.plan.tree import Edges
 
@@ -42,6 +43,10 @@ class Passage:
         """Where to look it up."""
         page = f"page {self.page}" if self.page else ""
         return ", ".join(filter(None, [self.source, page, self.heading.rpartition(" > ")[2]]))
+
+
+def to_passage(chunk: Chunk) -> Passage:
+    return Passage(chunk.text, chunk.source, chunk.heading, chunk.page, chunk.id)
 
 
 @dataclass(frozen=True)

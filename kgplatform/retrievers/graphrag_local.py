@@ -12,9 +12,9 @@ from kgplatform.core.text import Chunk, Community, entity_of
 from kgplatform.language.english.words import stems
 from kgplatform.language.linking.linker import Linker
 from kgplatform.models.tokens import token_counter
-from kgplatform.plan.evidence import Edge, Evidence, Passage
+from kgplatform.plan.evidence import Edge, Evidence, Passage, to_passage
 from kgplatform.retrievers.context import Context
-from kgplatform.retrievers.text.passages import QuestionSearch, quotes_of, to_passage
+from kgplatform.retrievers.text.passages import QuestionSearch, quotes_of
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import PROFILE, Corpus

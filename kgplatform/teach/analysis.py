@@ -7,8 +7,9 @@ from typing import Any
 
 import networkx as nx
 
+from kgplatform.core.ordering import digraph
 from kgplatform.core.requirements import required_by
-from kgplatform.course.course import Course, digraph, reachable_counts, way_back
+from kgplatform.course.course import Course, reachable_counts, way_back
 from kgplatform.plan.evidence import Node
 from kgplatform.teach.text_checks import EarlyUse, TextChecks
 

@@ -1,6 +1,7 @@
 """Matches a student's question to concepts: by name, by embedding, or with a cross-encoder."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Protocol
 
 from kgplatform.core.errors import DomainError
@@ -29,6 +30,8 @@ class DomainMatcher:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._concepts = domain.derived(course_of).concepts
+        # A question is compared first to see what it is about, and then by the strategy.
+        self._cosines = cache(self._cosines_with)
 
     @property
     def has_vectors(self) -> bool:
@@ -39,6 +42,10 @@ class DomainMatcher:
         return sorted(found, key=lambda concept: -len(self._concepts[concept].name))
 
     def similarity(self, text: str, concepts: Sequence[str]) -> dict[str, float]:
+        cosines = self._cosines(text)
+        return {concept: cosines.get(concept, 0.0) for concept in concepts}
+
+    def _cosines_with(self, text: str) -> dict[str, float]:
         from kgplatform.models.embedder import embedder_named
 
         record = self._domain.record
@@ -49,8 +56,7 @@ class DomainMatcher:
             )
         vector = embedder_named(str(record.embedding_model)).embed([text])[0].tolist()
         # The vector index is approximate, and cannot be held to a student's concepts.
-        cosines = self._domain.cosines(vector, concepts)
-        return {concept: cosines.get(concept, 0.0) for concept in concepts}
+        return self._domain.cosines(vector, list(self._concepts))
 
     def relevance(self, text: str, concepts: Sequence[str]) -> dict[str, float]:
         from kgplatform.models.reranker import relevance

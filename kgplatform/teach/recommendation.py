@@ -12,7 +12,7 @@ from kgplatform.answer.answer import Usage
 from kgplatform.answer.prose import Citation
 from kgplatform.core.errors import UsageError
 from kgplatform.core.phrases import counted, listed
-from kgplatform.core.requirements import NOTHING, choices_in, named_in
+from kgplatform.core.requirements import NOTHING, Requirement, choices_in, named_in
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.teach.matching import ConceptMatcher
 from kgplatform.teach.strategies import Choice, Student, strategy_named
@@ -113,7 +113,10 @@ def _suggestion(
         reasons = ["Review it, since you asked about it after mastering it."]
     else:
         reasons = ["It is marked as not mastered."] * (concept in position.failed)
-        reasons += [_why_relevant(concept, subject, student, asked), *_why_ready(concept, student)]
+        reasons += [
+            _why_relevant(concept, subject, student, asked),
+            *_why_ready(concept, missing, student),
+        ]
     if others := [
         course.name(each) for each in course.cycle_of.get(concept, ()) if each != concept
     ]:
@@ -141,9 +144,9 @@ def _why_relevant(concept: str, subject: str | None, student: Student, asked: Qu
     return f"It is a step toward {course.name(subject)}, which {link}."
 
 
-def _why_ready(concept: str, student: Student) -> Iterator[str]:
+def _why_ready(concept: str, missing: Requirement, student: Student) -> Iterator[str]:
     course, position = student.course, student.position
-    if (missing := position.missing(concept)) != NOTHING:
+    if missing != NOTHING:
         names = listed([*map(course.name, named_in(missing))])
         lack = course.worded(missing) if choices_in(missing) else names
         yield f"You are not ready for it: first learn {lack}."

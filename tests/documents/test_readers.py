@@ -12,7 +12,7 @@ from kgplatform.documents.chunking import chunks_of, split, windows_of
 from kgplatform.documents.ontology import read_ontology
 from kgplatform.documents.readers import docling, read_sections
 from kgplatform.models.tokens import token_counter
-from kgplatform.retrievers.text.passages import to_passage
+from kgplatform.plan.evidence import to_passage
 from tests.documents.pdfs import pdf
 from tests.support import write_files, zipped
 

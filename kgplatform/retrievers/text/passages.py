@@ -9,7 +9,7 @@ from kgplatform.core.settings import DEFAULT_EMBEDDER
 from kgplatform.core.text import Chunk
 from kgplatform.language.english.words import content_words, stems
 from kgplatform.language.unspaced import is_unspaced
-from kgplatform.plan.evidence import Evidence, Node, Passage
+from kgplatform.plan.evidence import Evidence, Node, Passage, to_passage
 from kgplatform.retrievers.context import Context
 from kgplatform.retrievers.text.question_types import names_in, term_asked_for
 from kgplatform.retrievers.text.replies import Reply, replies_to
@@ -132,10 +132,6 @@ def places(chunks: Iterable[Chunk]) -> str:
 
 def shares_enough(asked: set[str], found: set[str]) -> bool:
     return len(asked & found) >= max(1, _LEAST_SHARED_WORDS * len(asked))
-
-
-def to_passage(chunk: Chunk) -> Passage:
-    return Passage(chunk.text, chunk.source, chunk.heading, chunk.page, chunk.id)
 
 
 def mentioned(chunks: Iterable[Chunk], domain: Domain) -> tuple[Node, ...]:

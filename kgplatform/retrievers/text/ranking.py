@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kgplatform.language.linking.linker import Linker
-from kgplatform.plan.evidence import Passage
+from kgplatform.plan.evidence import Passage, to_passage
 from kgplatform.retrievers.text import hops
-from kgplatform.retrievers.text.passages import QuestionSearch, to_passage
+from kgplatform.retrievers.text.passages import QuestionSearch
 from kgplatform.retrievers.text.question_types import is_nested
 from kgplatform.store.database import Row
 from kgplatform.store.read.domain import Domain

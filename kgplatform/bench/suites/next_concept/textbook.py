@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kgplatform.core.errors import InputError
 from kgplatform.core.text import reading_order
+from kgplatform.course.chapters import LIST_HEADING
 from kgplatform.course.course import Course
 from kgplatform.files.text import read_text
 from kgplatform.language.linking.name_index import NameIndex
@@ -31,7 +32,7 @@ def read_textbook(folder: Path, course: Course) -> tuple[list[str], list[tuple[s
     lines = [line for file in files for line in _headed_lines(file)]
     order: dict[str, None] = {}
     for heading, line in lines:
-        if "concepts covered" in heading.casefold() and (item := _ITEM.fullmatch(line)):
+        if LIST_HEADING in heading.casefold() and (item := _ITEM.fullmatch(line)):
             # Where the graph has a name twice, each listing stands for the next of them.
             fresh = [concept for concept in names.find(item[1].strip("*_")) if concept not in order]
             order |= dict.fromkeys(fresh[:1])
