@@ -32,7 +32,7 @@ lint: $(INSTALLED)-dev
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -e .
+	$(BIN)/pip install --quiet -e '.[pandas]'
 	touch $@
 
 $(INSTALLED)-local: $(INSTALLED)

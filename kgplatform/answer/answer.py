@@ -8,7 +8,7 @@ from kgplatform.answer.prose import Citation
 from kgplatform.answer.table import csv_cell, table_of
 from kgplatform.answer.wording import cell_text, needs_a_table, summarise
 from kgplatform.core.errors import KgError
-from kgplatform.core.rows import Rows
+from kgplatform.core.rows import data_frame
 from kgplatform.files.saving import save
 from kgplatform.files.spreadsheet import csv_bytes
 from kgplatform.plan import Table
@@ -126,19 +126,17 @@ class Answer:
 
     def to_pandas(self) -> "pd.DataFrame":
         """The rows. An answer that is nodes or edges has their ids and types as well."""
-        import pandas as pd
-
         evidence = self.evidence
         if not self._is_nodes_or_edges:
-            return pd.DataFrame(self.rows, columns=self.columns)
+            return data_frame(self.rows, self.columns)
         if evidence.nodes or not evidence.edges:
-            return Rows(map(asdict, evidence.nodes), ["id", "name", "type"]).to_pandas()
+            return data_frame(map(asdict, evidence.nodes), ["id", "name", "type"])
         names = evidence.names_by_id()
         rows = (
             asdict(edge) | {"source_name": names[edge.source], "target_name": names[edge.target]}
             for edge in evidence.edges
         )
-        return Rows(rows, ["source", "source_name", "type", "target", "target_name"]).to_pandas()
+        return data_frame(rows, ["source", "source_name", "type", "target", "target_name"])
 
     def write_csv(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write the columns and rows, with no text that a spreadsheet would run as a formula."""

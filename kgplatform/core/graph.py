@@ -110,6 +110,11 @@ class EdgeColumns:
         self.types.append(edge_type)
         self.targets.append(target)
 
+    def extend(self, sources: list[str], types: list[str], targets: list[str]) -> None:
+        self.sources += sources
+        self.types += types
+        self.targets += targets
+
     def has_repeats(self) -> bool:
         """Whether two edges are alike in their ends, their type and their properties."""
         return len({(*edge, fingerprint(properties)) for *edge, properties in self}) < len(self)

@@ -154,7 +154,8 @@ def _covered(asked: study.Covered, course: Course, domain: Domain) -> Evidence:
     found = book.titled(wanted) if isinstance(wanted, str) else numbered
     if len(found) > 1:
         note = f"'{wanted}' is in the titles of {len(found)} chapters."
-        return Evidence(status="ambiguous", note=note, candidates=tuple(map(str, found)))
+        titles = tuple(map(str, found))
+        return Evidence(status="ambiguous", note=note, candidates=titles, unclear=str(wanted))
     if not found:
         span = f"{book.chapters[0].number} to {book.chapters[-1].number}"
         return Evidence(

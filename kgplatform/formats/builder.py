@@ -179,6 +179,31 @@ class GraphBuilder:
         self._parsed.graph.edges.append(*edge, stored)
         self._parsed.edge_lines.append(line)
 
+    def add_if_all_sound(
+        self, path: Path, lines: list[int], sources: list[str], types: list[str], targets: list[str]
+    ) -> bool:
+        """Adds columns of edges with no properties, twice as fast as `add_edge` would.
+
+        Adds none, and returns False, if any of them needs mending or a message.
+        """
+        ids, kinds = {node_id: node_id for node_id in self._rows}, dict.fromkeys(types)
+        if not kinds or "" in kinds or _text_problem(list(kinds)):
+            return False
+        if not ids.keys() >= {*sources, *targets}:
+            return False
+        sources, targets = (list(map(ids.__getitem__, ends)) for ends in (sources, targets))
+        if self.merges_repeats:
+            distinct = set(zip(sources, types, targets, strict=True))
+            if len(distinct) < len(lines) or not distinct.isdisjoint(self._edges):
+                return False
+            self._edges |= distinct
+        first_lines = dict(zip(reversed(types), reversed(lines), strict=True))
+        for kind in kinds:
+            self._first_uses.setdefault(("type", kind), (path, first_lines[kind]))
+        self._parsed.graph.edges.extend(sources, types, targets)
+        self._parsed.edge_lines += lines
+        return True
+
     def unknown_id(self, path: Path, line: int | None, reference: str) -> None:
         if not reference:
             self.error(path, line, "the edge lacks its source or its target. Fill it in.")

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, repeat
+from itertools import chain
 from pathlib import Path
 
 from kgplatform.core.errors import InputError, KgError
@@ -197,9 +197,12 @@ def _add_edges(builder: GraphBuilder, table: Table, ids: NodeIds, named_by_file:
     sources = ids.referred_to(table, starts or [found.source or 0])
     targets = ids.referred_to(table, ends or [found.target or 0])
     fallback = _named_for(table, _EDGE_FILE) if named_by_file else ""
-    types = repeat(fallback) if found.type is None else map(as_text, table.columns[found.type])
-    properties = property_rows(table, table.other_columns([*found, *starts, *ends]), builder)
+    cells = [fallback] * len(sources) if found.type is None else table.columns[found.type]
+    types, others = list(map(as_text, cells)), table.other_columns([*found, *starts, *ends])
+    properties = property_rows(table, others, builder)
     builder.add_problems(table)
+    if not others and builder.add_if_all_sound(table.path, table.lines, sources, types, targets):
+        return
     for line, source, edge_type, target, values in zip(
         table.lines, sources, types, targets, properties, strict=False
     ):

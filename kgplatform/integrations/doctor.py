@@ -31,6 +31,7 @@ _EXTRAS = {
     "llm": "anthropic",
     "local": "xllamacpp",
     "neomodel": "neomodel",
+    "pandas": "pandas",
     "parquet": "pyarrow",
     "py2neo": "py2neo",
     "rdf": "rdflib",

@@ -25,9 +25,9 @@ def unsupported(reason: str = "", nearest: Iterable[str] = ()) -> Evidence:
 def not_found(text: str, linker: Linker) -> Evidence:
     near = tuple(dict.fromkeys(name for name, _, _ in linker.nodes.near(text)))
     note = f"{linker.domain.name} has nothing called '{text}'."
-    return Evidence(status="not_found", note=note, candidates=near)
+    return Evidence(status="not_found", note=note, candidates=near, unclear=text)
 
 
 def ambiguous(link: Link) -> Evidence:
     note = f"'{link.text}' {'could name' if link.how else 'names'} {len(link.nodes)} things here."
-    return Evidence(status="ambiguous", note=note, candidates=link.choices)
+    return Evidence(status="ambiguous", note=note, candidates=link.choices, unclear=link.text)

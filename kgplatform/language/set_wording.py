@@ -77,8 +77,9 @@ def read(question: str, linker: Linker, has_prerequisites: bool) -> Understood |
     for slot, meanings in readings[0].meanings.items():
         if len(meanings) > 1:
             candidates = tuple(with_id(m) if isinstance(m, Node) else str(m) for m in meanings)
-            note = f"'{readings[0].match.slots[slot]}' names {len(meanings)} things here."
-            return Evidence(status="ambiguous", candidates=candidates, note=note)
+            name = readings[0].match.slots[slot]
+            note = f"'{name}' names {len(meanings)} things here."
+            return Evidence(status="ambiguous", candidates=candidates, unclear=name, note=note)
     return Understood(plans[0])
 
 

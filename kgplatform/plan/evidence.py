@@ -64,6 +64,7 @@ class Evidence:
     `total` is the size of the result before any cut. `correction` contradicts the
     question's premise. `reasoning` and `prose` are a model's words. `retriever` is the one that
     ran, if that is not the one asked for. `quotes` are the parts of passages that answer.
+    `candidates` could replace the question's `unclear` words. Without those, they are readings.
     """
 
     status: Status = "answered"
@@ -84,6 +85,7 @@ class Evidence:
     truncated: bool = False
     total: int | None = None
     candidates: tuple[str, ...] = ()
+    unclear: str = ""
     note: str = ""
     correction: str = ""
     reasoning: str = ""

@@ -1,6 +1,7 @@
 """The nodes of a plan's tree. Each checks its own arguments, and `english.py` words it."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, fields, is_dataclass
 from datetime import date, time
 from functools import singledispatch
 from typing import Literal, TypeAlias, get_args
@@ -150,6 +151,15 @@ class Difference(_Combination):
 
 
 NodeSet: TypeAlias = Anchor | Among | All | Walk | Filter | Intersection | Union | Difference
+
+
+def parts_of(whole: object) -> Iterator[object]:
+    """A plan or a part of one, and everything in it."""
+    yield whole
+    if is_dataclass(whole):
+        whole = tuple(getattr(whole, each.name) for each in fields(whole))
+    for part in whole if isinstance(whole, tuple) else ():
+        yield from parts_of(part)
 
 
 def label_of(nodes: NodeSet) -> str | None:

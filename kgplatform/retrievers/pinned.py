@@ -74,7 +74,9 @@ def _fill(pin: PinnedQuestion, texts: dict[str, str], context: Context) -> Evide
         node, *others = link.nodes
         if others:
             note = f"'{link.text}' could name {len(link.nodes)} things."
-            return Evidence(status="ambiguous", note=note, candidates=link.choices)
+            return Evidence(
+                status="ambiguous", note=note, candidates=link.choices, unclear=link.text
+            )
         goes_by_id = any(token.text == f"${slot}_id" for token in tokenize(pin.cypher))
         namesakes = [each for each in context.find(node.name) if each.type == node.type]
         if not goes_by_id and len(namesakes) > 1:

@@ -23,7 +23,12 @@ _JVM_FLAGS: tuple[str, ...] = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
-    "-XX:+UseG1GC",
+    "-XX:+UseParallelGC",  # On a large load, G1 takes three times the processor time.
+    # Ten times Java's defaults. Code that runs only during the start is not worth optimising.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
 )
 # docker/neo4j/compose.yaml has the same.
 SAFEGUARDS = """\
@@ -52,6 +57,7 @@ server.memory.pagecache.size={page_cache}m
 db.tx_log.preallocate=false
 db.tx_log.rotation.retention_policy=256M size
 internal.dbms.tx_log.fail_on_corrupted_log_files={whole_log}
+internal.dbms.dump_diagnostics=false
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """
 

@@ -6,7 +6,7 @@ import re
 import shutil
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,6 +42,10 @@ class ServerStatus:
     password: str | None = field(repr=False)
 
 
+def _nothing() -> None:
+    pass
+
+
 class ManagedServer:
     """The Neo4j under KG_HOME. Every method is safe to call from several processes at once."""
 
@@ -66,12 +70,15 @@ class ManagedServer:
         uri = f"bolt://127.0.0.1:{self._state()['port']}"
         return ServerStatus(True, uri, _USERNAME, process.pid, password)
 
-    def start(self) -> ServerStatus:
-        """Start the server unless it runs, and return once it takes queries."""
+    def start(self, *, meanwhile: Callable[[], object] = _nothing) -> ServerStatus:
+        """Start the server unless it runs, and return once it takes queries.
+
+        `meanwhile` is called while Java starts, if it has to, so that the wait is put to use.
+        """
         with self.exclusively(), disk.writing_to(self.home):
             # A command that was interrupted may have left it half started.
             if not ((process := self._process()) and self._becomes_ready(process)):
-                self._launch()
+                self._launch(meanwhile=meanwhile)
             return self.status()
 
     def browser_address(self) -> str | None:
@@ -171,12 +178,14 @@ class ManagedServer:
             shutil.rmtree(scratch, ignore_errors=True)
             note.unlink()
 
-    def _launch(self, pages: browser.BrowserFiles | None = None) -> None:
+    def _launch(
+        self, pages: browser.BrowserFiles | None = None, meanwhile: Callable[[], object] = _nothing
+    ) -> None:
         disk.require_room(self.home)
         archive = ClassArchive(self._settings.cache, self.classpath())
         log.info("Starting Neo4j in %s (`kg server stop` ends it)", self.home)
         seen = self._debug_file.stat().st_size if self._debug_file.exists() else 0
-        self._spawn(archive, pages)
+        self._spawn(archive, pages, meanwhile)
         if _TORN_LOG in _added_to(self._debug_file, seen):
             log.warning(
                 "Neo4j's transaction log is damaged, which a full disk can do. It is cut back to "
@@ -191,6 +200,7 @@ class ManagedServer:
         self,
         archive: ClassArchive,
         pages: browser.BrowserFiles | None,
+        meanwhile: Callable[[], object] = _nothing,
         *,
         cut_torn_log: bool = False,
     ) -> None:
@@ -215,6 +225,7 @@ class ManagedServer:
                 processes.kill(process)  # Nothing could find it again.
                 raise
             with progress("Starting Neo4j"):
+                meanwhile()
                 if self._becomes_ready(process):
                     return
             # Another program took the port first, or a killed server still held the store.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import combinations
 from typing import TypeVar, cast
 
 from kgplatform.answer.answer import Answer
@@ -33,7 +32,7 @@ class Choice:
 def choices_for(domain: Domain, answer: Answer, meant: Sequence[str]) -> list[Choice]:
     """A choice for each candidate. `meant` has the ids that earlier choices settled."""
     question, settled = answer.question, tuple(meant)
-    if not (unclear := _quoted_part(question, answer.evidence.note)):
+    if not (unclear := _place_of(answer.evidence.unclear, question)):
         return [Choice(each, question, meant=settled, reading=each) for each in answer.candidates]
     linker = domain.derived(Linker)
     by_id = {
@@ -71,17 +70,14 @@ def retrieve(
     return next(chosen, None) or ckg.retrieve(reading, context)
 
 
-def _quoted_part(question: str, note: str) -> re.Match[str] | None:
-    """The longest part of the question that a note quotes, which is what its candidates are for.
+def _place_of(words: str, question: str) -> re.Match[str] | None:
+    """Where the words stand in the question, in any case and with any spacing.
 
-    >>> _quoted_part("Is o'Hare near?", "It's odd: 'o'Hare' names 2 things.")[0]
-    "o'Hare"
+    >>> _place_of("o'hare field", "Is O'Hare  Field near?")[0]
+    "O'Hare  Field"
     """
-    marks = [mark.start() for mark in re.finditer("'", note)]
-    quotes = (note[first + 1 : last].split() for first, last in combinations(marks, 2))
-    patterns = (r"\s+".join(map(re.escape, words)) for words in quotes if words)
-    found = (re.search(rf"(?<![a-z]){each}(?![a-z])", question, re.IGNORECASE) for each in patterns)
-    return max(filter(None, found), key=lambda match: len(match[0]), default=None)
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    return re.search(rf"(?<![a-z]){pattern}(?![a-z])", question, re.IGNORECASE) if pattern else None
 
 
 class _SettledDomain(Domain):

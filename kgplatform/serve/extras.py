@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kgplatform.answer.answer import Answer
 from kgplatform.answer.previous import Previous
 from kgplatform.plan.evidence import Edge, Node
+from kgplatform.plan.tree import Among, parts_of
 from kgplatform.serve.choices import Choice, choices_for
 from kgplatform.store.read.domain import Domain
 from kgplatform.view.ways import with_every_way
@@ -40,6 +41,10 @@ def extras_for(
     return Extras(
         choices_for(domain, answer, meant) if answer.candidates else [],
         AllEvidence((*lit.nodes, *lit.supporting), lit.edges, lit.truncated),
-        follows_up=bool(previous) and repr(tuple(previous)) in repr(answer.evidence.plan),
+        follows_up=any(_is_among(part, previous) for part in parts_of(answer.evidence.plan)),
         about=Previous.of(answer).ids,
     )
+
+
+def _is_among(part: object, ids: Sequence[str]) -> bool:
+    return isinstance(part, Among) and set(part.ids) == set(ids)

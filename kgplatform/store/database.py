@@ -94,13 +94,13 @@ class Database:
     def stream(self, cypher: Cypher, seconds: float = _NO_LIMIT) -> Iterator[Row]:
         with self.session(write=False) as session:
             query = neo4j.Query(cypher.query, timeout=seconds)
-            yield from _rows(session.run(query, dict(cypher.parameters)))
+            yield from _rows(session.run(query, _sent(cypher)))
 
     def write(self, cypher: Cypher) -> list[Row]:
         """Run one statement in a transaction of its own."""
         with self.session(write=True) as session:
             query = neo4j.Query(cypher.query, timeout=_NO_LIMIT)
-            return list(_rows(session.run(query, dict(cypher.parameters))))
+            return list(_rows(session.run(query, _sent(cypher))))
 
     @contextmanager
     def transaction(self, *, commit: bool = True) -> Iterator[Runner]:
@@ -108,7 +108,7 @@ class Database:
         with self.session(write=True) as session:
             transaction = session.begin_transaction(timeout=_NO_LIMIT)
             try:
-                yield lambda c: list(_rows(transaction.run(c.query, dict(c.parameters))))
+                yield lambda c: list(_rows(transaction.run(c.query, _sent(c))))
                 if commit:
                     transaction.commit()
             finally:
@@ -126,7 +126,7 @@ class Database:
 
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             try:
-                return work(lambda c: list(_rows(transaction.run(c.query, dict(c.parameters)))))
+                return work(lambda c: list(_rows(transaction.run(c.query, _sent(c)))))
             except KgError as error:
                 cause = error.__cause__
                 if not is_ours and isinstance(cause, _DRIVER_ERRORS) and cause.is_retryable():
@@ -247,6 +247,21 @@ def _catch_up(driver: neo4j.Driver, address: Address) -> None:
         _session(driver, address, write=True) as session,
     ):
         session.run("RETURN 1").consume()
+
+
+class _UnprintedList(list[Any]):
+    """The driver makes text of all parameters for its log, even if that is off.
+
+    For a batch of vectors, that takes thirty times as long as packing them.
+    """
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} items>"
+
+
+def _sent(cypher: Cypher) -> dict[str, Any]:
+    given = cypher.parameters.items()
+    return {name: _UnprintedList(each) if isinstance(each, list) else each for name, each in given}
 
 
 def _rows(result: neo4j.Result) -> Iterator[Row]:

@@ -100,7 +100,9 @@ class Values:
             found, how = tuple(guess.name for guess in close), close[0].how
             if len(found) > 1 or close[0].is_narrower:
                 note = f"'{text}' could be several values of {item.name}."
-                raise UnreadError(Evidence(status="ambiguous", note=note, candidates=found))
+                raise UnreadError(
+                    Evidence(status="ambiguous", note=note, candidates=found, unclear=text)
+                )
         if not found and len(item.values) <= _FEW_VALUES:
             family = dictionary.family(text.lower())
             kin = [v for v in item.values if family & dictionary.family(str(v).lower())]
@@ -109,7 +111,9 @@ class Values:
         if not found:
             near = tuple(dict.fromkeys(name for name, _, _ in index.near(text)))
             note = f"No {item.holder.name} has '{text}' as its {item.name}."
-            raise UnreadError(Evidence(status="not_found", note=note, candidates=near))
+            raise UnreadError(
+                Evidence(status="not_found", note=note, candidates=near, unclear=text)
+            )
         self.notes += [f"Took '{text}' as {found[0]} ({how})."] if how else []
         return found
 

@@ -123,7 +123,8 @@ def _stage(database: Database, diff: Diff, copy: str) -> list[list[str]]:
         writer.copy_vectors({i: old for i, old in continued.items() if i not in nodes.unembedded})
         vectors = {i: vector for i, vector in diff.vectors.items() if i in nodes.rows}
         writer.write_vectors(vectors, nodes.unembedded)
-        writer.create_edges(graph, edge_groups(graph), diff.edges.origins)
+        groups = edge_groups(graph) if diff.old else diff.edges.created
+        writer.create_edges(graph, groups, diff.edges.origins)
     return writer.successors(continued)
 
 

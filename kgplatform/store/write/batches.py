@@ -1,7 +1,7 @@
 """Sends nodes, vectors and edges to the server in batches."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from kgplatform.core.graph import Graph
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _NODES_A_BATCH = 5_000
 _VECTORS_A_BATCH = 1_000
-_EDGES_A_BATCH = 25_000
+_EDGES_A_BATCH = 15_000
 
 
 class CopyWriter:
@@ -70,7 +70,13 @@ class CopyWriter:
         self.update_nodes(nodes.updated)
 
     def create_edges(self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]) -> None:
-        batches = self._edge_batches(self._edge_rows(graph, groups, origins))
+        # Edges that are near in a file share nodes, so their batches would wait for each other.
+        ordered, middle = list(groups.items()), len(groups) // 2
+        first, second = (
+            self._edge_batches(self._edge_rows(graph, half, origins))
+            for half in (ordered[:middle], ordered[middle:])
+        )
+        batches = filter(None, chain.from_iterable(zip_longest(first, second)))
         list(self._run_each(statement("load/create_edges", rows=batch) for batch in batches))
 
     def _edge_batches(self, rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -87,10 +93,13 @@ class CopyWriter:
             yield batch
 
     def _edge_rows(
-        self, graph: Graph, groups: EdgeGroups, origins: Mapping[int, str]
+        self,
+        graph: Graph,
+        groups: Iterable[tuple[tuple[str, str], list[int]]],
+        origins: Mapping[int, str],
     ) -> Iterator[Row]:
         edges = graph.edges
-        for (source, edge_type), group in groups.items():
+        for (source, edge_type), group in groups:
             for rows in batched(group, _EDGES_A_BATCH):
                 described = rows if edges.properties.columns or origins else []
                 yield {
