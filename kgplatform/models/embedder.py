@@ -1,7 +1,7 @@
 """Turns text into unit vectors. A model is loaded the first time that it is used."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 
@@ -19,7 +19,7 @@ Encoder = Callable[[list[str]], Vectors]
 FULL_PRECISION, EIGHT_BITS = "onnx/model.onnx", "onnx/model_quantized.onnx"
 SORTED_TOGETHER = 1_024
 
-_BATCH = 32
+_NAMES_A_BATCH = 32
 _PASSAGES_A_BATCH = 4
 _MAX_TOKENS = 256
 
@@ -29,11 +29,11 @@ class Embedder:
         self.name = name
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        if len(texts) <= _BATCH:
+        if len(texts) <= _NAMES_A_BATCH:
             return self.embed_batch(texts)
         encode, places = self._encode, {text: i for i, text in enumerate(dict.fromkeys(texts))}
         with progress("Embedding", len(places)) as advance:
-            vectors = _in_batches(list(places), partial(map, encode), SORTED_TOGETHER, advance)
+            vectors = _in_portions(list(places), encode, advance)
         return vectors[[places[text] for text in texts]]
 
     def embed_batch(self, texts: Sequence[str]) -> Vectors:
@@ -42,10 +42,7 @@ class Embedder:
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         """Faster, with vectors that are near enough to those of `embed` to be compared."""
-        encode = self._encode_passages
-        # A batch on each core keeps them busier than all cores on each small product.
-        with ThreadPoolExecutor(os.cpu_count() if self.name == DEFAULT_EMBEDDER else 1) as pool:
-            return _in_batches(texts, partial(pool.map, encode), _PASSAGES_A_BATCH, lambda _: None)
+        return _in_portions(texts, self._encode_passages, lambda _: None)
 
     @cached_property
     def _encode(self) -> Encoder:
@@ -54,22 +51,17 @@ class Embedder:
     @cached_property
     def _encode_passages(self) -> Encoder:
         is_default = self.name == DEFAULT_EMBEDDER
-        return _onnx_encoder(EIGHT_BITS, threads=1) if is_default else self._encode
+        return _onnx_encoder(EIGHT_BITS, _PASSAGES_A_BATCH) if is_default else self._encode
 
 
-def _in_batches(
-    texts: Sequence[str],
-    encode_each: Callable[[list[list[str]]], Iterable[Vectors]],
-    size: int,
-    advance: Callable[[int], object],
+def _in_portions(
+    texts: Sequence[str], encode: Encoder, advance: Callable[[int], object]
 ) -> Vectors:
-    # Texts of like length share a batch, so little time goes on padding.
-    order, batches = sorted(range(len(texts)), key=lambda index: len(texts[index])), []
-    ranked = [texts[index] for index in order]
-    for vectors in encode_each([ranked[at : at + size] for at in range(0, len(ranked), size)]):
-        batches.append(vectors)
-        advance(len(vectors))
-    return np.concatenate(batches)[np.argsort(order)]
+    portions = []
+    for start in range(0, len(texts), SORTED_TOGETHER):
+        portions.append(encode(list(texts[start : start + SORTED_TOGETHER])))
+        advance(len(portions[-1]))
+    return np.concatenate(portions)
 
 
 @cache
@@ -79,13 +71,12 @@ def embedder_named(name: str) -> Embedder:
 
 
 def load_encoder(name: str) -> Encoder:
-    return (
-        _onnx_encoder(FULL_PRECISION) if name == DEFAULT_EMBEDDER else _sentence_transformer(name)
-    )
+    if name == DEFAULT_EMBEDDER:
+        return _onnx_encoder(FULL_PRECISION, _NAMES_A_BATCH)
+    return _sentence_transformer(name)
 
 
-def _onnx_encoder(file: str, threads: int = 0) -> Encoder:
-    """With no number of `threads`, it takes one for each core."""
+def _onnx_encoder(file: str, batch_size: int) -> Encoder:
     import onnxruntime
     from tokenizers import Tokenizer
 
@@ -94,16 +85,15 @@ def _onnx_encoder(file: str, threads: int = 0) -> Encoder:
     tokenizer.enable_truncation(_MAX_TOKENS)
     tokenizer.enable_padding()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Threads that spin while they wait take the processor from Neo4j, which runs beside us.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # A batch on each core takes less work than all cores on each small product.
+    options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(
         model_file(file), options, providers=["CPUExecutionProvider"]
     )
 
-    def run(ids: NDArray[np.int64], mask: NDArray[np.int64]) -> Vectors:
-        longest = mask.sum(axis=1).max()
-        ids, mask = ids[:, :longest], mask[:, :longest]
+    def run(ids: NDArray[np.int64], mask: NDArray[np.int64], rows: NDArray[np.int64]) -> Vectors:
+        longest = mask[rows].sum(axis=1).max()
+        ids, mask = ids[rows, :longest], mask[rows, :longest]
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         pooled = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
@@ -112,10 +102,13 @@ def _onnx_encoder(file: str, threads: int = 0) -> Encoder:
         encodings = tokenizer.encode_batch(texts)
         ids = np.array([encoding.ids for encoding in encodings], dtype=np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], dtype=np.int64)
-        # Names of one length in letters differ in tokens, by enough to waste a third of the time.
+        # Texts of like length share a batch, so little time goes on padding.
         order = np.argsort(mask.sum(axis=1), kind="stable")
-        batches = np.split(order, range(_BATCH, len(order), _BATCH))
-        return np.concatenate([run(ids[rows], mask[rows]) for rows in batches])[np.argsort(order)]
+        batches = np.split(order, range(batch_size, len(order), batch_size))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            run_each = pool.map if len(batches) > 1 else map
+            vectors = np.concatenate(list(run_each(partial(run, ids, mask), batches)))
+        return vectors[np.argsort(order)]
 
     return encode
 
