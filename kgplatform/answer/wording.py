@@ -51,7 +51,14 @@ def summarise(evidence: Evidence) -> str:
     cut = ""
     if evidence.truncated and evidence.value is None and evidence.total:
         cut = f"There are {evidence.total:,} in all; the result was cut short."
-    return _sentences(evidence.correction, _result(evidence), cut, evidence.note)
+    return _sentences(evidence.correction, _result(evidence), _ties(evidence), cut, evidence.note)
+
+
+def _ties(evidence: Evidence) -> str:
+    table = evidence.plan.select if evidence.plan else None
+    limit = table.limit if isinstance(table, Table) and table.order else None
+    is_longer = limit and len(evidence.rows) > limit
+    return f"There are more than {limit:,}, since some tie." if is_longer else ""
 
 
 def _result(evidence: Evidence) -> str:

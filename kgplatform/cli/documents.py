@@ -95,7 +95,8 @@ def _print_ingest(result: "IngestResult", *, dry_run: bool) -> None:
     counts = [f"{getattr(result, column):,}" for column in columns] + [f"{len(result.failed):,}"]
     print_table(["Domain", *map(str.title, columns), "Failed"], [[result.domain, *counts]])
     for name in result.removed:
-        say(f"{'Would remove' if dry_run else 'Removed'} {name}, which has left its folder.")
+        why = "which has left its folder or is now excluded"
+        say(f"{'Would remove' if dry_run else 'Removed'} {name}, {why}.")
     if dry_run and result.estimate:
         say(f"Extracting would take {result.estimate}.")
     print_usage(result.usage)

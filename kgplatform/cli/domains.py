@@ -13,6 +13,7 @@ from kgplatform.cli.connection import knowledge_base
 from kgplatform.cli.mappings import print_mapping
 from kgplatform.cli.output import print_json, print_table, say, shown, warn
 from kgplatform.core.errors import KgError, UsageError
+from kgplatform.core.phrases import counted
 
 if TYPE_CHECKING:
     from kgplatform.store.write.writer import LoadResult
@@ -134,7 +135,8 @@ def show(
     if as_json:
         print_json(shown)
         return
-    say(f"{shown['name']}: a {shown['kind']}, {shown['nodes']:,} nodes, {shown['edges']:,} edges")
+    size = f"{counted(shown['nodes'], 'node')}, {counted(shown['edges'], 'edge')}"
+    say(f"{shown['name']}: a {shown['kind']}, {size}")
     say(f"Embedder: {shown['embedder'] or 'none, so search goes by words'}")
     for source in shown["sources"]:
         say(f"Source: {source}")

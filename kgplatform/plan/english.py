@@ -85,6 +85,8 @@ def visit_intersection(sets: Intersection) -> str:
         case Walk(Anchor() as a, step, depth), Walk(Anchor() as b) as other:
             if (step, depth) == (other.step, other.depth):
                 return str(Walk(Anchor("", f"both {a} and {b}"), step, depth))
+        case (Among() as given, other) | (other, Among() as given):
+            return f"{other}, only those in {given}"
     return f"{sets.first} that are also among {sets.second}"
 
 

@@ -58,7 +58,8 @@ class Catalog:
         if not names:
             raise DomainError("No domain is loaded. Try `kg load-domain PATH`, or `kg demo`.")
         if len(names) > 1:
-            raise UsageError(f"Several domains are loaded. Choose one with -d: {', '.join(names)}.")
+            advice = f"Choose one with -d, or as `domain`: {', '.join(names)}."
+            raise UsageError(f"Several domains are loaded. {advice}")
         return names[0]
 
     def record(self, name: str) -> DomainRecord:

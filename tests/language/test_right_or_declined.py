@@ -75,6 +75,9 @@ def graphs(kb, shop, tmp_path_factory):
             [["Frankwell"], ["Midfield"], ["Highmoor"]],
         ),
         ("payments", "Who has the most PAID relationships?", [["Ann"]]),
+        ("payments", "Who has PAID edges to the most Person nodes?", [["Cy"]]),
+        ("payments", "List the nodes that are directly reached from Ann through LENT.", None),
+        ("payments", "How many edges are there from Ann to Person nodes?", [[3]]),
     ],
 )
 def test_it_is_right_or_declined(kb, domain, question, rows):
@@ -94,3 +97,19 @@ def test_it_is_right_or_declined(kb, domain, question, rows):
 def test_it_is_answered(kb, domain, question, rows):
     answer = kb.ask(question, domain)
     assert same_table(answer.rows, rows), answer.text
+
+
+@pytest.mark.parametrize(
+    ("stated", "everyday"),
+    [
+        ("have an edge of type DEPENDS_ON from Chain Rule", "What does Chain Rule depend on?"),
+        ("have a DEPENDS_ON relationship to Limit", "What depends on Limit?"),
+        ("point to Limit through DEPENDS_ON", "What depends on Limit?"),
+    ],
+)
+def test_an_edge_in_the_graphs_own_terms_has_its_direction_and_one_step(
+    kb, course, stated, everyday
+):
+    expected = kb.ask(everyday, course).ids
+    assert expected
+    assert kb.ask(f"Which Concept nodes {stated}?", course).ids == expected

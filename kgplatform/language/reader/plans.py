@@ -11,6 +11,7 @@ from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.node_sets import node_set
 from kgplatform.language.reader.sketch import Sketch
 from kgplatform.language.reader.stand_ins import with_names
+from kgplatform.language.reader.stated_edges import as_stated, direction_of_any_type
 from kgplatform.language.reader.study_plans import study_plan
 from kgplatform.language.reader.tables import Tables
 from kgplatform.language.reader.values import UnreadError, Values
@@ -39,7 +40,7 @@ def understood(sketch: Sketch, catalog: Catalog, values: Values) -> Understood:
     if sketch.form in STUDY_FORMS:
         plan = study_plan(sketch, values)
         return Understood(plan, tuple(dict.fromkeys(values.notes)))
-    sketch = with_names(sketch, values.linked)
+    sketch = with_names(as_stated(sketch, values.linked.question, catalog), values.linked)
     table = Tables(values, catalog.items).table(sketch)
     nodes, otherwise = node_set(table), None
     if sketch.form == "table":
@@ -113,7 +114,8 @@ def _between(
     reach = sketch.reach
     end = values.nodes(reach.name, reach.label) if reach.name and reach.label else None
     is_course = catalog.kind == "course"
-    step = Step(reach.along.edge.name, reach.along.direction) if reach.along else Step((), "any")
+    step = Step((), direction_of_any_type(sketch, values.linked.question))
+    step = Step(reach.along.edge.name, reach.along.direction) if reach.along else step
     without = tuple(dict.fromkeys(edge.name for edge in reach.without))
     if sketch.form == "relate" and is_course:
         return Relation(values.one(start), values.one(end), PREREQUISITES)

@@ -1,7 +1,7 @@
 """What a question asks, with its values still as the question's own words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from kgplatform.language.reader.catalog import Hop, Item
 from kgplatform.language.reader.mentions import Span
@@ -113,6 +113,22 @@ class Sketch:
         named = [*(term.item for term in self.terms), *(variable.label for variable in variables)]
         reached = [*self.reach.without, self.reach.label, self.reach.cost]
         return {*named, *(hop.edge for hop in hops), *filter(None, reached)}
+
+    def with_variables(self, change: Callable[[Variable], Variable]) -> "Sketch":
+        def changed(term: Term) -> Term:
+            return replace(term, variable=change(term.variable))
+
+        return replace(
+            self,
+            columns=tuple(map(changed, self.columns)),
+            clauses=tuple(
+                replace(clause, tests=tuple(replace(t, term=changed(t.term)) for t in clause.tests))
+                for clause in self.clauses
+            ),
+            order=tuple((changed(term), descends) for term, descends in self.order),
+            group=self.group and changed(self.group),
+            extra_columns=tuple(map(changed, self.extra_columns)),
+        )
 
     def spans(self) -> Iterator[Span]:
         for test in self.tests:

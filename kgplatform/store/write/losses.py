@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kgplatform.core.errors import DomainError
+from kgplatform.core.phrases import counted
 from kgplatform.store.cypher.templates import statement
 from kgplatform.store.database import Runner
 from kgplatform.store.write import provenance
@@ -20,7 +21,7 @@ def require_harmless(run: Runner, diff: Diff) -> None:
     is_derived = old.text and old.is_from_text and not old.sources
     if diff.nodes.is_another_graph and old.sources != load.sources and not is_derived:
         place = ", ".join(old.sources) or "a Python program"
-        size = f"{old.schema.nodes:,} nodes and {old.schema.edges:,} edges"
+        size = f"{counted(old.schema.nodes, 'node')} and {counted(old.schema.edges, 'edge')}"
         reasons.append(f"replace a different graph, of {size}, that came from {place}")
     if lost := hand_work_lost(run, diff):
         reasons.append(f"destroy work done by hand in {len(lost):,} place(s): {_some(lost)}")

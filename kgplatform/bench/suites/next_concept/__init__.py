@@ -22,8 +22,9 @@ from kgplatform.teach.strategies import STRATEGIES, Student
 log = logging.getLogger(__name__)
 
 _FROM_FILES = (
-    "Traces made from a textbook are synthetic: a student has mastered the start of its concept "
-    "lists. For one who is behind, the edges set the label, which flatters graph and hybrid."
+    "If these traces were made from a textbook, they are synthetic: a student has mastered the "
+    "start of its concept lists. For one who is behind, the edges set the label, which flatters "
+    "graph and hybrid."
 )
 _FROM_NAMES = (
     "These traces are synthetic. A student has mastered the lowest ids and asks for a concept by "

@@ -50,9 +50,9 @@ STYLES = {
         edges="relationships",
         which="List the {nodes} that {condition}.",
         how_many="Count the {nodes} that {condition}.",
-        linked=("are reached from {x} through {type}", "point to {x} through {type}"),
+        linked=("are directly reached from {x} through {type}", "point to {x} through {type}"),
         not_linked=(
-            "are not reached from {x} through {type}",
+            "are not directly reached from {x} through {type}",
             "do not point to {x} through {type}",
         ),
         compared=("have a {key} less than {value}", "have a {key} greater than {value}"),
