@@ -63,7 +63,7 @@ class Asker:
             context = Context(stored, replace(self.options, previous=ids), model)
             against = contradiction(question, context) if retriever.checks_premise else None
             found = against or retriever.retrieve(question, context)
-            if obstacle and found.status != "answered":
+            if obstacle and found.status == "unsupported":
                 note = f"{found.note} The answer before cannot be followed up: {obstacle}."
                 return replace(found, note=note.lstrip())
             return found

@@ -46,4 +46,6 @@ def _neighbour(relation: elements.Relation) -> str:
     name, verb = relation.nodes[0].name, relation.type.lower().replace("_", " ")
     if relation.type == DEPENDS_ON and not relation.outgoing:
         return f"needed for {name}"
+    if verb.startswith("has "):
+        return f"{verb[4:]}: {name}" if relation.outgoing else f"{verb[4:]} of {name}"
     return f"{verb} {name}" if relation.outgoing else f"{name} {verb} it"

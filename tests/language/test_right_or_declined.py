@@ -67,6 +67,9 @@ def graphs(kb, shop, tmp_path_factory):
         ("music-shop", "Who are the top 2 customers?", [["Ann Lee"], ["Bob Ray"]]),
         ("records", "How many tracks does Tin Harbour have?", [[3]]),
         ("records", "What is the best-selling album?", None),
+        ("records", "how many tracks do they have", None),
+        ("records", "how many tracks does it have", None),
+        ("records", "how many are there", None),
         ("airways", "Which airports are higher than 2000 meters?", [["Highmoor"]]),
         ("airways", "How many runways does Franken have?", [[3]]),
         (

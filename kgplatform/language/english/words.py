@@ -23,6 +23,13 @@ _REFERS_BACK = re.compile(
     r"|\W*(what|show|list|give)( (is|are|was|were|me|all))* (their|them)\b",
     re.IGNORECASE,
 )
+_LOOSE_PRONOUN = re.compile(
+    r"\W*(and )?((how|what|which|when|where|who)( \w+){0,3} (do|does|did|is|are|was|were|ha(s|ve))"
+    r" (they|he|she|it(?! (takes?|mean|possible|true|that)\b))\b"
+    r"|(who|what|how many|which \w+s)( \w+){1,3} (it|him|her)\W*$|who( \w+){1,3} them\W*$"
+    r"|how many( are there)?\W*$)",
+    re.IGNORECASE,
+)
 
 
 def content_words(text: str) -> list[str]:
@@ -61,6 +68,15 @@ def refers_back(question: str) -> bool:
     (True, False)
     """
     return bool(_REFERS_BACK.match(question))
+
+
+def has_a_loose_pronoun(question: str) -> bool:
+    """Whether a pronoun comes too early in a question to stand for anything in it.
+
+    >>> has_a_loose_pronoun("Who wrote it?"), has_a_loose_pronoun("Which hall has seats in it?")
+    (True, False)
+    """
+    return bool(_LOOSE_PRONOUN.match(question))
 
 
 def stems(text: str) -> set[str]:

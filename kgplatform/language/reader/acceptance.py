@@ -7,7 +7,7 @@ from typing import Any
 
 from kgplatform.language.english import dictionary
 from kgplatform.language.english.spelling import folded, numberless
-from kgplatform.language.english.words import COMMON_WORDS, refers_back
+from kgplatform.language.english.words import COMMON_WORDS, has_a_loose_pronoun, refers_back
 from kgplatform.language.logistic import probability
 from kgplatform.language.reader import literals
 from kgplatform.language.reader.catalog import Item
@@ -39,8 +39,11 @@ def objection(reading: Reading, linked: Linked, kind: str, narrowing: Container[
         return f"no reading has a place for '{dropped[0]}'"
     if _counts_in_parts(reading, question):
         return "it may ask for a total, or for each one's own number"
-    if refers_back(question) and all(t.operator != "them" for t in reading.found.sketch.tests):
-        return "it seems to follow an earlier answer"
+    sketch = reading.found.sketch
+    # In "what do they need before Limit", they are any students.
+    is_loose = has_a_loose_pronoun(question) and not (kind == "course" and any(sketch.spans()))
+    if (is_loose or refers_back(question)) and all(t.operator != "them" for t in sketch.tests):
+        return "it seems to follow an earlier answer. Name what you mean, or ask 'which of them'"
     return ""
 
 

@@ -49,7 +49,10 @@ export const askPanel = {
   highlight: ({ ids, extras }) => highlightOf({ ids, ...extras.evidence }),
 
   show(answer, { overview, model }) {
-    if (!answer) return fill(byId("ask-result"), note("For example:"), examples(overview));
+    if (!answer) {
+      const offered = examples(overview).map((question) => button(question, () => ask({ question }), "example"));
+      return fill(byId("ask-result"), offered.length && note("For example:"), offered);
+    }
     const state = current();
     const own = askedHere.get(keyOf(state));
     const isForModel = model && !own && answer.status !== "answered";
@@ -70,7 +73,8 @@ function linkToEarlierNodes(state, own) {
 }
 
 function examples({ shows, layered, nodes, edges }) {
-  if (shows === "schema" || !nodes.length) return note("Search for a node, then ask about it by name.");
+  if (!nodes.length) return [];
+  if (shows === "schema") return nodes.slice(0, 1).map(({ name }) => `How many ${name} nodes are there?`);
   const names = new Map(nodes.map((node) => [node.id, node.name]));
   const busiest = (end) => {
     const counts = new Map([[nodes[0].id, 0]]);
@@ -78,12 +82,11 @@ function examples({ shows, layered, nodes, edges }) {
     return names.get([...counts].sort((a, b) => b[1] - a[1])[0][0]);
   };
   const deepest = nodes.reduce((a, b) => (b.y > a.y ? b : a)).name;
-  const questions = layered
+  return layered
     ? [
         `What are all the prerequisites of ${deepest}?`,
         `What depends on ${busiest("target")}?`,
         "What are the foundations?",
       ]
     : [`What is ${busiest("target")}?`];
-  return questions.map((question) => button(question, () => ask({ question }), "example"));
 }

@@ -177,6 +177,7 @@ export class Canvas {
         const isDim = isDimming && !lit.has(edge);
         edge.toggleClass("lit", lit.has(edge));
         edge.toggleClass("dim", isDim);
+        edge.toggleClass("pattern", this.#drawing.shows === "schema");
         edge.toggleClass("named", isNaming && !isDim && toName.has(edge));
       }
     });

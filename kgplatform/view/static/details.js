@@ -42,7 +42,8 @@ export function drawnDetails(drawing, id, properties) {
 export function passageList(passages = []) {
   return passages.map(({ text, source, heading, page }) => {
     const place = [source, heading, page && `page ${page}`].filter(Boolean).join(" · ");
-    return element("blockquote", {}, element("p", { tabIndex: 0 }, text), element("cite", {}, place));
+    const compact = text.replace(/\n{2,}/g, "\n");
+    return element("blockquote", {}, element("p", { tabIndex: 0 }, compact), element("cite", {}, place));
   });
 }
 

@@ -58,6 +58,7 @@ export function stylesheet(view) {
     "edge[type = 'COREQUISITE']": { "line-style": "dashed" },
     "edge[?isAlternative]": { "line-style": "dotted" },
     "edge.named": { label: (edge) => (view().spacing < ROOMY_SPACING ? "" : edge.data("type")) },
+    "edge.named.pattern": { label: "data(type)" },
     "node.dim": { "background-opacity": 0.2, "border-width": 0 },
     "edge.dim": { "line-color": colour("muted"), "line-opacity": 0.1, "target-arrow-shape": "none" },
     "edge.lit": { width: pixels(1.8), "line-opacity": 0.9, "arrow-scale": pixels(0.85), "z-index": 1 },
