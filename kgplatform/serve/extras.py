@@ -34,12 +34,10 @@ class Extras:
     about: tuple[str, ...]
 
 
-def extras_for(
-    domain: Domain, answer: Answer, previous: Sequence[str], meant: Sequence[str]
-) -> Extras:
+def extras_for(domain: Domain, answer: Answer, previous: Sequence[str]) -> Extras:
     lit = with_every_way(domain, answer.evidence)
     return Extras(
-        choices_for(domain, answer, meant) if answer.candidates else [],
+        choices_for(domain, answer) if answer.candidates else [],
         AllEvidence((*lit.nodes, *lit.supporting), lit.edges, lit.truncated),
         follows_up=any(_is_among(part, previous) for part in parts_of(answer.evidence.plan)),
         about=Previous.of(answer).ids,

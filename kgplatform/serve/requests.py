@@ -33,7 +33,6 @@ class AskRequest(_Request):
     previous: PreviousAnswer | None = None
     explain: bool = Field(False, description="Add `explained`: the Cypher, ready to paste.")
     extras: bool = Field(False, description="Add `extras`: what a page shows beside the answer.")
-    meant: limits.Centres = Field([], description="From a choice: ids that settle shared names.")
     reading: limits.Name | None = Field(None, description="From a choice: how to read it.")
 
 

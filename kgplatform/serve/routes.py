@@ -68,16 +68,14 @@ def node(kb: Kb, id: limits.Name, domain: limits.Name | None = None) -> Any:
 def ask(kb: Kb, body: requests.AskRequest) -> Any:
     """An answer, with the nodes, edges and Cypher that prove it."""
     asked = body.model_dump(include={"question", "domain", "limit", "previous"})
-    if body.meant or body.reading:
-        answer = kb.ask_as_chosen(**asked, meant=body.meant, reading=body.reading)
+    if body.reading:
+        answer = kb.ask_as_chosen(**asked, reading=body.reading)
     else:
         answer = kb.ask(**asked, retriever=body.retriever)
     reply = answer.to_dict() | ({"explained": answer.explain()} if body.explain else {})
     if body.extras:
         previous = body.previous.ids if body.previous else []
-        reply["extras"] = kb.read(
-            body.domain, lambda d: extras_for(d, answer, previous, body.meant)
-        )
+        reply["extras"] = kb.read(body.domain, lambda d: extras_for(d, answer, previous))
     return reply
 
 

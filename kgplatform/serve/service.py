@@ -1,6 +1,6 @@
 """The `KnowledgeBase` behind HTTP and MCP, with the extra access that they need."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -34,13 +34,12 @@ class Service(KnowledgeBase):
         domain: str | None,
         limit: int,
         previous: GivenAnswer | None,
-        meant: Sequence[str],
-        reading: str | None,
+        reading: str,
     ) -> Answer:
         """Answer a question that a `Choice` has settled. That takes no model."""
         path = self._settings.synonyms
         options = Options(limit, synonyms=VocabularyFile.read(path) if path else None)
-        retriever = Retriever("ckg", partial(choices.retrieve, meant, reading))
+        retriever = Retriever("ckg", partial(choices.retrieve, reading))
         before = None if previous is None else Previous.of(previous)
         asker = Asker(self._catalog, options)
         return asker.ask(question, self._catalog.chosen(domain), retriever, before)

@@ -116,3 +116,12 @@ def test_an_edge_in_the_graphs_own_terms_has_its_direction_and_one_step(
     expected = kb.ask(everyday, course).ids
     assert expected
     assert kb.ask(f"Which Concept nodes {stated}?", course).ids == expected
+
+
+def test_an_id_settles_a_shared_name_in_everyday_wording(kb, course):
+    question = "what should I know before I start on {}"
+    candidates = kb.ask(question.format("review"), course).candidates
+    assert candidates == ["Review (#12)", "Review (#13)"]
+    for candidate in candidates:
+        expected = kb.ask(f"What are all the prerequisites of {candidate}?", course).ids
+        assert kb.ask(question.format(candidate), course).ids == expected

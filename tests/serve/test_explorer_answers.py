@@ -85,7 +85,7 @@ def test_evidence_that_is_cut_says_so(page, http, movies, monkeypatch):
 
 def test_only_the_namesake_that_answers_is_lit_as_the_answer(page, http, load):
     files = {name: text.replace("Cy Vale", "Di Moss") for name, text in FILMS.items()}
-    visit(page, http, domain=load(files).name, q="who does Di Moss follow", meant="di")
+    visit(page, http, domain=load(files).name, q="who does Di Moss (#di) follow")
     expect(page.locator("#labels [data-id=cy]")).to_have_attribute("data-role", "answer")
     expect(page.locator("#labels [data-id=di]")).to_have_attribute("data-role", "context")
 

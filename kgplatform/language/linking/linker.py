@@ -18,6 +18,7 @@ from kgplatform.store.read.property_values import aliases
 log = logging.getLogger(__name__)
 
 _WITH_ID = re.compile(r"(?:(.*)\(#(.+)\)|#(.+))", re.DOTALL)
+_ID_AFTER_A_NAME = re.compile(r"\s*\(#(.+?)\)(?!\))")
 _MANY_NAMES = 5_000
 _CLOSE = 0.08
 _MOST_CHOICES = 12
@@ -73,6 +74,16 @@ class Linker:
         if match and by_id and (match[3] or by_id in self.nodes.find(match[1])):
             return [node for node in self.nodes.find(text) if node.name == text] or [by_id]
         return self.nodes.find(text)
+
+    def without_ids(self, question: str) -> tuple[str, dict[range, Node]]:
+        """The question with each `Name (#12)` as `Name`, and the node that stands at each place."""
+        plain, meant, done = "", {}, 0
+        for match in _ID_AFTER_A_NAME.finditer(question):
+            node, before = self.domain.nodes.get(match[1]), plain + question[done : match.start()]
+            if node and before.casefold().endswith(node.name.casefold()):
+                meant[range(len(before) - len(node.name), len(before))] = node
+                plain, done = before, match.end()
+        return plain + question[done:], meant
 
     def link(self, text: str) -> Link:
         """By name or alias, then by the words of a name, then by meaning."""

@@ -181,7 +181,7 @@ def _unmet_negations(reading: Reading, linked: Linked) -> list[str]:
     ]
 
 
-def ambiguity(reading: Reading, linked: Linked) -> str:
+def ambiguity(reading: Reading, linked: Linked, *, gave_ids: bool = False) -> str:
     """Why the question could as well be about another label, if it could."""
     sketch, words = reading.found.sketch, linked.question.words
     for test in (test for test in sketch.tests if "naming" in test.term.item.traits and test.spans):
@@ -189,7 +189,7 @@ def ambiguity(reading: Reading, linked: Linked) -> str:
         items = (each.item for each in linked.mentions if each.span == span and each.item)
         labels = sorted({label.name, *(item.holder.name for item in items if item.is_identity)})
         beside = slice(max(0, span.first - 1), span.last + 2)
-        is_told = linked.names(label, beside)
+        is_told = gave_ids or linked.names(label, beside)
         is_told |= not {"named", "called", "titled", "name", '"'}.isdisjoint(words[beside])
         if len(labels) > 1 and test.term.item.owner and not is_told:
             return f"'{linked.question[span]}' is a name under {' and '.join(labels)}. Say which."

@@ -15,6 +15,9 @@ def conditions(left: Value, test: Test, values: Values) -> list[table.Test]:
     """All of them must pass. `left` is the test's term."""
     item, operator, spans = test.term.item, test.operator, test.spans
     kind = "number" if test.term.function in ("count", "sum", "avg") else item.kind
+    is_a_name = kind == "text" and operator in ("=", "<>")
+    if is_a_name and isinstance(left, Field) and (node := values.meant(spans[0], item.holder)):
+        return _unless(operator == "<>", Condition(Field(left.node), "IN", node))
     match kind, operator:
         case _, "exists":
             return []

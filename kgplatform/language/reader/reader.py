@@ -14,7 +14,7 @@ from kgplatform.language.reader.mentions import Question
 from kgplatform.language.reader.network import Network, shipped
 from kgplatform.language.reader.plans import understood
 from kgplatform.language.reader.readings import Reading, readings
-from kgplatform.language.reader.search import likeliest
+from kgplatform.language.reader.search import Found, likeliest
 from kgplatform.language.reader.values import Values, index_of
 from kgplatform.plan.evidence import Evidence
 from kgplatform.store.read.domain import Domain
@@ -50,7 +50,7 @@ class Reader:
         if is_of_all and self._domain.record.text and best.evidence.value is not None:
             return unsupported("it may mean all entities, or only those of one type")
         if is_sure(best, linked, self.catalog.kind, settings):
-            doubt = ambiguity(best, linked)
+            doubt = ambiguity(best, linked, gave_ids=linked.question.text != question)
             return Evidence(status="ambiguous", note=doubt) if doubt else best.evidence
         near = [each for each in found if each.chance >= _WORTH_OFFERING and each.evidence.plan]
         plans = tuple(dict.fromkeys(str(each.evidence.plan) for each in near))
@@ -64,15 +64,14 @@ class Reader:
     ) -> tuple[Linked, list[Reading]]:
         """The question's links, and its readings with their results, likeliest first."""
         today, names = date.today(), self._domain.derived(Linker)
-        linked = self._linker.link(question, today)
-        return linked, readings(
-            likeliest(linked, self._network),
-            lambda found: understood(
-                found.sketch, self.catalog, Values(linked, names, self._index_of, today, previous)
-            ),
-            run,
-            exhaustive,
-        )
+        plain, meant = names.without_ids(question)
+        linked = self._linker.link(plain, today)
+
+        def plan(found: Found) -> Understood:
+            values = Values(linked, names, self._index_of, today, previous, meant)
+            return understood(found.sketch, self.catalog, values)
+
+        return linked, readings(likeliest(linked, self._network), plan, run, exhaustive)
 
 
 def readers(domain: Domain) -> Callable[[Vocabulary], Reader]:

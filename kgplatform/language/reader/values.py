@@ -1,20 +1,20 @@
 """Turns the words that a sketch points at into nodes, stored values, numbers and dates."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date, time
 
 from kgplatform.language.english import dictionary
 from kgplatform.language.english.spelling import is_short_for
-from kgplatform.language.linking.linker import Link, Linker
+from kgplatform.language.linking.linker import Link, Linker, with_id
 from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.language.outcome import ambiguous, not_found, unsupported
 from kgplatform.language.reader import literals
-from kgplatform.language.reader.catalog import Item
+from kgplatform.language.reader.catalog import TEACHABLE, Item
 from kgplatform.language.reader.links import Linked
 from kgplatform.language.reader.mentions import Span
 from kgplatform.plan import All, Among, Anchor, Compare, Filter, Plan
-from kgplatform.plan.evidence import Evidence
+from kgplatform.plan.evidence import Evidence, Node
 from kgplatform.plan.tree import NodeSet
 from kgplatform.store.read.property_values import LONGEST_TEXT, MOST_TEXTS
 
@@ -34,7 +34,10 @@ class UnreadError(Exception):
 
 
 class Values:
-    """`notes` gathers what was taken on trust."""
+    """`meant` has the nodes whose ids the question gave, by the characters of their names.
+
+    `notes` gathers what was taken on trust.
+    """
 
     def __init__(
         self,
@@ -43,9 +46,10 @@ class Values:
         index_of: Callable[[Item], NameIndex[str]],
         today: date,
         previous: tuple[str, ...],
+        meant: Mapping[range, Node] | None = None,
     ) -> None:
         self.linked, self._linker, self._index_of = linked, linker, index_of
-        self._today, self._previous = today, previous
+        self._today, self._previous, self._meant = today, previous, meant or {}
         self.notes: list[str] = []
 
     def words(self, span: Span) -> str:
@@ -68,8 +72,20 @@ class Values:
             raise UnreadError(f"the earlier answer has no {label.name}")
         return Among(self._previous, "the earlier answer")
 
+    def meant(self, span: Span, label: Item) -> Anchor | None:
+        """The node whose id follows these words."""
+        for place, node in self._meant.items():
+            name = self.linked.question.span_at(place.start, place.stop)
+            if name and name.overlaps(span):
+                if node.type != label.name:
+                    raise UnreadError(f"{with_id(node)} is no {label.name}")
+                return Anchor(node.id, node.name)
+        return None
+
     def nodes(self, span: Span, label: Item) -> Anchor | Among:
         """A name that several nodes have is ambiguous, unless it is a first name or the like."""
+        if meant := self.meant(span, label):
+            return meant
         link = self._link(span, label)
         if not link.nodes:
             if self._linker.link_closely(link.text).nodes:
@@ -77,7 +93,7 @@ class Values:
             raise UnreadError(not_found(link.text, self._linker))
         first = link.nodes[0]
         is_any = self.linked.question.words[span.first - 1].lower() in ("named", "called")
-        is_shared = is_any or "unique" not in label.traits
+        is_shared = is_any or label.traits.isdisjoint({"unique", TEACHABLE})
         if len(link.nodes) > 1 and not (is_shared and len({n.name for n in link.nodes}) == 1):
             raise UnreadError(ambiguous(link))
         self.notes += filter(None, [link.said(first)])

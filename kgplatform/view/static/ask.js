@@ -8,12 +8,12 @@ import { highlightOf } from "./stage.js";
 
 // What was asked on this page, with its answer, so that Back never pays a model again.
 const askedHere = new Map();
-const keyOf = ({ domain, q, meant, reading, among }) => JSON.stringify([domain, q, meant, reading, among]);
+const keyOf = ({ domain, q, reading, among }) => JSON.stringify([domain, q, reading, among]);
 let lastAnswered = null;
 
-function ask({ question, meant = [], reading = null }) {
+function ask({ question, reading = null }) {
   const { domain } = current();
-  const asked = { q: question || null, meant, reading, among: [] };
+  const asked = { q: question || null, reading, among: [] };
   const previous = lastAnswered?.domain === domain ? lastAnswered.previous : null;
   askedHere.set(keyOf({ domain, ...asked }), { previous, answer: null });
   go({ ...asked, node: null, around: [], view: viewForResult() });
@@ -33,9 +33,9 @@ export const askPanel = {
   inputs: { question: "q" },
 
   async load(state) {
-    const { domain, q, meant, reading, among } = state;
+    const { domain, q, reading, among } = state;
     if (!q) return null;
-    const body = { domain, question: q, meant, reading, explain: true, extras: true };
+    const body = { domain, question: q, reading, explain: true, extras: true };
     const own = askedHere.get(keyOf(state));
     if (own) {
       own.answer ??= call("ask", { ...body, previous: own.previous });

@@ -3,7 +3,7 @@
 import { isEmpty, isSame, progressIn, showProgress } from "./progress.js";
 
 const TEXTS = ["domain", "tab", "q", "reading", "cypher", "scope", "view", "node"];
-const LISTS = ["meant", "among", "around", "hide", "goal", "mastered"];
+const LISTS = ["among", "around", "hide", "goal", "mastered"];
 const VISITED = "visited";
 
 /** A student's progress is not part of a view, so Back does not undo it. */
