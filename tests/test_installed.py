@@ -31,3 +31,6 @@ def test_the_demo_runs_from_a_plain_install(tmp_path, source):
     assert "_bundled/import/python-programming" in output
     assert "Closures and Variable Arguments" in output
     assert "T5_cross_concept" in output
+    to_pandas = "from kgplatform import KnowledgeBase; KnowledgeBase().domains().to_pandas()"
+    command = [tmp_path / "env/bin/python", "-c", to_pandas]
+    assert b"'pandas' extra" in subprocess.run(command, cwd=tmp_path, capture_output=True).stderr

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from kgplatform.cli import options
-from kgplatform.cli.connection import knowledge_base, start_while_importing
+from kgplatform.cli.connection import import_without_pandas, knowledge_base, start_while_importing
 from kgplatform.cli.output import print_json, print_table, print_usage, say, warn
 from kgplatform.core.errors import KgError, LimitError, UsageError
 from kgplatform.core.settings import DEFAULT_RESULT_LIMIT
@@ -48,7 +48,9 @@ def ask(
         raise UsageError(_ONE_SOURCE)
     if csv and question is None:
         raise UsageError("--csv writes one answer. Give the question as an argument.")
-    start_while_importing()
+    if question and retriever == "auto" and not (prose or model):  # No option can be at fault.
+        start_while_importing()
+    import_without_pandas()
     kb = knowledge_base(model, max_cost)
     settings: dict[str, Any] = {"retriever": retriever, "limit": limit, "prose": prose}
     settings |= {"natural_evidence": natural_evidence, "relevance_filter": not no_relevance_filter}

@@ -26,11 +26,10 @@ def start_while_importing() -> None:
 
     settings = Settings.from_environment()
     if not settings.own_server:
-        ManagedServer(settings).start(meanwhile=_import_without_pandas)
-    _import_without_pandas()
+        ManagedServer(settings).start(meanwhile=import_without_pandas)
 
 
-def _import_without_pandas() -> None:
+def import_without_pandas() -> None:
     """Save 0.4 seconds: Neo4j's driver imports pandas and Arrow if it can, to take their values."""
     hidden = {"pandas", "pyarrow"} - sys.modules.keys()
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]

@@ -10,7 +10,6 @@ from kgplatform.core.text import Chunk
 from kgplatform.course.chapters import LIST_HEADING, Chapter, chapters_of
 from kgplatform.course.course import Course, course_of
 from kgplatform.language.english.words import stems
-from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.store.read.domain import Domain
 from kgplatform.store.text.corpus import Corpus
 
@@ -40,7 +39,7 @@ class Book:
 
     def __init__(self, course: Course, chunks: Sequence[Chunk]) -> None:
         self._course, self.chapters = course, chapters_of(chunks)
-        self._names = NameIndex((node.name, node.id) for node in course.concepts.values())
+        self._names = course.by_name
         self.strangers: dict[Chapter, list[str]] = defaultdict(list)
         self._listed = self._read_lists()
         self.has_lists = any(self._listed.values())

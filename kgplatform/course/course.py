@@ -32,6 +32,7 @@ from kgplatform.core.requirements import (
 )
 from kgplatform.language.english.spelling import folded
 from kgplatform.language.linking.linker import with_id
+from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.plan.evidence import Edge, Node
 from kgplatform.store.read.domain import Domain, id_order
 
@@ -95,6 +96,10 @@ class Course:
     def in_order(self, concepts: Iterable[str]) -> list[str]:
         """Sort concepts as the author numbered them."""
         return sorted(concepts, key=self.position.__getitem__)
+
+    @cached_property
+    def by_name(self) -> NameIndex[str]:
+        return NameIndex((node.name, node.id) for node in self.concepts.values())
 
     @cached_property
     def graph(self) -> Digraph:

@@ -10,7 +10,6 @@ from kgplatform.core.text import Chunk
 from kgplatform.course.book import Book
 from kgplatform.course.chapters import Chapter
 from kgplatform.course.course import Course
-from kgplatform.language.linking.name_index import NameIndex
 from kgplatform.plan.evidence import Node
 from kgplatform.retrievers.text.replies import definition_of
 
@@ -41,7 +40,7 @@ class TextChecks(NamedTuple):
 def check_text(course: Course, book: Book, chunks: Sequence[Chunk]) -> TextChecks | None:
     if not chunks:
         return None
-    names = NameIndex((node.name, node.id) for node in course.concepts.values())
+    names = course.by_name
     terms = {chunk.term: names.named(chunk.term) for chunk in chunks if chunk.term}
     defined = {*course.descriptions, *(concept for each in terms.values() for concept in each)}
     naming = defaultdict(list)

@@ -98,3 +98,11 @@ def test_csv_keeps_formulas_as_text_and_says_when_it_is_not_whole(kg, orders, tm
 def test_evidence_without_rows_gets_them_unless_it_is_prose_or_declined(evidence, rows):
     columns, found = table_of(evidence)
     assert (found, bool(columns)) == (rows, bool(rows))
+
+
+def test_rows_beyond_a_limit_are_said_to_tie(kb, load):
+    nodes = "id,name,type,size\na,A,Box,2\nb,B,Box,2\nc,C,Box,1\n"
+    boxes = load({"nodes.csv": nodes, "edges.csv": "source,type,target\na,ON,b\n"}).name
+    for descends, has_ties in ((True, True), (False, False)):
+        first = Table(All("Box"), order=(Order(Field(0, "size"), descends),), limit=1)
+        assert ("since some tie" in kb.run(Plan(first), boxes).text) == has_ties

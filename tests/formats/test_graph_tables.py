@@ -7,6 +7,8 @@ import networkx as nx
 import pandas as pd
 import pytest
 
+from kgplatform.formats.builder import GraphBuilder
+from kgplatform.formats.sources import find_sources
 from tests.support import FILMS, clean, errors, read, workbook, write_files
 
 NODES, EDGES = (pd.read_csv(io.StringIO(FILMS[name])) for name in ("nodes.csv", "edges.csv"))
@@ -191,3 +193,16 @@ def test_neo4j_admins_composite_ids_and_options(tmp_path, edges):
         {"team": "aa", "no": 11, "type": "tall"},
     )
     assert list(graph.edges) == [("aa:11", "RELATED_TO", "bb:22", {})]
+
+
+@pytest.mark.parametrize("last", ["2,B,1", "1,A,2", "2.0,A,1", "2,A,9", "2,a.,1", "2,,1"])
+def test_edges_added_as_columns_are_read_as_they_are_row_by_row(tmp_path, monkeypatch, last):
+    files = {
+        "nodes.csv": "id,name\n1,One\n2,Two\n",
+        "edges-first.csv": "source,type,target\n1,A,2\n",
+        "edges-second.csv": f"source,type,target\n2,A,2\n{last}\n",
+    }
+    (source,) = find_sources([write_files(tmp_path / "graph", files)])
+    as_columns = source.read()
+    monkeypatch.setattr(GraphBuilder, "add_if_all_sound", lambda *_: False)
+    assert source.read() == as_columns

@@ -10,7 +10,6 @@ from kgplatform.core.text import reading_order
 from kgplatform.course.chapters import LIST_HEADING
 from kgplatform.course.course import Course
 from kgplatform.files.text import read_text
-from kgplatform.language.linking.name_index import NameIndex
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +24,7 @@ def is_textbook(folder: Path) -> bool:
 
 def read_textbook(folder: Path, course: Course) -> tuple[list[str], list[tuple[str, str]]]:
     """The concepts in "Concepts Covered" order, and each question with its "Concept Tested"."""
-    names = NameIndex((node.name, node.id) for node in course.concepts.values())
+    names = course.by_name
     root = _root(folder)
     files = [file for part in ("chapters", "quizzes") for file in (root / part).rglob("*.md")]
     files.sort(key=lambda file: list(map(reading_order, file.parts)))
