@@ -79,8 +79,11 @@ def drop(page, path):
         }""",
         [path.name, path.read_text(encoding="utf-8")],
     )
+    frames = page.get_by_test_id("frame")
+    count = frames.count()
     for event in ("dragover", "drop"):
         page.get_by_test_id("main").dispatch_event(event, {"dataTransfer": files})
+    expect(frames).to_have_count(count + 1)  # Browser reads the file, and then shows the style.
 
 
 @pytest.mark.system

@@ -58,6 +58,7 @@ def test_the_reply_is_what_answers_and_its_source(kb, otters, question, reply):
         "How many years do otters live?",
         "Who won the cup in 1966?",
         "What is fur?",
+        "Why are there holts?",
         "What is a sprint?",
         "What is a raft?",
         "What is kelp?",

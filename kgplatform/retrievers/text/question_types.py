@@ -118,6 +118,10 @@ def asks_for_an_explanation(question: str) -> bool:
     return bool(_EXPLANATION.match(question))
 
 
+def asks_why(question: str) -> bool:
+    return bool(re.match(r"\W*why\b", question, re.IGNORECASE))
+
+
 def asks_for_structure(question: str) -> bool:
     """Whether it asks about prerequisites or categories, which passages cannot answer.
 

@@ -13,13 +13,14 @@ from kgplatform.language.english.dictionary import entries
 from kgplatform.language.english.words import content_words, is_english, stems
 from kgplatform.language.linking.keys import name_key, spellings
 from kgplatform.language.statements import facts_of, is_item, sentences_of, unmarked
-from kgplatform.retrievers.text.question_types import term_asked_for
+from kgplatform.retrievers.text.question_types import asks_why, term_asked_for
 from kgplatform.retrievers.text.sentences import candidates
 
 _QUOTED_ROWS, _CHUNKS_WITH_ROWS = 5, 3
 _QUOTED_ITEMS = 8
 _LONGEST_QUOTE = 900
 _ANY_CELL = "much many value number amount list show find get"
+_GIVES_A_REASON = re.compile(r"\b(because|since|caus\w+|result\w*|reason|so|to|therefore|thus)\b")
 # The share of a question's words that a sentence must have, if no model can judge it.
 _ENOUGH_SHARED = 0.6
 # The model takes about a millisecond for a token, so it reads only this much.
@@ -90,7 +91,10 @@ def _readings(question: str, chunks: Sequence[Chunk]) -> Iterator[tuple[float, R
     """The likeliest sentences with their scores, until the model is sure of one."""
     from kgplatform.models.span_finder import best_span
 
-    for each in candidates(question, chunks[:_CHUNKS_SEARCHED])[:_MOST_READ]:
+    found = candidates(question, chunks[:_CHUNKS_SEARCHED])
+    if asks_why(question):
+        found = [each for each in found if _may_explain(question, each.sentences[each.at])]
+    for each in found[:_MOST_READ]:
         chunk, sentences, at = each.chunk, each.sentences, each.at
         before = unmarked(sentences[at - 1]).split()[-_WORDS_OF_CONTEXT:] if at else []
         lead = f"{chunk.title}\n" * bool(chunk.title) + "".join(f"{word} " for word in before)
@@ -103,6 +107,12 @@ def _readings(question: str, chunks: Sequence[Chunk]) -> Iterator[tuple[float, R
         yield score, Reply(_quoted(sentences, at, text[span.start : span.end]), chunk)
         if span.score > _SURE:
             return
+
+
+def _may_explain(question: str, sentence: str) -> bool:
+    """The model would take "A tide is the rise of the sea" for the reason that there are tides."""
+    is_on_it = bool(stems(question) & stems(sentence)) and not terms_defined(sentence)
+    return is_on_it or bool(_GIVES_A_REASON.search(sentence))
 
 
 def _by_words(question: str, chunks: Sequence[Chunk]) -> list[Reply]:
