@@ -122,7 +122,7 @@ class Database:
         The driver runs it again after an error that may pass, such as a change of leader, in that
         transaction or in any other statement of `work`.
         """
-        is_ours = self.connection()[1].managed
+        is_ours, failures = self.connection()[1].managed, list[KgError]()
 
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             try:
@@ -131,10 +131,16 @@ class Database:
                 cause = error.__cause__
                 if not is_ours and isinstance(cause, _DRIVER_ERRORS) and cause.is_retryable():
                     raise cause from None
+                failures.append(error)
                 raise
 
-        with self.session(write=True) as session:
-            return session.execute_write(neo4j.unit_of_work(timeout=_NO_LIMIT)(attempt))
+        try:
+            with self.session(write=True) as session:
+                return session.execute_write(neo4j.unit_of_work(timeout=_NO_LIMIT)(attempt))
+        except ConnectionLostError:
+            if failures:  # The rollback found the connection lost, and must not hide why.
+                raise failures[-1] from None
+            raise
 
     def last_write(self) -> str:
         """A value that changes whenever any client commits a write to the database."""
