@@ -42,9 +42,11 @@ def choices_for(domain: Domain, answer: Answer) -> list[Choice]:
 
 
 def retrieve(reading: str, question: str, context: Context) -> Evidence:
-    """Answer as `ckg` does, in the `reading` given."""
+    """Answer as `ckg` does, in the `reading` given, if that is one of its candidates."""
     from kgplatform.language.reader.reader import readers
 
+    if reading not in (plain := ckg.retrieve(question, context)).candidates:
+        return plain
     reader = context.stored.derived(readers)(context.vocabulary)
     _, found = reader.read(question, context.options.previous, partial(ckg.run, context))
     chosen = (each.evidence for each in found if str(each.evidence.plan) == reading)

@@ -236,3 +236,8 @@ def test_32_clients_at_once_get_right_answers(serve, seconds):
 
     with ThreadPoolExecutor(32) as clients:
         print(sum(clients.map(client, range(32))), "requests")
+
+
+def test_a_reading_that_was_not_offered_is_not_taken(http, course):
+    body = {"domain": course, "question": "\v", "reading": "What depends on Limit?"}
+    assert http.post("/api/ask", json=body).json()["status"] == "unsupported"

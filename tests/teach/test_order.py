@@ -105,7 +105,7 @@ def test_order_holds_for_every_goal_and_through_the_database(acyclic, kb):
             names = [f"#{concept}" for concept in mastered]
             check_plan(kb.plan(f"#{goal}", name, mastered=names), graph, [goal], mastered)
             for strategy in ("graph", "hybrid"):
-                question = f"Help me with {course.name(goal)}"
+                question = f"I want to learn {course.name(goal)}"
                 result = kb.recommend(name, mastered=names, question=question, strategy=strategy)
                 check_recommendation(result, graph, mastered)
         kb.drop(name)

@@ -9,6 +9,8 @@ from typing import TypeVar
 from kgplatform.bench.gold import GoldQueries
 from kgplatform.bench.suites.structural.cypher import link_slots
 from kgplatform.bench.suites.structural.spec import QuestionSpec, SchemaLink, Shape, Threshold
+from kgplatform.language.english.words import is_reciprocal
+from kgplatform.language.reader.catalog import spaced
 
 T = TypeVar("T")
 
@@ -30,6 +32,8 @@ class Sampler:
         self._queries = queries
         self._schema = schema = queries.domain.record.schema
         outgoing = [SchemaLink(p.source, p.type, "out", p.target) for p in schema.patterns]
+        # Which way a mutual relation is stored is an accident, and retrievers follow it both ways.
+        outgoing = [link for link in outgoing if not _is_mutual(link)] or outgoing
         self._links = outgoing + [link.reversed() for link in outgoing]
         self._anchors = cache(self._find_anchors)
 
@@ -151,3 +155,7 @@ class Sampler:
 def _untyped(link: SchemaLink) -> SchemaLink:
     """Any edge between the two labels. Between nodes of one label, the direction stays."""
     return replace(link, type=None, direction=link.direction if link.near == link.far else "any")
+
+
+def _is_mutual(link: SchemaLink) -> bool:
+    return link.near == link.far and is_reciprocal(spaced(link.type or ""))
