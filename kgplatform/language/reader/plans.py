@@ -114,7 +114,7 @@ def _between(
     reach = sketch.reach
     end = values.nodes(reach.name, reach.label) if reach.name and reach.label else None
     is_course = catalog.kind == "course"
-    step = Step((), direction_of_any_type(sketch, values.linked.question))
+    step = Step((), direction_of_any_type(sketch, values.linked.question, catalog))
     step = Step(reach.along.edge.name, reach.along.direction) if reach.along else step
     without = tuple(dict.fromkeys(edge.name for edge in reach.without))
     if sketch.form == "relate" and is_course:

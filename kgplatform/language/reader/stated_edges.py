@@ -60,10 +60,17 @@ def as_stated(sketch: Sketch, question: Question, catalog: Catalog) -> Sketch:
     return replace(sketch.with_variables(changed), reach=replace(sketch.reach, along=along))
 
 
-def direction_of_any_type(sketch: Sketch, question: Question) -> Direction:
-    """Which way "the edges from X" run. Between two labels, people say "from" of either end."""
+def direction_of_any_type(sketch: Sketch, question: Question, catalog: Catalog) -> Direction:
+    """Which way "the edges from X" run.
+
+    Between two labels, or of a mutual relation, people say "from" of either end.
+    """
     subject, reach = sketch.columns[0].variable, sketch.reach
-    is_within = sketch.form.endswith("edges") and reach.label in (None, subject.label)
+    labels = {subject.label, reach.label or subject.label}
+    edges = [edge for edge in catalog.edges if labels <= set(edge.ends)]
+    edges = [edge for edge in edges if not reach.label or labels == set(edge.ends)]
+    is_one_way = all(e.ends[0] is e.ends[1] and "symmetric" not in e.traits for e in edges)
+    is_within = sketch.form.endswith("edges") and len(labels) == 1 and is_one_way
     if not (is_within and re.search(rf"\b{_EDGE}( \w+){{0,2}} (from|to|into) ", question.text)):
         return "any"
     start = _names(sketch).get(subject)
