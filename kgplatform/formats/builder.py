@@ -186,12 +186,13 @@ class GraphBuilder:
 
         Adds none, and returns False, if any of them needs mending or a message.
         """
-        ids, kinds = {node_id: node_id for node_id in self._rows}, dict.fromkeys(types)
+        ids, rows, kinds = self._parsed.graph.nodes.ids, self._rows, dict.fromkeys(types)
         if not kinds or "" in kinds or _text_problem(list(kinds)):
             return False
-        if not ids.keys() >= {*sources, *targets}:
+        if not rows.keys() >= {*sources, *targets}:
             return False
-        sources, targets = (list(map(ids.__getitem__, ends)) for ends in (sources, targets))
+        # The nodes' own strings, which every edge then shares.
+        sources, targets = ([ids[rows[end]] for end in ends] for ends in (sources, targets))
         if self.merges_repeats:
             distinct = set(zip(sources, types, targets, strict=True))
             if len(distinct) < len(lines) or not distinct.isdisjoint(self._edges):

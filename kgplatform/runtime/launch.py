@@ -23,7 +23,7 @@ _JVM_FLAGS: tuple[str, ...] = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-Dfile.encoding=UTF-8",
-    "-XX:+UseParallelGC",  # On a large load, G1 takes three times the processor time.
+    "-XX:+UseParallelGC",  # On a large load, G1 spends three times as long collecting.
     # Ten times Java's defaults. Code that runs only during the start is not worth optimising.
     "-XX:Tier4InvocationThreshold=50000",
     "-XX:Tier4MinInvocationThreshold=6000",

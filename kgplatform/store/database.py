@@ -108,7 +108,7 @@ class Database:
         with self.session(write=True) as session:
             transaction = session.begin_transaction(timeout=_NO_LIMIT)
             try:
-                yield lambda c: list(_rows(transaction.run(c.query, _sent(c))))
+                yield _runner(transaction)
                 if commit:
                     transaction.commit()
             finally:
@@ -126,7 +126,7 @@ class Database:
 
         def attempt(transaction: neo4j.ManagedTransaction) -> T:
             try:
-                return work(lambda c: list(_rows(transaction.run(c.query, _sent(c)))))
+                return work(_runner(transaction))
             except KgError as error:
                 cause = error.__cause__
                 if not is_ours and isinstance(cause, _DRIVER_ERRORS) and cause.is_retryable():
@@ -268,6 +268,10 @@ class _UnprintedList(list[Any]):
 def _sent(cypher: Cypher) -> dict[str, Any]:
     given = cypher.parameters.items()
     return {name: _UnprintedList(each) if isinstance(each, list) else each for name, each in given}
+
+
+def _runner(transaction: neo4j.Transaction | neo4j.ManagedTransaction) -> Runner:
+    return lambda cypher: list(_rows(transaction.run(cypher.query, _sent(cypher))))
 
 
 def _rows(result: neo4j.Result) -> Iterator[Row]:

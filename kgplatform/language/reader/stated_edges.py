@@ -66,15 +66,16 @@ def direction_of_any_type(sketch: Sketch, question: Question, catalog: Catalog) 
     Between two labels, or of a mutual relation, people say "from" of either end.
     """
     subject, reach = sketch.columns[0].variable, sketch.reach
-    labels = {subject.label, reach.label or subject.label}
-    edges = [edge for edge in catalog.edges if labels <= set(edge.ends)]
-    edges = [edge for edge in edges if not reach.label or labels == set(edge.ends)]
-    is_one_way = all(e.ends[0] is e.ends[1] and "symmetric" not in e.traits for e in edges)
-    is_within = sketch.form.endswith("edges") and len(labels) == 1 and is_one_way
+    label = subject.label
+    is_within = sketch.form.endswith("edges") and reach.label in (None, label)
     if not (is_within and re.search(rf"\b{_EDGE}( \w+){{0,2}} (from|to|into) ", question.text)):
         return "any"
-    start = _names(sketch).get(subject)
-    return _direction(start, reach.name, subject.label, question) or "any"
+    touching = [edge for edge in catalog.edges if label in edge.ends]
+    loops = [edge for edge in touching if edge.ends == (label, label)]
+    reaches_other_labels = not reach.label and len(loops) < len(touching)
+    if reaches_other_labels or any("symmetric" in edge.traits for edge in loops):
+        return "any"
+    return _direction(_names(sketch).get(subject), reach.name, label, question) or "any"
 
 
 def _stated_types(sketch: Sketch, question: Question, catalog: Catalog) -> Counter[str]:
